@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// A Dir is a [Source] on disk. No access through it leaves the directory.
+type Dir struct {
+	root     *os.Root
+	resolved string // the directory's path with links resolved
+}
+
+// OpenDir opens a directory as a source.
+func OpenDir(dir string) (*Dir, error) {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	if resolved, err = filepath.Abs(resolved); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(resolved)
+	if err != nil {
+		return nil, err
+	}
+	return &Dir{root: root, resolved: resolved}, nil
+}
+
+// Root returns the directory, for access that stays inside it.
+func (d *Dir) Root() *os.Root { return d.root }
+
+// Close releases the directory.
+func (d *Dir) Close() error { return d.root.Close() }
+
+// List walks the directory, without following links or entering .git.
+func (d *Dir) List() ([]string, error) {
+	var paths []string
+	err := fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			paths = append(paths, name)
+		case entry.Name() == ".git":
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return paths, err
+}
+
+// Stat describes a path. A link that dangles, loops or leaves the directory is an error.
+func (d *Dir) Stat(name string) (Info, error) {
+	info, err := d.root.Lstat(name)
+	switch {
+	case errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG), errors.Is(err, syscall.EINVAL):
+		return Info{}, fs.ErrNotExist
+	case err != nil:
+		return Info{}, err
+	case info.Mode()&fs.ModeSymlink == 0:
+		return describe(info, "")
+	}
+	resolved, err := filepath.EvalSymlinks(filepath.Join(d.resolved, filepath.FromSlash(name)))
+	if err != nil {
+		return Info{}, errors.New("it is a link that dangles or loops")
+	}
+	target, err := filepath.Rel(d.resolved, resolved)
+	if err != nil || !filepath.IsLocal(target) {
+		return Info{}, errors.New("it is a link that leads out of the root")
+	}
+	if info, err = d.root.Stat(target); err != nil {
+		return Info{}, err
+	}
+	return describe(info, filepath.ToSlash(target))
+}
+
+func describe(info fs.FileInfo, target string) (Info, error) {
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return Info{}, errors.New("it is not a regular file")
+	}
+	return Info{Size: info.Size(), Dir: info.IsDir(), Target: target}, nil
+}
+
+// Open opens a regular file. It looks first, because opening a FIFO would block.
+func (d *Dir) Open(name string) (io.ReadCloser, error) {
+	info, err := d.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if info.Target != "" {
+		name = info.Target
+	}
+	return d.root.Open(name)
+}

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+)
+
+// Severity is a finding's verdict. Higher values are graver.
+type Severity int
+
+// The three verdicts.
+const (
+	// Unknown says that the answer lies outside the repository. It is neither a defect nor a pass.
+	Unknown Severity = iota + 1
+	Warning
+	Error
+)
+
+// String returns the name that reports and the configuration use.
+func (s Severity) String() string { return [...]string{"", "unknown", "warning", "error"}[s] }
+
+// ParseSeverity returns the severity with a name.
+func ParseSeverity(name string) (Severity, bool) {
+	for s := Unknown; s <= Error; s++ {
+		if s.String() == name {
+			return s, true
+		}
+	}
+	return 0, false
+}
+
+// A Finding is one thing that a rule has to say about one place.
+type Finding struct {
+	// Span is the narrowest text that a person would edit.
+	Span Span
+	// Severity is the verdict. Zero means the rule's own.
+	Severity Severity
+	// Subject is what the finding is about, such as a package's name. It must not change when lines move.
+	Subject string
+	// Message gives the cause, and Help a next step that works.
+	Message, Help string
+	Related       []Note
+	// Content is the hash seen, for a finding about changed content. It becomes part of the
+	// fingerprint, so that a baseline cannot hide a later change.
+	Content string
+	Fix     *Fix
+
+	// Rule and Fingerprint are set by the engine.
+	Rule        *Rule
+	Fingerprint string
+}
+
+// A Note points to another place that explains a finding.
+type Note struct {
+	Span    Span
+	Message string
+}
+
+// redact hides the secrets in everything that a reporter prints.
+func (f *Finding) redact() {
+	f.Subject, f.Message, f.Help = Redact(f.Subject), Redact(f.Message), Redact(f.Help)
+	related := make([]Note, 0, len(f.Related))
+	for _, note := range f.Related {
+		if note.Span.File != nil {
+			related = append(related, Note{note.Span, Redact(note.Message)})
+		}
+	}
+	f.Related = related
+}
+
+func compareFindings(a, b Finding) int {
+	if a.Span != b.Span {
+		return cmp.Or(
+			cmp.Compare(a.Span.File.Path, b.Span.File.Path),
+			cmp.Compare(a.Span.Start, b.Span.Start),
+			cmp.Compare(a.Span.End, b.Span.End),
+		)
+	}
+	return cmp.Or(
+		cmp.Compare(a.Rule.Code, b.Rule.Code),
+		cmp.Compare(a.Subject, b.Subject),
+		cmp.Compare(b.Severity, a.Severity),
+		cmp.Compare(a.Message, b.Message),
+	)
+}
+
+// identify sorts findings, drops repeats and gives each its fingerprint. Repeats arise where one
+// piece of text is used twice, through an anchor, an include or a call.
+func identify(findings []Finding) []Finding {
+	slices.SortStableFunc(findings, compareFindings)
+	findings = slices.CompactFunc(findings, func(a, b Finding) bool { return compareFindings(a, b) == 0 })
+
+	type identity struct{ code, path, subject string }
+	occurrences := make(map[identity]int, len(findings))
+	for i := range findings {
+		f := &findings[i]
+		id := identity{f.Rule.Code, f.Span.File.Path, f.Subject}
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s", id.code, id.path, id.subject, occurrences[id], f.Content))
+		f.Fingerprint = hex.EncodeToString(sum[:16])
+		occurrences[id]++
+	}
+	return findings
+}

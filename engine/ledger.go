@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// ledger is a snapshot's account of the files that parsers and loaders have read.
+type ledger struct {
+	mu      sync.Mutex
+	entries map[*File]*entry
+}
+
+type entry struct {
+	file           *File
+	problem        *Problem
+	ignores        []*Ignore
+	inputs, pinned int
+}
+
+func (l *ledger) update(f *File, change func(*entry)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.entries == nil {
+		l.entries = map[*File]*entry{}
+	}
+	if l.entries[f] == nil {
+		l.entries[f] = &entry{file: f}
+	}
+	change(l.entries[f])
+}
+
+func (l *ledger) read(f *File, ignores []*Ignore) {
+	l.update(f, func(e *entry) {
+		if len(ignores) > 0 && !slices.Contains(e.ignores, ignores[0]) {
+			e.ignores = append(e.ignores, ignores...)
+		}
+	})
+}
+
+func (l *ledger) sorted() []entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	entries := make([]entry, 0, len(l.entries))
+	for e := range maps.Values(l.entries) {
+		entries = append(entries, *e)
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.file.Path, b.file.Path) })
+	return entries
+}
+
+// Reject records why a file cannot be read. Loaders call it for faults that no one file shows,
+// such as a cycle of includes.
+func (s *Snapshot) Reject(p *Problem) {
+	s.ledger.update(p.Span.File, func(e *entry) {
+		// Which of several problems is kept must not depend on scheduling.
+		if e.problem == nil || compareProblems(p, e.problem) < 0 {
+			e.problem = p
+		}
+	})
+}
+
+func compareProblems(a, b *Problem) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Message, b.Message))
+}
+
+// Count adds one input of a file to the summary. Call it from a loader, so that it is counted once.
+func (s *Snapshot) Count(f *File, pinned bool) {
+	s.ledger.update(f, func(e *entry) {
+		e.inputs++
+		if pinned {
+			e.pinned++
+		}
+	})
+}

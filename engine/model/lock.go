@@ -1,0 +1,122 @@
+package model
+
+import "github.com/lockcheck/lockcheck/engine"
+
+// An Ecosystem is a space of package names with its own order of versions.
+type Ecosystem string
+
+// The ecosystems.
+const (
+	PyPI      Ecosystem = "pypi"
+	Conda     Ecosystem = "conda"
+	NPM       Ecosystem = "npm"
+	Cargo     Ecosystem = "cargo"
+	Go        Ecosystem = "go"
+	RubyGems  Ecosystem = "rubygems"
+	Composer  Ecosystem = "composer"
+	Nix       Ecosystem = "nix"
+	Terraform Ecosystem = "terraform"
+	Ion       Ecosystem = "ion"
+)
+
+// A Lock is a file that fixes the packages of a project.
+type Lock struct {
+	File *engine.File
+	// Format is the tool or standard behind it, in lower case: "pip", "npm", "uv".
+	Format    string
+	Ecosystem Ecosystem
+	Packages  []*Package
+	// Manifests are the files that it was made from, each compared with this lock.
+	Manifests []*Manifest
+	// Stamps are the digests and settings that it recorded of them.
+	Stamps []Stamp
+	// Layers are the lower locks that it must agree with.
+	Layers []Layer
+	// Registries are the package sources that it, or its tool's configuration, names.
+	Registries []Registry
+	// Misreadings are the lines that its tool reads otherwise than they look.
+	Misreadings []Misreading
+
+	// Relock is the command that brings it up to date, such as "uv lock".
+	Relock string
+	// Hashless says that its tool makes hashes optional, and that it was written without them.
+	// AddHashes is then the help that adds them.
+	Hashless  bool
+	AddHashes string
+	// AddPlatforms is the help that makes it cover other platforms, if Relock does not.
+	AddPlatforms string
+	// OneRegistry says that packages normally come from one registry, so that another stands out.
+	OneRegistry bool
+	// Tidy says that its tool never keeps an entry that no root reaches.
+	Tidy bool
+	// Mandate is what a lock policy demands of it, or nil if no policy names it.
+	Mandate *Mandate
+}
+
+// A Mandate holds a lock to the stricter terms of a lock policy.
+type Mandate struct {
+	// DirectURLs names the only packages that may come from a URL.
+	DirectURLs []string
+}
+
+// RelockHelp ends a help line with the step that brings the lock up to date.
+func (l *Lock) RelockHelp() string {
+	if l.Relock == "" {
+		return "write " + l.File.Path + " again with the tool that made it"
+	}
+	return "run `" + l.Relock + "`"
+}
+
+// A Stamp is something that a lock recorded of its manifests as a whole, such as a content hash.
+type Stamp struct {
+	// What names it, as in "content-hash".
+	What     string
+	Recorded Text
+	// Actual is what the manifests give now. Where a tool has several recipes, it equals Recorded
+	// if any of them does.
+	Actual string
+	// Source is the part of the manifest that it stands for.
+	Source engine.Span
+	// Soft says that a difference need not break an install, or that the recipe is uncertain.
+	Soft bool
+}
+
+// A Layer ties a lock to a lower one.
+type Layer struct {
+	Lower *Lock
+	// Cumulative says that the upper lock holds every package of the lower one. Otherwise the two
+	// need only agree on those that they share.
+	Cumulative bool
+	// Span is where the tie is declared.
+	Span engine.Span
+}
+
+// A Registry is a place that packages are looked up in.
+type Registry struct {
+	// URL is a bare host for [UnverifiedRegistry].
+	URL  Text
+	Role RegistryRole
+}
+
+// RegistryRole says how a registry is used.
+type RegistryRole int
+
+// The roles of a registry.
+const (
+	// MainRegistry supplies all packages but those bound elsewhere.
+	MainRegistry RegistryRole = iota
+	// BoundRegistry supplies a scope or named packages, or adds files.
+	BoundRegistry
+	// ExtraRegistry competes with the main one for every name.
+	ExtraRegistry
+	// UnverifiedRegistry is reached without checking its certificate.
+	UnverifiedRegistry
+)
+
+// A Misreading is text that a lock's tool understands otherwise than a person would.
+type Misreading struct {
+	Span engine.Span
+	// Subject is the package concerned or, failing that, the kind of misreading.
+	Subject       string
+	Message, Help string
+}

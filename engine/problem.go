@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Problem is why a file could not be read. The engine keeps one for each file.
+type Problem struct {
+	Span    Span
+	Message string
+	Help    string
+	Kind    ProblemKind
+}
+
+// ProblemKind says how sure it is that the file is at fault.
+type ProblemKind int
+
+// The kinds of problem, most certain first.
+const (
+	// Malformed is a file that its own tool would refuse, or that is past a limit.
+	Malformed ProblemKind = iota
+	// Unsupported is a file that may be sound, but is binary or of a newer version.
+	Unsupported
+	// Doubtful is a file that was recognised only by guess, or whose content lies elsewhere.
+	Doubtful
+)
+
+// Problemf returns a problem of the kind [Malformed].
+func Problemf(at Span, format string, args ...any) *Problem {
+	return &Problem{Span: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// Of returns a copy of the problem that is of another kind.
+func (p *Problem) Of(kind ProblemKind) *Problem {
+	other := *p
+	other.Kind = kind
+	return &other
+}
+
+// Error gives the place and the message.
+func (p *Problem) Error() string {
+	at := p.Span.File.Position(p.Span.Start)
+	return fmt.Sprintf("%s:%d:%d: %s", p.Span.File.Path, at.Line, at.Column, p.Message)
+}
+
+// Doubt turns a parser's error into a problem of the kind [Doubtful].
+func Doubt(f *File, err error) *Problem { return asProblem(f, err).Of(Doubtful) }
+
+func asProblem(f *File, err error) *Problem {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem
+	}
+	return &Problem{Span: f.Whole(), Message: err.Error()}
+}

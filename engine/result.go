@@ -1,0 +1,60 @@
+package engine
+
+import "slices"
+
+// A Result is the outcome of a run.
+type Result struct {
+	// Rules are those that ran.
+	Rules []*Rule
+	// Findings are sorted by path, place and code.
+	Findings []Finding
+	// Ignored counts the findings that ignores silenced, and Baselined those that [Result.Accept] dropped.
+	Ignored, Baselined int
+	Coverage           Coverage
+	// Err says which rules could not finish.
+	Err error
+}
+
+// Coverage says how much a run looked at.
+type Coverage struct {
+	// Files counts the files that were recognised, readable or not.
+	Files int
+	// Inputs counts what the repository builds from, and Pinned those that are fixed by content.
+	Inputs, Pinned int
+}
+
+func coverage(entries []entry, scope Scope) Coverage {
+	var c Coverage
+	for _, e := range entries {
+		if scope.covers(e.file) {
+			c.Files++
+			c.Inputs += e.inputs
+			c.Pinned += e.pinned
+		}
+	}
+	return c
+}
+
+// Count returns the number of findings with a severity.
+func (r *Result) Count(severity Severity) (n int) {
+	for _, f := range r.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Fails reports whether anything is at or above a severity. To recognise no file is an unknown.
+func (r *Result) Fails(on Severity) bool {
+	return on == Unknown && r.Coverage.Files == 0 ||
+		slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity >= on })
+}
+
+// Accept drops the findings whose fingerprints are known, as from a baseline. Those of a
+// mandatory rule stay.
+func (r *Result) Accept(known map[string]bool) {
+	before := len(r.Findings)
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return known[f.Fingerprint] && !f.Rule.Mandatory })
+	r.Baselined += before - len(r.Findings)
+}

@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Scope says which files are discovered and which findings are reported.
+type Scope struct {
+	// Paths are the files and directories that the user named. Only findings in or related to
+	// them are reported, and they are discovered wherever they lie.
+	Paths []string
+	// Include has globs for files to discover although they lie in a directory that is passed over.
+	Include []string
+	// Exclude has globs for files that are neither discovered nor reported.
+	Exclude []string
+}
+
+// A candidate is a path that discovery may offer.
+type candidate struct {
+	path         string
+	illustrative bool
+}
+
+func (s Scope) candidates(paths []string) []candidate {
+	found := make([]candidate, 0, len(paths))
+	for _, name := range paths {
+		foreign, illustrative := classify(s.unnamedPart(name))
+		if (foreign || illustrative) && MatchAny(s.Include, name) {
+			foreign, illustrative = false, false
+		}
+		if !foreign && !MatchAny(s.Exclude, name) {
+			found = append(found, candidate{name, illustrative})
+		}
+	}
+	return found
+}
+
+// unnamedPart cuts off as much of a path as the user named.
+func (s Scope) unnamedPart(name string) string {
+	rest := name
+	for _, named := range s.Paths {
+		if named != "." && within(name, named) && len(name)-len(named) < len(rest) {
+			rest = name[len(named):]
+		}
+	}
+	return rest
+}
+
+// classify looks at the directories of a path. Foreign ones hold other projects' files or test data.
+func classify(name string) (foreign, illustrative bool) {
+	for {
+		dir, rest, ok := strings.Cut(name, "/")
+		if !ok {
+			return false, illustrative
+		}
+		switch dir {
+		case "vendor", "third_party", "node_modules", "testdata", "fixtures", "__fixtures__":
+			return true, illustrative
+		case "examples", "docs", "documentation":
+			illustrative = true
+		}
+		name = rest
+	}
+}
+
+// names reports whether the user asked about a file.
+func (s Scope) names(f *File) bool {
+	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(named string) bool {
+		return within(f.Path, named) || f.Target() == named
+	})
+}
+
+func (s Scope) covers(f *File) bool { return s.names(f) && !MatchAny(s.Exclude, f.Path) }
+
+func (s Scope) reports(f Finding) bool {
+	if MatchAny(s.Exclude, f.Span.File.Path) {
+		return false
+	}
+	return s.names(f.Span.File) || slices.ContainsFunc(f.Related, func(n Note) bool { return s.names(n.Span.File) })
+}
+
+// MatchAny reports whether one of the globs matches a path or a directory above it.
+// Globs are anchored at the root, and ** crosses directories.
+func MatchAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/"), "/")
+		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}

@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Snapshot is a read-only view of a repository. It remembers all that was read from it, so
+// take a new one, with [Snapshot.With] or [Snapshot.Refresh], for each run.
+type Snapshot struct {
+	source  Source
+	overlay Overlay
+	options Options
+	paths   []string // sorted
+	found   func() []candidate
+	files   sync.Map // path → *File
+	loaded  sync.Map // *Loader[T] → func() T
+	ledger  ledger
+}
+
+// Options say which files a snapshot discovers and how its loaders and rules behave.
+type Options struct {
+	Scope    Scope
+	Settings map[*Setting]Value
+	// Strict gives each setting its value under the strict preset, unless Settings has it.
+	Strict bool
+}
+
+// NewSnapshot lists the files of source. It reads none of them.
+func NewSnapshot(source Source, options Options) (*Snapshot, error) {
+	paths, err := source.List()
+	if err != nil {
+		return nil, fmt.Errorf("listing files: %w", err)
+	}
+	return newSnapshot(source, nil, options, paths), nil
+}
+
+func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {
+	slices.Sort(paths)
+	s := &Snapshot{source: source, overlay: overlay, options: options, paths: slices.Compact(paths)}
+	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(s.paths) })
+	return s
+}
+
+// With returns a snapshot in which the files of overlay differ. The others are shared with s,
+// and are not read or parsed again.
+func (s *Snapshot) With(overlay Overlay) *Snapshot {
+	merged := Overlay{}
+	maps.Copy(merged, s.overlay)
+	maps.Copy(merged, overlay)
+	next := newSnapshot(s.source, merged, s.options, slices.AppendSeq(slices.Clone(s.paths), maps.Keys(overlay)))
+	next.inherit(s, func(f *File) bool {
+		_, replaced := overlay[f.Path]
+		_, retargeted := overlay[f.Target()]
+		return !replaced && !retargeted
+	})
+	return next
+}
+
+// Refresh returns a snapshot of the source as it is now, with no overlay. It shares with s the
+// files that unchanged accepts.
+func (s *Snapshot) Refresh(options Options, unchanged func(*File) bool) (*Snapshot, error) {
+	next, err := NewSnapshot(s.source, options)
+	if err != nil {
+		return nil, err
+	}
+	next.inherit(s, func(f *File) bool {
+		_, replaced := s.overlay[f.Path]
+		return !replaced && unchanged(f)
+	})
+	return next, nil
+}
+
+func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {
+	from.files.Range(func(name, file any) bool {
+		if keep(file.(*File)) {
+			s.files.Store(name, file)
+		}
+		return true
+	})
+}
+
+// Paths returns every file that belongs to the repository, sorted. Do not change the slice.
+func (s *Snapshot) Paths() []string { return s.paths }
+
+// Listed reports whether a file belongs to the repository. One that git ignores does not.
+func (s *Snapshot) Listed(name string) bool {
+	_, found := slices.BinarySearch(s.paths, name)
+	return found
+}
+
+// IsDir reports whether name is a directory.
+func (s *Snapshot) IsDir(name string) bool {
+	if !fs.ValidPath(name) {
+		return false
+	}
+	info, err := overlaid{s.source, s.overlay}.Stat(name)
+	return err == nil && info.Dir
+}
+
+// File returns the file at a path, in scope or not. It returns nil for a directory, and for a
+// path that is absent or outside the root. A file that is there but unreadable is returned, so
+// that its parser reports it.
+func (s *Snapshot) File(name string) *File {
+	name = path.Clean(name)
+	if known, ok := s.files.Load(name); ok {
+		return known.(*File)
+	}
+	if path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../") {
+		return nil
+	}
+	source := overlaid{s.source, s.overlay}
+	info, err := source.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) || info.Dir {
+		return nil
+	}
+	stored := name
+	if data, ok := s.overlay[info.Target]; ok {
+		stored, info.Size = info.Target, int64(len(data))
+	}
+	opener := source.only(stored)
+	file, _ := s.files.LoadOrStore(name, newFile(name, info, func() (io.ReadCloser, error) {
+		if err != nil {
+			return nil, err
+		}
+		return opener.Open(stored)
+	}))
+	return file.(*File)
+}
+
+// Beside returns the file at a path relative to f's directory, or nil.
+func (s *Snapshot) Beside(f *File, relative string) *File {
+	if path.IsAbs(relative) {
+		return nil
+	}
+	return s.File(path.Join(f.Dir(), relative))
+}
+
+// Find returns, sorted by path, the files in scope whose path match accepts.
+func (s *Snapshot) Find(match func(name string) bool) []*File {
+	return s.find(func(c candidate) bool { return match(c.path) })
+}
+
+// FindBuilt is like [Snapshot.Find], but also passes over examples and documentation, which are
+// written to be read rather than built.
+func (s *Snapshot) FindBuilt(match func(name string) bool) []*File {
+	return s.find(func(c candidate) bool { return !c.illustrative && match(c.path) })
+}
+
+func (s *Snapshot) find(match func(candidate) bool) []*File {
+	var files []*File
+	matched := map[string]bool{}
+	for _, c := range s.found() {
+		if !match(c) {
+			continue
+		}
+		if f := s.File(c.path); f != nil {
+			files = append(files, f)
+			matched[f.Path] = true
+		}
+	}
+	// A link to a file that is found anyway would double each of its findings.
+	return slices.DeleteFunc(files, func(f *File) bool { return matched[f.Target()] })
+}
