@@ -1,0 +1,16 @@
+package inputs
+
+import (
+	"github.com/sourcegraph/conc"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// LoadAll loads every kind of input, so that each recognised file has been read.
+func LoadAll(s *engine.Snapshot) {
+	var group conc.WaitGroup
+	group.Go(func() { Locks.Get(s) })
+	group.Go(func() { Manifests.Get(s) })
+	group.Go(func() { References.Get(s) })
+	group.Wait()
+}

@@ -1,0 +1,27 @@
+package inputs
+
+import (
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// A lockFormat ties the name of a file, which may hold one star, to its reader.
+type lockFormat struct {
+	name      string
+	ecosystem model.Ecosystem
+	// load returns the lock linked to its manifests, or nil if the file cannot be read.
+	load func(*engine.Snapshot, *engine.File) *model.Lock
+}
+
+// lockFormats has every lock format but pip's, whose files are known by their content.
+var lockFormats = []lockFormat{}
+
+// A manifestFormat ties the name of a file to a reader that needs no lock.
+type manifestFormat struct {
+	name string
+	// load returns nil if the file cannot be read, or is no manifest after all.
+	load func(*engine.Snapshot, *engine.File) *model.Manifest
+}
+
+// manifestFormats has every manifest format but pip's.
+var manifestFormats = []manifestFormat{}

@@ -1,0 +1,53 @@
+// Package inputs is what rules ask for: the locks, manifests and references of a snapshot.
+// It knows which file is in which format. Each input is loaded once, when a rule first gets it.
+package inputs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// Locks loads every lock that can be read, linked to its manifests and sorted by path.
+var Locks = &engine.Loader[[]*model.Lock]{Load: loadLocks}
+
+func loadLocks(s *engine.Snapshot) []*model.Lock {
+	files := s.Find(func(name string) bool { return lockFormatOf(name) != nil })
+	locks := iter.Map(files, func(f **engine.File) *model.Lock { return lockFormatOf((*f).Path).load(s, *f) })
+	locks = slices.DeleteFunc(locks, func(lock *model.Lock) bool { return lock == nil })
+	locks = append(locks, pipLocks(s)...)
+	slices.SortStableFunc(locks, func(a, b *model.Lock) int { return cmp.Compare(a.File.Path, b.File.Path) })
+	for _, lock := range locks {
+		for _, pkg := range lock.Packages {
+			if pkg.Source.Kind != model.FromPath {
+				s.Count(lock.File, pkg.Pin().Fixed())
+			}
+		}
+	}
+	return locks
+}
+
+func lockFormatOf(name string) *lockFormat {
+	base := path.Base(name)
+	for i := range lockFormats {
+		if hasName(base, lockFormats[i].name) {
+			return &lockFormats[i]
+		}
+	}
+	return nil
+}
+
+// hasName matches a file's name against a pattern with at most one star.
+func hasName(base, pattern string) bool {
+	if base[len(base)-1] != pattern[len(pattern)-1] {
+		return false // quickly, since every path meets every pattern
+	}
+	prefix, suffix, starred := strings.Cut(pattern, "*")
+	return base == pattern || starred && len(base) >= len(pattern) && strings.HasPrefix(base, prefix) && strings.HasSuffix(base, suffix)
+}

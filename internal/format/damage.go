@@ -1,0 +1,53 @@
+// Package format holds what all readers share. Each format has a package below it.
+package format
+
+import (
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// Damage names what has happened to a file, if it is something that can happen to any format:
+// an unfinished merge, a Git LFS pointer, or an encoding that nothing announces.
+// It returns nil for a file that shows none of these.
+func Damage(r *engine.Reading) error {
+	if IsLFSPointer(r.Text) {
+		return &engine.Problem{
+			Span: r.File.Whole(), Kind: engine.Doubtful,
+			Message: "the file is a Git LFS pointer", Help: "run `git lfs pull`",
+		}
+	}
+	if i := strings.IndexByte(r.Text, 0); i >= 0 {
+		return &engine.Problem{
+			Span:    r.File.Span(i, i),
+			Message: "the file holds a NUL byte: it is binary, UTF-32, or UTF-16 with no byte order mark",
+			Help:    "save it as UTF-8",
+		}
+	}
+	const marker = "<<<<<<< "
+	start := strings.Index(r.Text, "\n"+marker) + 1
+	if strings.HasPrefix(r.Text, marker) {
+		start = 0
+	} else if start == 0 {
+		return nil
+	}
+	return &engine.Problem{
+		Span:    r.File.Span(start, start+len(marker)-1),
+		Message: "the file holds merge conflict markers",
+		Help:    "finish the merge; for a lock, take one side and run its tool again",
+	}
+}
+
+// IsLFSPointer reports whether a file stands in for content that Git LFS keeps elsewhere.
+func IsLFSPointer(text string) bool {
+	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")
+}
+
+// Newer returns the problem of a lock whose format version lockcheck does not know.
+func Newer(version engine.Span) *engine.Problem {
+	return &engine.Problem{
+		Span: version, Kind: engine.Unsupported,
+		Message: "lockcheck cannot read version " + version.Text() + " of this format, so the file is not checked",
+		Help:    "upgrade lockcheck, or exclude the path",
+	}
+}

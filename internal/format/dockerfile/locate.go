@@ -1,0 +1,54 @@
+package dockerfile
+
+import (
+	"strings"
+
+	"github.com/moby/buildkit/frontend/dockerfile/parser"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// locate finds an instruction's words in the file, since BuildKit gives only lines.
+// A word that is not there verbatim, being quoted or split, takes the place of the instruction.
+func locate(file *engine.File, node *parser.Node) Instruction {
+	span := file.Span(file.Line(node.StartLine).Start, file.Line(node.EndLine).End)
+	span.Start = span.End - len(strings.TrimLeft(span.Text(), " \t"))
+	instruction := Instruction{
+		Keyword: strings.ToUpper(node.Value), Span: span,
+		Exec: node.Attributes["json"], Heredocs: node.Heredocs,
+	}
+	rest := withoutComments(span.Text())
+	find := func(word string) model.Text {
+		i := strings.Index(rest, word)
+		if i < 0 {
+			return model.Text{Value: word, Span: span}
+		}
+		start := span.End - len(rest) + i
+		rest = rest[i+len(word):]
+		return model.Text{Value: word, Span: file.Span(start, start+len(word))}
+	}
+	find(node.Value)
+	for _, flag := range node.Flags {
+		instruction.Flags = append(instruction.Flags, find(flag))
+	}
+	for word := node.Next; word != nil; word = word.Next {
+		instruction.Words = append(instruction.Words, find(word.Value))
+	}
+	return instruction
+}
+
+// withoutComments blanks the comment lines that may stand between continuation lines.
+func withoutComments(text string) string {
+	if !strings.Contains(text, "#") {
+		return text
+	}
+	var blanked strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(line), "#") {
+			line = strings.Repeat(" ", len(line))
+		}
+		blanked.WriteString(line)
+	}
+	return blanked.String()
+}

@@ -1,0 +1,125 @@
+package pip
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// A Drift compares one lock with its manifests.
+type Drift struct {
+	lock       *File
+	locked     map[string][]*Entry
+	asked      map[string]bool
+	manifests  []*model.Manifest
+	incomplete bool
+}
+
+// NewDrift starts a comparison with a lock.
+func NewDrift(lock *File) *Drift {
+	d := &Drift{lock: lock, locked: map[string][]*Entry{}, asked: map[string]bool{}}
+	for _, entry := range lock.Entries {
+		d.locked[entry.Name.Value] = append(d.locked[entry.Name.Value], entry)
+	}
+	return d
+}
+
+// Incomplete records that some manifest could not be read, so that nothing counts as withdrawn.
+func (d *Drift) Incomplete() { d.incomplete = true }
+
+// Compare adds a manifest. One that holds constraints asks for nothing, and only limits versions.
+func (d *Drift) Compare(f *File, constraint bool) *model.Manifest {
+	manifest := f.Manifest()
+	d.incomplete = d.incomplete || f.Variable
+	for i, wanted := range f.Entries {
+		d.asked[wanted.Name.Value] = true
+		requirement := &manifest.Requirements[i]
+		requirement.Fit, requirement.Locked = d.fit(wanted)
+		if constraint && requirement.Fit != model.Unsatisfied {
+			requirement.Fit = model.Met
+		}
+	}
+	d.manifests = append(d.manifests, manifest)
+	return manifest
+}
+
+func (d *Drift) fit(wanted *Entry) (model.Fit, model.Text) {
+	name := wanted.Name.Value
+	candidates := d.locked[name]
+	switch {
+	case name == "" || wanted.Editable && Source(wanted.URL).Kind != model.FromVCS:
+		return model.Met, model.Text{} // a path or URL does not say which package it holds
+	case wanted.Marker != "":
+		// A compiler drops what does not apply where it runs, so only its own copy of the marker proves anything.
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(e *Entry) bool { return e.Marker != wanted.Marker })
+		if len(candidates) == 0 {
+			return model.Met, model.Text{}
+		}
+	case len(candidates) == 0:
+		return d.fitOfAbsent(name), model.Text{}
+	}
+	for _, entry := range candidates {
+		if pkg := entry.Package(); !satisfies(entry, pkg, wanted) {
+			if entry.URL.Value != "" {
+				return model.Unsatisfied, entry.URL
+			}
+			return model.Unsatisfied, pkg.Version
+		}
+	}
+	return model.Met, model.Text{}
+}
+
+func (d *Drift) fitOfAbsent(name string) model.Fit {
+	switch {
+	case name == "pip", name == "setuptools", name == "distribute", slices.Contains(d.lock.Omitted, name):
+		return model.Met // pip-compile leaves these out unless told otherwise
+	case d.lock.Variable, len(d.lock.Includes) > 0, slices.ContainsFunc(d.locked[""], isRemote):
+		return model.Undecided
+	}
+	return model.Absent
+}
+
+func isRemote(e *Entry) bool { return Source(e.URL).Kind != model.FromPath }
+
+func satisfies(entry *Entry, pkg *model.Package, wanted *Entry) bool {
+	source := Source(wanted.URL)
+	switch {
+	case slices.ContainsFunc(entry.Via, func(via string) bool { return strings.HasPrefix(via, "--override") }):
+		return true
+	case source.Kind == model.FromVCS:
+		// A compiler may turn a branch into its commit.
+		return pkg.Source.Kind == model.FromVCS && (!model.IsCommit(source.Revision.Value) || !model.IsCommit(pkg.Source.Revision.Value) ||
+			strings.EqualFold(source.Revision.Value, pkg.Source.Revision.Value))
+	case source.Kind == model.FromURL:
+		return path.Base(upToFragment(wanted.URL.Value)) == path.Base(upToFragment(entry.URL.Value))
+	}
+	return pkg.Floating || wanted.Allows(pkg.Version.Value)
+}
+
+// Manifests returns the manifests that were compared. A package that the lock says one of them
+// asked for, and that none asks for now, is added to that one as withdrawn.
+func (d *Drift) Manifests() []*model.Manifest {
+	if d.incomplete || d.asked[""] {
+		return d.manifests
+	}
+	for _, entry := range d.lock.Entries {
+		if d.asked[entry.Name.Value] || entry.Name.Value == "" {
+			continue
+		}
+		for _, manifest := range d.manifests {
+			if slices.ContainsFunc(entry.Via, func(via string) bool { return names(via, manifest) }) {
+				manifest.Requirements = append(manifest.Requirements, model.Requirement{Name: entry.Name, Fit: model.Withdrawn})
+				break
+			}
+		}
+	}
+	return d.manifests
+}
+
+// names reports whether an annotation names a manifest. Its path is relative to wherever the compiler ran.
+func names(via string, manifest *model.Manifest) bool {
+	file, ok := strings.CutPrefix(via, "-r ")
+	return ok && strings.HasSuffix("/"+manifest.File.Path, "/"+path.Clean(file))
+}

@@ -1,0 +1,82 @@
+package tree
+
+import (
+	"cmp"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
+)
+
+const (
+	maxDepth = 1000
+	// maxNodes bounds memory: a file of nothing but tiny values would cost fifty times its size.
+	maxNodes = 4_000_000
+	// indexFrom is the size from which a map is searched by index rather than in order.
+	indexFrom = 16
+)
+
+// builder has what the three syntaxes share.
+type builder struct {
+	*engine.Reading
+	spare []Node // allocated in batches, which is several times cheaper than one by one
+	nodes int
+}
+
+func (b *builder) node(kind Kind, start, end int) *Node {
+	if len(b.spare) == 0 {
+		b.spare = make([]Node, min(16+b.nodes, 512))
+	}
+	n := &b.spare[0]
+	b.spare = b.spare[1:]
+	b.nodes++
+	n.file, n.kind, n.start, n.end = b.File, kind, int32(start), int32(end)
+	return n
+}
+
+// room refuses to go on past a limit.
+func (b *builder) room(depth, offset int) error {
+	switch {
+	case depth > maxDepth:
+		return b.Errorf(offset, offset, "nesting goes deeper than the limit of %d levels", maxDepth)
+	case b.nodes > maxNodes:
+		return b.Errorf(offset, offset, "the file holds more than the limit of %d values", maxNodes)
+	}
+	return nil
+}
+
+// A key is the name of a map's member and where it is written.
+type key struct {
+	name       string
+	start, end int
+}
+
+// put adds a member to a map.
+func (b *builder) put(parent *Node, k key, child *Node) error {
+	if first := parent.member(k.name); first != nil {
+		return b.repeated(k, first)
+	}
+	child.key, child.keyStart, child.keyEnd = k.name, int32(k.start), int32(k.end)
+	if parent.children == nil {
+		parent.children = make([]*Node, 0, 4)
+	}
+	parent.children = append(parent.children, child)
+	switch {
+	case parent.index != nil:
+		parent.index[k.name] = child
+	case len(parent.children) == indexFrom:
+		parent.index = make(map[string]*Node, 2*indexFrom)
+		for _, member := range parent.children {
+			parent.index[member.key] = member
+		}
+	}
+	return nil
+}
+
+func (b *builder) repeated(k key, first *Node) error {
+	problem := b.Errorf(k.start, k.end, "duplicate key %q, first on line %d", k.name, b.File.Position(int(first.keyStart)).Line)
+	problem.Help = "keep one of the two; a merge can leave both"
+	return problem
+}
+
+// explain prefers the cause of a syntax error, where that can be seen, to the error itself.
+func (b *builder) explain(err error) error { return cmp.Or(format.Damage(b.Reading), err) }
