@@ -1,0 +1,39 @@
+package general
+
+import (
+	"cmp"
+	_ "embed"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed well-formed.md
+var wellFormedDoc string
+
+var wellFormed = &engine.Rule{
+	Code: "GEN001", Name: "well-formed", Category: category, Severity: engine.Error,
+	Summary:   "Every recognised file can be read.",
+	Doc:       wellFormedDoc,
+	Mandatory: true,
+	Run:       func(p *engine.Pass) { inputs.LoadAll(p.Snapshot) },
+	Review:    reportProblems,
+}
+
+func reportProblems(p *engine.Pass, account engine.Account) {
+	for _, problem := range account.Problems {
+		severity := engine.Error
+		switch problem.Kind {
+		case engine.Malformed:
+		case engine.Unsupported:
+			severity = engine.Warning
+		case engine.Doubtful:
+			severity = engine.Unknown
+		}
+		p.Report(engine.Finding{
+			Span: problem.Span, Severity: severity, Subject: problem.Span.File.Path,
+			Message: problem.Message,
+			Help:    cmp.Or(problem.Help, "repair the file, or add its path to `exclude` in .lockcheck.yaml"),
+		})
+	}
+}

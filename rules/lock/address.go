@@ -1,0 +1,116 @@
+package lock
+
+import (
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// An address is what matters of a URL for trust. Its host is empty for a path or a variable.
+type address struct {
+	span  engine.Span
+	host  string
+	plain bool // not encrypted
+}
+
+// parseAddress does without net/url, which refuses the variables and prefixes that locks hold.
+func parseAddress(url model.Text) address {
+	a := address{span: url.Span}
+	scheme, rest, found := strings.Cut(url.Value, "://")
+	scheme = strings.ToLower(scheme[strings.LastIndexAny(scheme, "+:")+1:]) // git+http, sparse+http
+	if found && scheme != "file" {
+		a.host, a.plain = hostOf(rest), scheme == "http" || scheme == "ftp"
+	}
+	if strings.Contains(a.host, "$") {
+		a.host = ""
+	}
+	return a
+}
+
+// hostOf returns the host, without user or port, of a URL that has lost its scheme.
+func hostOf(rest string) string {
+	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
+		rest = rest[:end]
+	}
+	host := rest[strings.LastIndexByte(rest, '@')+1:]
+	if bracketed, ok := strings.CutPrefix(host, "["); ok {
+		host, _, _ = strings.Cut(bracketed, "]")
+	} else if strings.Count(host, ":") == 1 {
+		host, _, _ = strings.Cut(host, ":")
+	}
+	return strings.ToLower(host)
+}
+
+func isLoopback(host string) bool {
+	if host == "" || host[len(host)-1] > '9' {
+		return host == "localhost" || strings.HasSuffix(host, ".localhost")
+	}
+	ip, err := netip.ParseAddr(host)
+	return err == nil && ip.IsLoopback()
+}
+
+func (a address) among(hosts []string) bool {
+	return slices.ContainsFunc(hosts, func(host string) bool {
+		domain, wildcard := strings.CutPrefix(hostOf(host), "*.")
+		return !wildcard && a.host == domain || wildcard && strings.HasSuffix(a.host, "."+domain)
+	})
+}
+
+// addressesOf returns the remote places that a package is fetched from.
+func addressesOf(pkg *model.Package) []address {
+	if pkg.Source.Hint {
+		return nil
+	}
+	var addresses []address
+	add := func(url model.Text) {
+		if a := parseAddress(url); a.host != "" {
+			addresses = append(addresses, a)
+		}
+	}
+	add(pkg.Source.URL)
+	for _, artifact := range pkg.Artifacts {
+		add(artifact.URL)
+	}
+	return addresses
+}
+
+// expectedHosts returns the hosts that a lock's registry packages should come from, the main one
+// first. It returns none for a lock in which any number of registries is normal.
+func expectedHosts(lock *model.Lock) []string {
+	if !lock.OneRegistry {
+		return nil
+	}
+	var main, bound []string
+	for _, registry := range lock.Registries {
+		switch host := parseAddress(registry.URL).host; {
+		case registry.Role == model.UnverifiedRegistry:
+		case host == "":
+			return nil // a variable, which could be any of the lock's hosts
+		case registry.Role == model.MainRegistry:
+			main = append(main, host)
+		default:
+			bound = append(bound, host)
+		}
+	}
+	if len(main) == 0 {
+		main = usualHost(lock, bound)
+	}
+	return append(main, bound...)
+}
+
+// usualHost returns the host that most registry packages come from, those that are bound aside.
+// It returns several if they tie.
+func usualHost(lock *model.Lock, bound []string) []string {
+	counts, most := map[string]int{}, 0
+	for _, pkg := range lock.Packages {
+		if addresses := addressesOf(pkg); len(addresses) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(bound, addresses[0].host) {
+			counts[addresses[0].host]++
+			most = max(most, counts[addresses[0].host])
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(host string) bool { return counts[host] < most })
+}

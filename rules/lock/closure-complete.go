@@ -1,0 +1,46 @@
+package lock
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+//go:embed closure-complete.md
+var closureCompleteDoc string
+
+var closureComplete = &engine.Rule{
+	Code: "LCK009", Name: "closure-complete", Category: category, Severity: engine.Error,
+	Summary: "Every dependency of a locked package is locked too.",
+	Doc:     closureCompleteDoc,
+	Run:     checkClosureComplete,
+}
+
+func checkClosureComplete(p *engine.Pass) {
+	for lock, pkg := range packages(p) {
+		for _, edge := range pkg.Edges {
+			finding := engine.Finding{Span: edge.Name.Span, Subject: edge.Name.Value, Help: lock.RelockHelp()}
+			switch {
+			case edge.Dangles():
+				finding.Message = fmt.Sprintf("%s depends on %s, which the lock lacks", pkg, edge.Name.Value)
+			case edge.Kind == model.NeedsOne && len(edge.Targets) > 1 && (!repeated(edge.Targets) || !p.Running("duplicate-pin")):
+				finding.Message = fmt.Sprintf("%s depends on %s, which matches %d entries", pkg, edge.Name.Value, len(edge.Targets))
+				for _, target := range edge.Targets[:2] {
+					finding.Related = append(finding.Related, engine.Note{Span: target.Name.Span, Message: target.String()})
+				}
+			default:
+				continue
+			}
+			p.Report(finding)
+		}
+	}
+}
+
+// repeated reports whether several entries are copies of one.
+func repeated(entries []*model.Package) bool {
+	identity := entries[0].Identity
+	return identity != "" && !slices.ContainsFunc(entries, func(pkg *model.Package) bool { return pkg.Identity != identity })
+}

@@ -1,0 +1,35 @@
+package lock
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+//go:embed exact-pin.md
+var exactPinDoc string
+
+var exactPin = &engine.Rule{
+	Code: "LCK004", Name: "exact-pin", Category: category, Severity: engine.Error,
+	Summary: "Every locked version is exact.",
+	Doc:     exactPinDoc,
+	Run:     checkExactPin,
+}
+
+func checkExactPin(p *engine.Pass) {
+	for lock, pkg := range packages(p) {
+		if !pkg.Floating {
+			continue
+		}
+		finding := engine.Finding{
+			Span: pkg.Version.Span, Subject: pkg.Name.Value,
+			Message: fmt.Sprintf("%s is locked to %q, which is not one exact version", pkg.Name.Value, pkg.Version.Value),
+			Help:    "keep ranges in the manifest, and " + lock.RelockHelp(),
+		}
+		if pkg.Version.Value == "" {
+			finding.Span, finding.Message = pkg.Name.Span, pkg.Name.Value+" is locked to no version"
+		}
+		p.Report(finding)
+	}
+}

@@ -1,0 +1,70 @@
+package lock
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed hash-present.md
+var hashPresentDoc string
+
+var hashPresent = &engine.Rule{
+	Code: "LCK001", Name: "hash-present", Category: category, Severity: engine.Error,
+	Summary: "Every remote package has a hash or a full commit.",
+	Doc:     hashPresentDoc,
+	Run:     checkHashPresent,
+}
+
+func checkHashPresent(p *engine.Pass) {
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		for _, pkg := range lock.Packages {
+			switch {
+			case pkg.Pin() == model.PinUnknown:
+				p.Report(engine.Finding{
+					Span: pkg.Name.Span, Severity: engine.Unknown, Subject: pkg.Name.Value,
+					Message: pkg.String() + " is fetched by a plugin, so the lock does not show whether it is pinned",
+				})
+			case lacksHash(p, lock, pkg) && !lock.Hashless:
+				p.Report(missingHash(lock, pkg))
+			}
+		}
+		if lock.Hashless && slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return lacksHash(p, lock, pkg) }) {
+			p.Report(noHashes(lock))
+		}
+	}
+}
+
+// lacksHash leaves out the packages whose cause a more specific rule reports.
+func lacksHash(p *engine.Pass, lock *model.Lock, pkg *model.Package) bool {
+	return pkg.Pin() == model.Unpinned &&
+		(mutableSource(lock, pkg) == "" || !p.Running("immutable-source")) &&
+		(!pkg.Misread || !p.Running("plain-requirements"))
+}
+
+func missingHash(lock *model.Lock, pkg *model.Package) engine.Finding {
+	finding := engine.Finding{
+		Span: pkg.Name.Span, Subject: pkg.Name.Value,
+		Message: pkg.String() + " has no hash", Help: rewriteEntry(lock),
+	}
+	if artifact := pkg.Unhashed(); artifact != nil && len(pkg.Artifacts) > 1 {
+		finding.Span = artifact.Span.Or(artifact.URL.Span).Or(finding.Span)
+		finding.Message += " for " + cmp.Or(artifact.ID, "one of its files")
+	}
+	return finding
+}
+
+func noHashes(lock *model.Lock) engine.Finding {
+	finding := engine.Finding{
+		Span: lock.File.Whole(), Severity: engine.Warning, Subject: lock.File.Path,
+		Message: "this lock has no hashes, so it fixes versions but not content", Help: lock.AddHashes,
+	}
+	if lock.Mandate != nil {
+		finding.Severity = engine.Error
+	}
+	return finding
+}

@@ -1,0 +1,39 @@
+package lock
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+//go:embed hash-strength.md
+var hashStrengthDoc string
+
+var hashStrength = &engine.Rule{
+	Code: "LCK003", Name: "hash-strength", Category: category, Severity: engine.Warning,
+	Summary: "No package rests on SHA-1 or MD5 alone.",
+	Doc:     hashStrengthDoc,
+	Run:     checkHashStrength,
+}
+
+func checkHashStrength(p *engine.Pass) {
+	for lock, pkg := range packages(p) {
+		if pkg.Source.Kind == model.FromPath {
+			continue
+		}
+		strong := func(hash model.Hash) bool {
+			return !hash.Weak || hashFault(lock, hash) != "" && p.Running("hash-format")
+		}
+		for _, artifact := range pkg.Artifacts {
+			if len(artifact.Hashes) > 0 && !slices.ContainsFunc(artifact.Hashes, strong) {
+				p.Report(engine.Finding{
+					Span: artifact.Hashes[0].Span, Subject: pkg.Name.Value,
+					Message: pkg.String() + " is pinned only by " + artifact.Hashes[0].Algorithm, Help: rewriteEntry(lock),
+				})
+				break
+			}
+		}
+	}
+}

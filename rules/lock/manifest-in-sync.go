@@ -1,0 +1,88 @@
+package lock
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed manifest-in-sync.md
+var manifestInSyncDoc string
+
+var manifestInSync = &engine.Rule{
+	Code: "LCK011", Name: "manifest-in-sync", Category: category, Severity: engine.Error,
+	Summary: "Every lock satisfies its manifests.",
+	Doc:     manifestInSyncDoc,
+	Run:     checkManifestInSync,
+}
+
+func checkManifestInSync(p *engine.Pass) {
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		explained := false
+		for _, manifest := range lock.Manifests {
+			if manifest.Inherited && p.Running("cumulative-subset") {
+				continue
+			}
+			for _, requirement := range manifest.Requirements {
+				if requirement.Fit != model.Met {
+					finding := drift(lock, manifest, requirement)
+					explained = explained || finding.Severity == engine.Error
+					p.Report(finding)
+				}
+			}
+		}
+		for _, stamp := range lock.Stamps {
+			// A changed requirement changes the stamp too, and says more.
+			if stamp.Recorded.Value != stamp.Actual && !explained {
+				p.Report(staleStamp(lock, stamp))
+			}
+		}
+	}
+}
+
+func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engine.Finding {
+	asked, name := strings.TrimSpace(r.Name.Value+" "+r.Wanted.Value), lock.File.Path
+	finding := engine.Finding{
+		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Help: lock.RelockHelp(),
+		Related: []engine.Note{{Span: r.Locked.Span.Or(r.Recorded.Span).Or(lock.File.Whole()), Message: "the lock"}},
+	}
+	if r.Soft {
+		finding.Severity = engine.Warning
+	}
+	switch r.Fit {
+	case model.Met:
+	case model.Absent:
+		finding.Message = fmt.Sprintf("%s is required, but %s lacks it", asked, name)
+	case model.Unsatisfied:
+		finding.Span = r.Wanted.Span.Or(finding.Span)
+		finding.Message = fmt.Sprintf("%s is required, but %s has %s", asked, name, r.Locked.Value)
+	case model.Restated:
+		finding.Span, finding.Severity = r.Wanted.Span.Or(finding.Span), engine.Warning
+		finding.Message = fmt.Sprintf("%s is required, but %s was made for %s", asked, name, cmp.Or(r.Recorded.Value, "any version"))
+	case model.Withdrawn:
+		finding.Severity = engine.Warning
+		finding.Message = fmt.Sprintf("%s is locked as a requirement of %s, which no longer asks for it", r.Name.Value, manifest.File.Path)
+		finding.Related = []engine.Note{{Span: manifest.File.Whole(), Message: "the manifest"}}
+	case model.Undecided:
+		finding.Severity, finding.Help = engine.Unknown, ""
+		finding.Message = fmt.Sprintf("%s is required, and the repository does not show whether %s satisfies that", asked, name)
+	}
+	return finding
+}
+
+func staleStamp(lock *model.Lock, stamp model.Stamp) engine.Finding {
+	finding := engine.Finding{
+		Span: stamp.Recorded.Span.Or(stamp.Source), Subject: stamp.What, Help: lock.RelockHelp(),
+		Message: fmt.Sprintf("%s has changed since %s recorded its %s", stamp.Source.File.Path, lock.File.Path, stamp.What),
+		Related: []engine.Note{{Span: stamp.Source, Message: "the manifest"}},
+	}
+	if stamp.Soft {
+		finding.Severity = engine.Warning
+	}
+	return finding
+}

@@ -1,0 +1,33 @@
+package lock
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+//go:embed source-matches-name.md
+var sourceMatchesNameDoc string
+
+var sourceMatchesName = &engine.Rule{
+	Code: "LCK008", Name: "source-matches-name", Category: category, Severity: engine.Error,
+	Summary: "Every download URL is for the package and version of its entry.",
+	Doc:     sourceMatchesNameDoc,
+	Run:     checkSourceMatchesName,
+}
+
+func checkSourceMatchesName(p *engine.Pass) {
+	for lock, pkg := range packages(p) {
+		for _, artifact := range pkg.Artifacts {
+			if artifact.Mismatch != "" {
+				p.Report(engine.Finding{
+					Span: artifact.URL.Span.Or(artifact.Span).Or(pkg.Name.Span), Subject: pkg.Name.Value,
+					Message: fmt.Sprintf("the entry for %s downloads %s", pkg, artifact.Mismatch),
+					Help:    "find out who changed it; " + rewriteEntry(lock),
+				})
+				break
+			}
+		}
+	}
+}

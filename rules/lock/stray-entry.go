@@ -1,0 +1,58 @@
+package lock
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed stray-entry.md
+var strayEntryDoc string
+
+var strayEntry = &engine.Rule{
+	Code: "LCK010", Name: "stray-entry", Category: category, Severity: engine.Warning,
+	Summary: "Something depends on every entry of a lock.",
+	Doc:     strayEntryDoc,
+	Run:     checkStrayEntry,
+}
+
+func checkStrayEntry(p *engine.Pass) {
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		if !lock.Tidy {
+			continue
+		}
+		for _, pkg := range strays(lock, p.Running("closure-complete")) {
+			finding := engine.Finding{
+				Span: pkg.Name.Span, Subject: pkg.Name.Value,
+				Message: "nothing depends on " + pkg.String(), Help: lock.RelockHelp(),
+			}
+			if lock.Mandate != nil {
+				finding.Severity = engine.Error
+			}
+			p.Report(finding)
+		}
+	}
+}
+
+// strays returns the entries that no root reaches. A missing entry cuts off all that it depended
+// on, so if that is reported elsewhere, nothing can be called stray.
+func strays(lock *model.Lock, gapsReported bool) []*model.Package {
+	reached := make(map[*model.Package]bool, len(lock.Packages))
+	queue := slices.DeleteFunc(slices.Clone(lock.Packages), func(pkg *model.Package) bool { return !pkg.Root })
+	for i := 0; i < len(queue); i++ {
+		if reached[queue[i]] {
+			continue
+		}
+		reached[queue[i]] = true
+		for _, edge := range queue[i].Edges {
+			if edge.Dangles() && gapsReported {
+				return nil
+			}
+			queue = append(queue, edge.Targets...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(lock.Packages), func(pkg *model.Package) bool { return reached[pkg] })
+}

@@ -1,0 +1,92 @@
+package lock
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed trusted-source.md
+var trustedSourceDoc string
+
+var trustedSource = &engine.Rule{
+	Code: "LCK007", Name: "trusted-source", Category: category, Severity: engine.Error,
+	Summary:  "Packages come over a secure connection from the expected hosts.",
+	Doc:      trustedSourceDoc,
+	Settings: []*engine.Setting{trustedHosts},
+	Run:      checkTrustedSource,
+}
+
+var trustedHosts = &engine.Setting{
+	Owner: "trusted-source", Key: "hosts", Kind: engine.WordsSetting,
+	Doc: "The only hosts that packages may come from. `*.example.org` stands for its subdomains.",
+}
+
+func checkTrustedSource(p *engine.Pass) {
+	hosts := trustedHosts.Get(p.Snapshot).List
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		for _, registry := range lock.Registries {
+			checkRegistry(p, registry, hosts)
+		}
+		expected := expectedHosts(lock)
+		for _, pkg := range lock.Packages {
+			for _, address := range addressesOf(pkg) {
+				if checkAddress(p, address, hosts) {
+					break
+				}
+				if len(hosts) == 0 && len(expected) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(expected, address.host) {
+					p.Report(engine.Finding{
+						Span: address.span, Severity: engine.Warning, Subject: address.host,
+						Message: fmt.Sprintf("%s comes from %s, but this lock's registry is %s", pkg, address.host, expected[0]),
+						Help:    "lock it again from the usual registry, or list both hosts in settings.trusted-source.hosts",
+					})
+					break
+				}
+			}
+		}
+	}
+}
+
+func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
+	address := parseAddress(registry.URL)
+	switch {
+	case registry.Role == model.UnverifiedRegistry:
+		if host := hostOf(registry.URL.Value); !isLoopback(host) {
+			p.Report(engine.Finding{
+				Span: address.span, Subject: host,
+				Message: "the certificate of " + host + " is not checked",
+				Help:    "remove the option, and give the tool that host's certificate authority instead",
+			})
+		}
+	case checkAddress(p, address, hosts):
+	case registry.Role == model.ExtraRegistry:
+		p.Report(engine.Finding{
+			Span: address.span, Severity: engine.Warning, Subject: cmp.Or(address.host, registry.URL.Value),
+			Message: "the extra index " + registry.URL.Value + " may supply any package, not only those meant to come from it",
+			Help:    "use one --index-url that serves all packages, or --find-links with the page of each package that needs this index",
+		})
+	}
+}
+
+// checkAddress reports an address that is wrong whatever the rest of the lock says.
+func checkAddress(p *engine.Pass, a address, hosts []string) (reported bool) {
+	finding := engine.Finding{Span: a.span, Subject: a.host}
+	switch {
+	case a.host == "" || isLoopback(a.host):
+		return false
+	case a.plain:
+		finding.Message, finding.Help = a.host+" is reached without encryption", "use https"
+	case len(hosts) > 0 && !a.among(hosts):
+		finding.Message = a.host + " is not a trusted host"
+		finding.Help = "lock from a trusted host, or add this one to settings.trusted-source.hosts"
+	default:
+		return false
+	}
+	p.Report(finding)
+	return true
+}
