@@ -1,0 +1,49 @@
+version: "2"
+run:
+  build-tags: [integration]
+  allow-parallel-runners: true
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt]
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, gocognit, misspell, modernize, nolintlint, revive, unconvert, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    errcheck:
+      # These keep their first error for Flush.
+      exclude-functions: ["(*bufio.Writer).WriteString", "(*bufio.Writer).WriteByte", "(*bufio.Writer).WriteRune"]
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point one way: cmd → rules → inputs → internal → engine, and reporters → engine.
+    depguard:
+      rules:
+        engine:
+          files: ["${base-path}/engine/**", "${base-path}/reporters/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal}
+            - {pkg: github.com/lockcheck/lockcheck/inputs}
+        below-inputs:
+          files: ["${base-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/inputs}
+        below-rules:
+          files: ["${base-path}/engine/**", "${base-path}/reporters/**", "${base-path}/internal/**", "${base-path}/inputs/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/rules}
+        below-cmd:
+          files: ["$all", "!${base-path}/cmd/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/cmd}
+            - {pkg: github.com/lockcheck/lockcheck/reporters}
+        offline:
+          files: ["${base-path}/engine/**", "${base-path}/inputs/**", "${base-path}/rules/**", "${base-path}/internal/format/**", "!$test"]
+          deny:
+            - {pkg: net/http, desc: reading a repository opens no connection}
+            - {pkg: os/exec, desc: reading a repository starts no program}

@@ -1,0 +1,82 @@
+// Package cli is lockcheck's command line. A program with rules of its own calls [Main] too.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/viper"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+// Exit codes.
+const (
+	exitFindings   = 1
+	exitUnfinished = 2
+)
+
+// exitStatus is the error of a command that has said all there is to say.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// Main runs lockcheck with a set of rules, and exits.
+func Main(rules ...*engine.Rule) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	err := execute(ctx, rules)
+	status, silent := errors.AsType[exitStatus](err)
+	if err != nil && !silent {
+		status = exitUnfinished
+		complain(os.Stderr, err)
+	}
+	os.Exit(int(status))
+}
+
+func complain(w io.Writer, err error) {
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		fmt.Fprintln(w, "lockcheck:", reporters.Plain(line))
+	}
+}
+
+// An app is what the commands share.
+type app struct {
+	registry *engine.Registry
+	// scalars layers a flag over a LOCKCHECK_* variable over the configuration over a default.
+	scalars *viper.Viper
+	root    string
+}
+
+func execute(ctx context.Context, rules []*engine.Rule) error {
+	registry, err := engine.NewRegistry(rules...)
+	if err != nil {
+		return err
+	}
+	a := &app{registry: registry, scalars: viper.New()}
+
+	root := a.runCommand()
+	root.Use, root.Version = "lockcheck [PATH...]", version()
+	root.Short = "Check that everything a repository builds from is pinned by content"
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentPreRunE = a.bindScalars
+	root.SetVersionTemplate("lockcheck {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	a.addSharedFlags(root)
+	root.AddCommand(
+		a.runCommand(),
+		a.rulesCommand(),
+		a.explainCommand(),
+	)
+	return root.ExecuteContext(ctx)
+}

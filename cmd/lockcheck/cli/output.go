@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+// An output is one --format. Its file is empty for standard output.
+type output struct {
+	reporters.Format
+	file string
+}
+
+func formatNames() []string {
+	var names []string
+	for _, format := range reporters.Formats() {
+		names = append(names, format.Name)
+	}
+	return names
+}
+
+func parseOutputs(flags []string) ([]output, error) {
+	if len(flags) == 0 {
+		flags = formatNames()[:1]
+	}
+	var outputs []output
+	for _, flag := range flags {
+		name, file, _ := strings.Cut(flag, ":")
+		if err := config.Choose("format", name, formatNames()); err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(outputs, func(o output) bool { return o.file == file }) {
+			return nil, fmt.Errorf("two formats would go to %s; give each its own file, as NAME:FILE", cmp.Or(file, "standard output"))
+		}
+		outputs = append(outputs, output{reporters.Formats()[slices.Index(formatNames(), name)], file})
+	}
+	return outputs, nil
+}
+
+func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, result *engine.Result, outputs []output, f runFlags) error {
+	console := cmd.OutOrStdout()
+	if f.diff {
+		console = cmd.ErrOrStderr() // standard output is the patch
+	}
+	report := reporters.Report{
+		Result: result, Version: version(), Root: w.Root, WorkDir: workDir(), Top: w.Top(), FailOn: w.FailOn, Verbose: f.verbose,
+	}
+	var errs []error
+	for _, o := range outputs {
+		report.Color = o.file == "" && a.colored(console)
+		errs = append(errs, o.write(console, &report))
+	}
+	if result.Coverage.Files == 0 && !slices.ContainsFunc(outputs, func(o output) bool { return o.Name == "text" && o.file == "" }) {
+		complain(cmd.ErrOrStderr(), errors.New("no file was recognised, so nothing was checked"))
+	}
+	return errors.Join(errs...)
+}
+
+func (o output) write(console io.Writer, report *reporters.Report) error {
+	if o.file == "" {
+		return o.Write(console, report)
+	}
+	var data bytes.Buffer
+	if err := o.Write(&data, report); err != nil {
+		return err
+	}
+	return rewrite.WriteNamed(o.file, data.Bytes())
+}
+
+// workDir returns the working directory, spelled as a workspace's root is.
+func workDir() string {
+	dir, _ := filepath.Abs(".") // with no working directory, paths are shown from the root
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+// display returns a path of the repository for a message: from the working directory, and safe to print.
+func display(w *workspace.Workspace, name string) string {
+	if relative, err := filepath.Rel(workDir(), filepath.Join(w.Root, name)); err == nil {
+		name = filepath.ToSlash(relative)
+	}
+	return reporters.Plain(name)
+}
+
+// printDiff prints rewrites with paths from the git top level, where `git apply` looks for them.
+// A terminal gets no control character; a pipe gets the exact bytes.
+func printDiff(cmd *cobra.Command, w *workspace.Workspace, rewrites []engine.Rewrite) error {
+	prefix, err := filepath.Rel(w.Top(), w.Root)
+	if err != nil {
+		return err
+	}
+	prefix = strings.TrimPrefix(filepath.ToSlash(prefix)+"/", "./")
+	out := cmd.OutOrStdout()
+	if !isTerminal(out) {
+		return rewrite.Diff(out, prefix, rewrites...)
+	}
+	var patch strings.Builder
+	err = rewrite.Diff(&patch, prefix, rewrites...)
+	for line := range strings.Lines(patch.String()) {
+		fmt.Fprintln(out, reporters.Plain(strings.TrimRight(line, "\r\n")))
+	}
+	return err
+}

@@ -1,0 +1,133 @@
+package rewrite
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+const contextLines = 3
+
+// Diff writes rewrites as a unified diff that `git apply` takes, with prefix before each path.
+// Secrets are hidden: one near a change is left out of the context, and one on a changed line
+// makes that hunk inapplicable.
+func Diff(w io.Writer, prefix string, rewrites ...engine.Rewrite) error {
+	out := bufio.NewWriter(w)
+	for _, rewrite := range rewrites {
+		var before string
+		name, from := prefix+rewrite.Path, "/dev/null"
+		if rewrite.Old != nil {
+			var err error
+			if before, err = rewrite.Old.Raw(); err != nil {
+				return fmt.Errorf("%s: %w", rewrite.Path, err)
+			}
+			name = prefix + cmp.Or(rewrite.Old.Target(), rewrite.Path)
+			from = quote("a/" + name)
+		}
+		if before == string(rewrite.Data) {
+			continue
+		}
+		if strings.Contains(before, "\x00") { // UTF-16, in which secrets cannot be found
+			fmt.Fprintf(out, "Binary files %s and %s differ\n", from, quote("b/"+name))
+			continue
+		}
+		fmt.Fprintf(out, "--- %s\n+++ %s\n", from, quote("b/"+name))
+		writeHunks(out, compare(before, string(rewrite.Data)))
+	}
+	return out.Flush()
+}
+
+// quote spells a path as git does.
+func quote(name string) string {
+	var quoted strings.Builder
+	for _, c := range []byte(name) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '#' {
+			fmt.Fprintf(&quoted, `\%03o`, c)
+		} else {
+			quoted.WriteByte(c)
+		}
+	}
+	if quoted.Len() == len(name) && !strings.Contains(name, " ") {
+		return name
+	}
+	return `"` + quoted.String() + `"`
+}
+
+// A line of a diff is kept (' '), removed ('-') or added ('+').
+type line struct {
+	sign byte
+	text string
+	// before and after count the lines above it in the old file and the new one.
+	before, after int
+}
+
+func compare(before, after string) []line {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // or the result would depend on the machine's load
+	a, b, texts := differ.DiffLinesToRunes(before, after)
+	var lines []line
+	var next line
+	for _, diff := range differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), texts) {
+		next.sign = "- +"[diff.Type+1]
+		for next.text = range strings.Lines(diff.Text) {
+			lines = append(lines, next)
+			next = next.advanced()
+		}
+	}
+	return lines
+}
+
+func (l line) advanced() line {
+	if l.sign != '+' {
+		l.before++
+	}
+	if l.sign != '-' {
+		l.after++
+	}
+	return l
+}
+
+func writeHunks(out *bufio.Writer, lines []line) {
+	isContext := func(i int) bool {
+		return i >= 0 && i < len(lines) && lines[i].sign == ' ' && len(engine.Secrets(lines[i].text)) == 0
+	}
+	for first := 0; first < len(lines); first++ {
+		if lines[first].sign == ' ' {
+			continue
+		}
+		last := first
+		for i := first + 1; i < len(lines) && i <= last+2*contextLines+1 && (lines[i].sign != ' ' || isContext(i)); i++ {
+			if lines[i].sign != ' ' {
+				last = i
+			}
+		}
+		start, end := first, last+1
+		for start > first-contextLines && isContext(start-1) {
+			start--
+		}
+		// git takes a hunk with no context after it for one at the end of the file.
+		for end <= last+contextLines && (isContext(end) || end == last+1 && end < len(lines)) {
+			end++
+		}
+		writeHunk(out, lines[start:end])
+		first = last
+	}
+}
+
+func writeHunk(out *bufio.Writer, hunk []line) {
+	first, past := hunk[0], hunk[len(hunk)-1].advanced()
+	extent := func(from, to int) string { return fmt.Sprintf("%d,%d", min(from+1, to), to-from) }
+	fmt.Fprintf(out, "@@ -%s +%s @@\n", extent(first.before, past.before), extent(first.after, past.after))
+	for _, l := range hunk {
+		fmt.Fprintf(out, "%c%s", l.sign, engine.Redact(l.text))
+		if !strings.HasSuffix(l.text, "\n") {
+			fmt.Fprint(out, "\n\\ No newline at end of file\n")
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/git"
+)
+
+// workTree is a directory with its own idea of which files belong to it.
+type workTree struct {
+	*engine.Dir
+	list func() ([]string, error)
+}
+
+func (t workTree) List() ([]string, error) { return t.list() }
+
+// list asks git where it can, and walks the directory where it cannot. A file that the user
+// named belongs even if git ignores it.
+func (w *Workspace) list(ctx context.Context) ([]string, error) {
+	if w.Git == nil {
+		return w.Dir.List()
+	}
+	paths, err := w.Git.Files(ctx)
+	if errors.Is(err, git.ErrNoRepository) || err == nil && len(paths) == 0 && w.Root != w.Git.Top { // the root is ignored
+		return w.Dir.List()
+	}
+	for _, named := range w.Paths {
+		if info, err := w.Dir.Stat(named); err != nil || !info.Dir {
+			paths = append(paths, named)
+		}
+	}
+	return paths, err
+}
+
+// MergeBase returns the snapshot of the commit from which HEAD and a revision parted.
+func (w *Workspace) MergeBase(ctx context.Context, revision string) (*engine.Snapshot, error) {
+	return w.history(ctx, revision, (*git.Repo).MergeBase)
+}
+
+// Revision returns the snapshot of a commit.
+func (w *Workspace) Revision(ctx context.Context, revision string) (*engine.Snapshot, error) {
+	return w.history(ctx, revision, (*git.Repo).Commit)
+}
+
+func (w *Workspace) history(
+	ctx context.Context, revision string, find func(*git.Repo, context.Context, string) (string, error),
+) (*engine.Snapshot, error) {
+	if w.Git == nil {
+		return nil, fmt.Errorf("cannot read revision %q: %w", revision, git.ErrNoRepository)
+	}
+	commit, err := find(w.Git, ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := w.Git.Tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	w.closers = append(w.closers, tree)
+	return engine.NewSnapshot(tree, w.SnapshotOptions())
+}
