@@ -30,11 +30,11 @@ linters:
             - {pkg: github.com/lockcheck/lockcheck/internal}
             - {pkg: github.com/lockcheck/lockcheck/inputs}
         below-inputs:
-          files: ["${base-path}/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!${base-path}/internal/format/locktest/**", "!$test"]
           deny:
             - {pkg: github.com/lockcheck/lockcheck/inputs}
         below-rules:
-          files: ["${base-path}/engine/**", "${base-path}/reporters/**", "${base-path}/internal/**", "${base-path}/inputs/**", "!$test"]
+          files: ["${base-path}/engine/**", "${base-path}/reporters/**", "${base-path}/internal/**", "${base-path}/inputs/**", "!${base-path}/internal/format/locktest/**", "!$test"]
           deny:
             - {pkg: github.com/lockcheck/lockcheck/rules}
         below-cmd:

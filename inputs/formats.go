@@ -3,6 +3,7 @@ package inputs
 import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/cargo"
 )
 
 // A lockFormat ties the name of a file, which may hold one star, to its reader.
@@ -14,7 +15,9 @@ type lockFormat struct {
 }
 
 // lockFormats has every lock format but pip's, whose files are known by their content.
-var lockFormats = []lockFormat{}
+var lockFormats = []lockFormat{
+	{"Cargo.lock", model.Cargo, cargo.Load},
+}
 
 // A manifestFormat ties the name of a file to a reader that needs no lock.
 type manifestFormat struct {
@@ -24,4 +27,6 @@ type manifestFormat struct {
 }
 
 // manifestFormats has every manifest format but pip's.
-var manifestFormats = []manifestFormat{}
+var manifestFormats = []manifestFormat{
+	{"Cargo.toml", cargo.LoadManifest},
+}

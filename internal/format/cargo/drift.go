@@ -1,0 +1,204 @@
+package cargo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// A drift compares a lock with the manifests of its local packages. The lock records no
+// requirements, so each is held against the edges of its package's entry.
+type drift struct {
+	s       *engine.Snapshot
+	lock    *model.Lock
+	local   map[string][]*model.Package
+	sources map[*model.Package]string
+	patched map[string]bool
+	// shared is the workspace that the lock is for, if there is one.
+	shared *workspace
+	queue  []visit
+	queued map[string]bool
+	// blind says that the manifest of a member could not be read.
+	blind bool
+}
+
+// A visit is the directory of a local package. Only for a member are development and unused
+// optional dependencies locked.
+type visit struct {
+	dir    string
+	member bool
+}
+
+// compare gives a lock its manifests and its roots.
+func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []dependency) {
+	d := &drift{
+		s: s, lock: lock, local: map[string][]*model.Package{}, sources: map[*model.Package]string{},
+		patched: map[string]bool{}, queued: map[string]bool{},
+	}
+	for i, pkg := range lock.Packages {
+		d.sources[pkg] = entries[i].source
+		if pkg.Source.Kind == model.FromPath {
+			d.local[pkg.Name.Value] = append(d.local[pkg.Name.Value], pkg)
+		}
+	}
+	root := manifestIn(s, lock.File.Dir())
+	if root != nil {
+		d.walk(root, slices.Concat(patches, root.patches))
+	}
+	if root != nil && root.workspace == nil && workspaceOf(s, root) != nil {
+		soften(lock) // Cargo uses the lock of the workspace, so nothing breaks if this one is stale
+	}
+	if root == nil || d.blind {
+		for _, pkg := range lock.Packages {
+			pkg.Root = pkg.Source.Kind == model.FromPath
+		}
+	}
+	lock.Tidy = slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Root })
+}
+
+func soften(lock *model.Lock) {
+	for _, m := range lock.Manifests {
+		for i := range m.Requirements {
+			m.Requirements[i].Soft = true
+		}
+	}
+}
+
+func (d *drift) walk(root *manifest, patches []dependency) {
+	d.enqueue(root.file.Dir(), true)
+	if d.shared = root.workspace; d.shared != nil {
+		for _, dir := range d.shared.memberDirs(d.s) {
+			d.enqueue(dir, true)
+		}
+	}
+	for _, patch := range patches {
+		d.patched[patch.name] = true
+	}
+	// All members come first, so that none is taken for a mere dependency.
+	for i := 0; i < len(d.queue); i++ {
+		d.enqueueImplicitMembers(manifestIn(d.s, d.queue[i].dir))
+	}
+	for _, patch := range patches {
+		d.enqueue(patch.dir, false)
+	}
+	for i := 0; i < len(d.queue); i++ {
+		if m := manifestIn(d.s, d.queue[i].dir); m != nil {
+			d.comparePackage(m, d.queue[i].member)
+		} else if d.queue[i].member {
+			d.blind = true
+		}
+	}
+}
+
+func (d *drift) enqueue(dir string, member bool) {
+	if dir != "" && !d.queued[dir] {
+		d.queued[dir] = true
+		d.queue = append(d.queue, visit{dir, member})
+	}
+}
+
+// enqueueImplicitMembers adds the path dependencies of a member that lie within its workspace.
+func (d *drift) enqueueImplicitMembers(m *manifest) {
+	if m == nil || d.shared == nil {
+		return
+	}
+	for _, dep := range m.dependencies {
+		if dep = d.shared.resolve(dep); dep.dir != "" && !d.queued[dep.dir] {
+			if other := manifestIn(d.s, dep.dir); other != nil && workspaceOf(d.s, other) == d.shared {
+				d.enqueue(dep.dir, true)
+			}
+		}
+	}
+}
+
+func (d *drift) comparePackage(m *manifest, member bool) {
+	shared := workspaceOf(d.s, m)
+	version := m.version
+	if m.inheritsVersion && shared != nil {
+		version = shared.version
+	} else if version.Value == "" && !m.inheritsVersion {
+		version.Value = "0.0.0"
+	}
+	pkg := d.entryOf(m.name.Value, version.Value)
+	if !member && (pkg == nil || pkg.Root) {
+		return // an unused patch, or a gap that shows in what depends on it
+	}
+	result := m.model()
+	d.lock.Manifests = append(d.lock.Manifests, result)
+	switch {
+	case m.name.Value == "":
+		return
+	case pkg == nil:
+		d.blind = true // if it was renamed, its old entry is no second fault
+		result.Requirements = []model.Requirement{{Name: m.name, Wanted: version, Fit: model.Absent}}
+		return
+	case version.Value != "" && version.Value != pkg.Version.Value && !pkg.Floating:
+		result.Requirements = []model.Requirement{{Name: m.name, Wanted: version, Fit: model.Unsatisfied, Locked: pkg.Version}}
+	}
+	for _, copied := range d.local[m.name.Value] {
+		copied.Root = copied.Root || member && copied.Identity == pkg.Identity
+	}
+	result.Requirements = append(result.Requirements, d.compareDependencies(m, shared, pkg, member)...)
+}
+
+// entryOf returns a local package's entry, if need be one of another version.
+func (d *drift) entryOf(name, version string) *model.Package {
+	entries := d.local[name]
+	if len(entries) == 0 {
+		return nil
+	}
+	return entries[max(0, slices.IndexFunc(entries, func(pkg *model.Package) bool { return pkg.Version.Value == version }))]
+}
+
+func (d *drift) compareDependencies(m *manifest, shared *workspace, pkg *model.Package, member bool) []model.Requirement {
+	edges := map[string][]model.Edge{}
+	for _, edge := range pkg.Edges {
+		edges[crateOf(edge)] = append(edges[crateOf(edge)], edge)
+	}
+	var requirements []model.Requirement
+	asked, complete := map[string]bool{}, true
+	for _, dep := range m.dependencies {
+		dep = shared.resolve(dep)
+		asked[dep.name], complete = true, complete && !dep.inherited
+		requirement := d.fit(dep, edges[dep.name])
+		if !member && (dep.dev || dep.optional && requirement.Fit != model.Met) {
+			continue
+		}
+		d.enqueue(dep.dir, false)
+		requirements = append(requirements, requirement)
+	}
+	for _, edge := range pkg.Edges {
+		if name := crateOf(edge); complete && !asked[name] && !edge.Dangles() {
+			requirements = append(requirements, model.Requirement{Name: edge.Name.Slice(0, len(name)), Fit: model.Withdrawn})
+		}
+	}
+	return requirements
+}
+
+func crateOf(edge model.Edge) string {
+	name, _, _ := strings.Cut(edge.Name.Value, " ")
+	return name
+}
+
+// fit judges a dependency by the edges to crates of its name, of which renames allow several.
+func (d *drift) fit(dep dependency, edges []model.Edge) model.Requirement {
+	requirement := dep.requirement()
+	requirement.Fit = model.Absent
+	if dep.inherited {
+		requirement.Fit = model.Undecided // its workspace is outside the repository, or unreadable
+	}
+	for _, edge := range edges {
+		if len(edge.Targets) != 1 {
+			return dep.requirement() // the edge is at fault, and is reported
+		}
+		pkg := edge.Targets[0]
+		judged := dep.against(pkg, d.sources[pkg], d.patched[dep.name] || dep.inherited)
+		if judged.Fit == model.Met {
+			return judged
+		}
+		requirement = judged
+	}
+	return requirement
+}

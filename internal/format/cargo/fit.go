@@ -1,0 +1,88 @@
+package cargo
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"deps.dev/util/semver"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// against judges a dependency by one locked package, whose source is as an edge spells it. A patch
+// lets it come from anywhere, but must still have a version that fits.
+func (d dependency) against(pkg *model.Package, source string, patched bool) model.Requirement {
+	r := d.requirement()
+	r.Locked = pkg.Version
+	switch commit := pkg.Source.Revision; {
+	case !patched && !d.comesFrom(pkg.Source):
+		r.Fit, r.Locked = model.Unsatisfied, model.Text{Value: "it from " + cmp.Or(pkg.Source.URL.Value, "a path"), Span: pkg.Name.Span}
+	case !patched && pkg.Source.Kind == model.FromVCS && !d.follows(source):
+		_, query, _ := strings.Cut(source, "?")
+		r.Fit, r.Locked = model.Unsatisfied, model.Text{Value: cmp.Or(query, "the default branch"), Span: pkg.Source.URL.Span}
+		r.Wanted = d.wantedRevision()
+	case !patched && d.reference == "rev" && model.IsCommit(d.revision.Value) && model.IsCommit(commit.Value) &&
+		!strings.EqualFold(d.revision.Value, commit.Value):
+		r.Fit, r.Locked, r.Wanted = model.Unsatisfied, commit, d.wantedRevision()
+		r.Soft = true // the id may be that of an annotated tag
+	case !pkg.Floating:
+		if r.Fit = versionFit(d.version.Value, pkg.Version.Value); r.Fit != model.Met {
+			r.Wanted = d.version
+		}
+	}
+	return r
+}
+
+func (d dependency) wantedRevision() model.Text {
+	if d.reference == "" {
+		return d.git
+	}
+	return model.Text{Value: d.reference + "=" + d.revision.Value, Span: d.revision.Span}
+}
+
+func (d dependency) comesFrom(source model.Source) bool {
+	switch {
+	case d.git.Value != "":
+		return source.Kind == model.FromVCS && repository(d.git.Value) == repository(source.URL.Value)
+	case d.path.Value != "":
+		return source.Kind == model.FromPath
+	}
+	return source.Kind == model.FromRegistry
+}
+
+// repository drops the parts of a git URL that do not say which repository it is.
+func repository(address string) string {
+	address = address[strings.LastIndexByte(address, '@')+1:]
+	if _, rest, found := strings.Cut(address, "://"); found {
+		address = rest
+	}
+	address, _, _ = strings.Cut(address, "#")
+	address, _, _ = strings.Cut(address, "?")
+	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(address), "/"), ".git")
+}
+
+// follows reports whether a git source was locked for the dependency's branch, tag or revision.
+func (d dependency) follows(source string) bool {
+	_, query, _ := strings.Cut(source, "?")
+	decoded, _ := url.QueryUnescape(query) // only version 4 encodes it
+	if d.reference == "" {
+		return query == ""
+	}
+	wanted := d.wantedRevision().Value
+	return query == wanted || decoded == wanted || query == "" && wanted == "branch=master" // which versions 1 and 2 leave out
+}
+
+func versionFit(requirement, version string) model.Fit {
+	if requirement = strings.TrimSpace(requirement); requirement == "" || requirement == "*" || requirement == version {
+		return model.Met
+	}
+	constraint, err := semver.Cargo.ParseConstraint(requirement)
+	switch {
+	case err != nil:
+		return model.Undecided
+	case constraint.Match(version):
+		return model.Met
+	}
+	return model.Unsatisfied
+}
