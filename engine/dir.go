@@ -83,7 +83,7 @@ func describe(info fs.FileInfo, target string) (Info, error) {
 	if !info.IsDir() && !info.Mode().IsRegular() {
 		return Info{}, errors.New("it is not a regular file")
 	}
-	return Info{Size: info.Size(), Dir: info.IsDir(), Target: target}, nil
+	return Info{Size: info.Size(), Dir: info.IsDir(), Target: target, Modified: info.ModTime().UnixNano()}, nil
 }
 
 // Open opens a regular file. It looks first, because opening a FIFO would block.

@@ -46,7 +46,8 @@ type Finding struct {
 	// Content is the hash seen, for a finding about changed content. It becomes part of the
 	// fingerprint, so that a baseline cannot hide a later change.
 	Content string
-	Fix     *Fix
+	// Fix is safe to apply unseen. Suggestion changes what is built, so only an editor offers it.
+	Fix, Suggestion *Fix
 
 	// Rule and Fingerprint are set by the engine.
 	Rule        *Rule

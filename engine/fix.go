@@ -9,8 +9,7 @@ import (
 	"strings"
 )
 
-// A Fix removes a finding without changing what is built. A repair that takes judgement belongs
-// in the finding's help instead.
+// A Fix is a set of edits that removes a finding.
 type Fix struct {
 	Title string
 	Edits []Edit
@@ -103,11 +102,13 @@ func RunFixing(ctx context.Context, job Job) (*Repair, error) {
 			return nil, err
 		}
 		repair.Before, repair.After = cmp.Or(repair.Before, result), result
+		for _, problem := range job.Snapshot.Problems() {
+			if _, edited := fixed[problem.Span.File.Path]; edited {
+				return nil, fmt.Errorf("a fix would break %s (%s), so nothing was changed", problem.Span.File.Path, Redact(problem.Message))
+			}
+		}
 		var fixes []*Fix
 		for _, f := range result.Findings {
-			if _, edited := fixed[f.Span.File.Path]; edited && f.Rule.Mandatory && f.Severity == Error {
-				return nil, fmt.Errorf("a fix would break %s (%s), so nothing was changed", f.Span.File.Path, f.Message)
-			}
 			if f.Fix != nil {
 				fixes = append(fixes, f.Fix)
 			}

@@ -102,19 +102,6 @@ func (r *Reading) statementAt(line Span) Span {
 	return line
 }
 
-// heldBy reports whether a trusted snapshot has the same comment on the same statement.
-func (ig *Ignore) heldBy(trusted *Snapshot) bool {
-	file := ig.Span.File
-	old := trusted.File(file.Path)
-	if old == nil {
-		return false
-	}
-	both := file.Span(min(ig.Span.Start, ig.statement.Start), max(ig.Span.End, ig.statement.End))
-	asLines := func(text string) string { return "\n" + strings.ReplaceAll(text, "\r\n", "\n") + "\n" }
-	both.Start = file.Line(file.Position(both.Start).Line).Start
-	return strings.Contains(asLines(old.Text()), asLines(both.Text()))
-}
-
 // An IgnoreUse is an ignore and what became of it in a run.
 type IgnoreUse struct {
 	*Ignore
@@ -123,7 +110,8 @@ type IgnoreUse struct {
 	// Used says whether it silenced a finding.
 	Used bool
 
-	subject *regexp.Regexp
+	subject    *regexp.Regexp
+	distrusted bool // the trusted revision lacks it
 }
 
 func newIgnoreUse(ig *Ignore, registry *Registry) *IgnoreUse {

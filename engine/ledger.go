@@ -75,3 +75,14 @@ func (s *Snapshot) Count(f *File, pinned bool) {
 		}
 	})
 }
+
+// Problems returns, sorted by path, why each file that has been asked for so far could not be read.
+func (s *Snapshot) Problems() []*Problem {
+	var found []*Problem
+	for _, e := range s.ledger.sorted() {
+		if e.problem != nil {
+			found = append(found, e.problem)
+		}
+	}
+	return found
+}

@@ -51,10 +51,10 @@ func (r *Result) Fails(on Severity) bool {
 		slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity >= on })
 }
 
-// Accept drops the findings whose fingerprints are known, as from a baseline. Those of a
-// mandatory rule stay.
-func (r *Result) Accept(known map[string]bool) {
+// Accept drops the findings whose fingerprints are known, as from a baseline. One that has become
+// graver stays, and so do those of a mandatory rule.
+func (r *Result) Accept(known map[string]Severity) {
 	before := len(r.Findings)
-	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return known[f.Fingerprint] && !f.Rule.Mandatory })
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Severity <= known[f.Fingerprint] && !f.Rule.Mandatory })
 	r.Baselined += before - len(r.Findings)
 }

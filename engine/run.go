@@ -65,7 +65,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	active := slices.DeleteFunc(slices.Clone(job.Registry.rules), func(rule *Rule) bool {
 		return !rule.Mandatory && !slices.Contains(selected, rule)
 	})
-	account := Account{Problems: problems(entries), Ignores: ignores.all}
+	account := Account{Problems: job.Snapshot.Problems(), Ignores: ignores.reviewed}
 	reviews := r.each(active, func(p *Pass) {
 		if p.rule.Review != nil {
 			p.rule.Review(p, account)
@@ -120,14 +120,4 @@ func (r *runner) each(rules []*Rule, do func(*Pass)) []Finding {
 		}
 	}
 	return identify(findings)
-}
-
-func problems(entries []entry) []*Problem {
-	var found []*Problem
-	for _, e := range entries {
-		if e.problem != nil {
-			found = append(found, e.problem)
-		}
-	}
-	return found
 }

@@ -3,14 +3,16 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A silencer applies the ignores of one run and remembers which were needed.
 type silencer struct {
 	configured []*IgnoreUse
 	inline     map[string][]*IgnoreUse // by path
-	all        []*IgnoreUse
-	silenced   int
+	// reviewed are those that the author of the files under check can remove.
+	reviewed []*IgnoreUse
+	silenced int
 }
 
 func newSilencer(job Job, entries []entry) *silencer {
@@ -18,38 +20,70 @@ func newSilencer(job Job, entries []entry) *silencer {
 	for _, ignore := range job.Ignores {
 		s.configured = append(s.configured, newIgnoreUse(ignore, job.Registry))
 	}
-	s.all = slices.Clone(s.configured)
+	if job.Trusted == nil {
+		s.reviewed = slices.Clone(s.configured)
+	}
 	for _, e := range entries {
 		// Two parsers of one file find the same comments. The longer statement counts.
 		ignores := slices.SortedFunc(slices.Values(e.ignores), func(a, b *Ignore) int {
 			return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(b.statement.End, a.statement.End))
 		})
+		var uses []*IgnoreUse
 		for _, ignore := range slices.CompactFunc(ignores, func(a, b *Ignore) bool { return a.Span == b.Span }) {
-			if job.Trusted == nil || ignore.heldBy(job.Trusted) {
-				s.inline[e.file.Path] = append(s.inline[e.file.Path], newIgnoreUse(ignore, job.Registry))
-			}
+			uses = append(uses, newIgnoreUse(ignore, job.Registry))
 		}
-		s.all = append(s.all, s.inline[e.file.Path]...)
+		if job.Trusted != nil && len(uses) > 0 {
+			distrust(uses, job.Trusted.File(e.file.Path))
+		}
+		s.inline[e.file.Path], s.reviewed = uses, append(s.reviewed, uses...)
 	}
 	return s
 }
 
-// filter drops the findings that an ignore silences. Those in scope are counted.
-func (s *silencer) filter(findings []Finding, scope Scope) []Finding {
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		inline, configured := use(s.inline[f.Span.File.Path], f), use(s.configured, f)
-		if (inline || configured) && scope.reports(f) {
-			s.silenced++
-		}
-		return inline || configured
-	})
+// distrust marks the ignores that the trusted file, which may be nil, does not have on the same
+// statement. Each of its own vouches for one, so that a copy is not honoured.
+func distrust(uses []*IgnoreUse, trusted *File) {
+	// Doubled line ends let one match start on the line after another.
+	lines := func(text string) string {
+		return "\n" + strings.NewReplacer("\r\n", "\n\n", "\n", "\n\n").Replace(text) + "\n"
+	}
+	var old string
+	if trusted != nil {
+		old = lines(trusted.Text())
+	}
+	seen := map[string]int{}
+	for _, use := range uses {
+		file := use.Span.File
+		start := file.Line(file.Position(min(use.Span.Start, use.statement.Start)).Line).Start
+		text := lines(file.Span(start, max(use.Span.End, use.statement.End)).Text())
+		seen[text]++
+		use.distrusted = seen[text] > strings.Count(old, text)
+	}
 }
 
-func use(ignores []*IgnoreUse, f Finding) (used bool) {
-	for _, ignore := range ignores {
-		if ignore.silences(f) {
-			ignore.Used, used = true, true
+// filter drops the findings that an ignore silences. Those in scope are counted.
+func (s *silencer) filter(findings []Finding, scope Scope) []Finding {
+	kept := findings[:0]
+	for _, f := range findings {
+		inline, configured := apply(s.inline[f.Span.File.Path], &f), apply(s.configured, &f)
+		if !inline && !configured {
+			kept = append(kept, f)
+		} else if scope.reports(f) {
+			s.silenced++
 		}
 	}
-	return used
+	return kept
+}
+
+func apply(ignores []*IgnoreUse, f *Finding) (silenced bool) {
+	for _, ignore := range ignores {
+		if !ignore.silences(*f) {
+			continue
+		}
+		ignore.Used, silenced = true, silenced || !ignore.distrusted
+		if ignore.distrusted {
+			f.Related = append(f.Related, Note{ignore.Span, "this ignore does not count, because the trusted revision lacks it"})
+		}
+	}
+	return silenced
 }

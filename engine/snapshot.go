@@ -39,12 +39,12 @@ func NewSnapshot(source Source, options Options) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listing files: %w", err)
 	}
-	return newSnapshot(source, nil, options, paths), nil
+	slices.Sort(paths)
+	return newSnapshot(source, nil, options, slices.Compact(paths)), nil
 }
 
 func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {
-	slices.Sort(paths)
-	s := &Snapshot{source: source, overlay: overlay, options: options, paths: slices.Compact(paths)}
+	s := &Snapshot{source: source, overlay: overlay, options: options, paths: paths}
 	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(s.paths) })
 	return s
 }
@@ -55,27 +55,46 @@ func (s *Snapshot) With(overlay Overlay) *Snapshot {
 	merged := Overlay{}
 	maps.Copy(merged, s.overlay)
 	maps.Copy(merged, overlay)
-	next := newSnapshot(s.source, merged, s.options, slices.AppendSeq(slices.Clone(s.paths), maps.Keys(overlay)))
-	next.inherit(s, func(f *File) bool {
-		_, replaced := overlay[f.Path]
-		_, retargeted := overlay[f.Target()]
-		return !replaced && !retargeted
-	})
+	paths := s.paths
+	if added := slices.DeleteFunc(slices.Collect(maps.Keys(overlay)), s.Listed); len(added) > 0 {
+		paths = slices.Concat(paths, added)
+		slices.Sort(paths)
+	}
+	next := newSnapshot(s.source, merged, s.options, paths)
+	next.inherit(s, func(f *File) bool { return !overlay.covers(f) })
+	return next
+}
+
+// Under returns a snapshot of the same files with other options.
+func (s *Snapshot) Under(options Options) *Snapshot {
+	next := newSnapshot(s.source, s.overlay, options, s.paths)
+	next.inherit(s, func(*File) bool { return true })
 	return next
 }
 
 // Refresh returns a snapshot of the source as it is now, with no overlay. It shares with s the
-// files that unchanged accepts.
-func (s *Snapshot) Refresh(options Options, unchanged func(*File) bool) (*Snapshot, error) {
-	next, err := NewSnapshot(s.source, options)
+// files that have not changed.
+func (s *Snapshot) Refresh() (*Snapshot, error) {
+	next, err := NewSnapshot(s.source, s.options)
 	if err != nil {
 		return nil, err
 	}
-	next.inherit(s, func(f *File) bool {
-		_, replaced := s.overlay[f.Path]
-		return !replaced && unchanged(f)
-	})
+	next.inherit(s, func(f *File) bool { return !s.overlay.covers(f) && !s.changed(f) })
 	return next, nil
+}
+
+// Stale reports whether a file that has been asked for has since changed in the source.
+func (s *Snapshot) Stale() (stale bool) {
+	s.files.Range(func(_, file any) bool {
+		stale = !s.overlay.covers(file.(*File)) && s.changed(file.(*File))
+		return !stale
+	})
+	return stale
+}
+
+func (s *Snapshot) changed(f *File) bool {
+	now, _ := s.source.Stat(f.Path) // what cannot be described has the zero Info, then as now
+	return now != f.info
 }
 
 func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {

@@ -24,10 +24,19 @@ type Info struct {
 	Dir  bool
 	// Target is where a symbolic link leads, relative to the root. It is empty for other files.
 	Target string
+	// Modified is in nanoseconds since 1970, or zero in a source that never changes.
+	Modified int64
 }
 
 // An Overlay holds, by path, the bytes of files that differ from their source.
 type Overlay map[string][]byte
+
+// covers reports whether a file, or the one that it links to, is replaced.
+func (o Overlay) covers(f *File) bool {
+	_, replaced := o[f.Path]
+	_, retargeted := o[f.Target()]
+	return replaced || retargeted
+}
 
 // overlaid is a source in which some files are replaced or added.
 type overlaid struct {

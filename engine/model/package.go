@@ -12,6 +12,8 @@ type Package struct {
 	// Its span is where a finding about the entry as a whole goes.
 	Name    Text
 	Version Text
+	// Build tells apart the builds of one version, where a registry publishes new ones over time.
+	Build string
 	// Ecosystem is set only where it differs from the lock's, as for PyPI packages in a conda lock.
 	Ecosystem Ecosystem
 	// Identity is the same for two entries that may not both be there. It is the install path, or the

@@ -2,6 +2,8 @@ package tree
 
 import (
 	"cmp"
+	"errors"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
@@ -79,4 +81,10 @@ func (b *builder) repeated(k key, first *Node) error {
 }
 
 // explain prefers the cause of a syntax error, where that can be seen, to the error itself.
-func (b *builder) explain(err error) error { return cmp.Or(format.Damage(b.Reading), err) }
+func (b *builder) explain(err error) error {
+	// The YAML and TOML libraries have a higher limit of their own, which they meet before we see a node.
+	if p, ok := errors.AsType[*engine.Problem](err); ok && (strings.Contains(p.Message, "max depth of") || strings.HasSuffix(p.Message, "levels deep")) {
+		err = b.room(maxDepth+1, p.Span.Start)
+	}
+	return cmp.Or(format.Damage(b.Reading), err)
+}

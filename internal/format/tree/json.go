@@ -1,14 +1,11 @@
 package tree
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tailscale/hujson"
 
 	"github.com/lockcheck/lockcheck/engine"
 )
@@ -20,33 +17,6 @@ func JSON(r *engine.Reading) (*Node, error) { return readJSON(r, r.Text, nil) }
 // says so: their nodes have a kind and a span, and no content. The root's members have depth 1.
 func JSONSkipping(r *engine.Reading, skip func(key string, depth int) bool) (*Node, error) {
 	return readJSON(r, r.Text, skip)
-}
-
-// JSONC reads JSON that may have comments and trailing commas.
-func JSONC(r *engine.Reading) (*Node, error) {
-	r.Comments("//")
-	// hujson recurses without a limit. Brackets in strings make this count too high, but by little.
-	depth := 0
-	for i := range len(r.Text) {
-		switch r.Text[i] {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth = max(depth-1, 0)
-		}
-		if depth > 2*maxDepth {
-			return nil, (&builder{Reading: r}).room(depth, i)
-		}
-	}
-	// Standardize blanks without moving a byte. It needs a line end after a last comment.
-	plain, err := hujson.Standardize([]byte(r.Text + "\n"))
-	if err != nil {
-		var line, column int
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // the place is only in the text
-		at := min(r.File.Line(line).Start+max(column-1, 0), len(r.Text))
-		return nil, (&builder{Reading: r}).explain(r.Errorf(at, at, "invalid JSON: %v", cmp.Or(errors.Unwrap(err), err)))
-	}
-	return readJSON(r, string(plain[:len(r.Text)]), nil)
 }
 
 type jsonReader struct {
