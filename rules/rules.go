@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/rules/build"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/image"
 	"github.com/lockcheck/lockcheck/rules/lock"
@@ -18,5 +19,6 @@ func All() []*engine.Rule {
 		lock.Rules(),
 		policy.Rules(),
 		image.Rules(),
+		build.Rules(),
 	)
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 )
@@ -26,4 +27,9 @@ func Upward(dir string) iter.Seq[string] {
 			at = path.Dir(at)
 		}
 	}
+}
+
+// IsYAML reports whether a path has one of the extensions of YAML.
+func IsYAML(name string) bool {
+	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
 }

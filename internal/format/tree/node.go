@@ -80,6 +80,14 @@ func (n *Node) Members() []*Node { return n.childrenOf(Map) }
 // Items returns the values of a list.
 func (n *Node) Items() []*Node { return n.childrenOf(List) }
 
+// OneOrMany returns the values of a list, or takes any other value but null for a list of one.
+func (n *Node) OneOrMany() []*Node {
+	if n.Kind() == List || n.Kind() <= Null {
+		return n.Items()
+	}
+	return []*Node{n}
+}
+
 // Item returns one value of a list.
 func (n *Node) Item(i int) *Node {
 	if items := n.Items(); i < len(items) {
@@ -165,4 +173,12 @@ func (n *Node) Want(kind Kind) error {
 		return engine.Problemf(n.file.Span(int(n.start), int(n.start)), "expected %s, found %s", kind, n.kind)
 	}
 	return engine.Problemf(n.Key().Span, "%q must be %s, not %s", n.key, kind, n.kind)
+}
+
+// WantOrNull is like [Node.Want], but lets the value be left empty.
+func (n *Node) WantOrNull(kind Kind) error {
+	if n.Kind() == Null {
+		return nil
+	}
+	return n.Want(kind)
 }

@@ -1,0 +1,56 @@
+package expand
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/moby/buildkit/frontend/dockerfile/shell"
+)
+
+// Variables are those in force where Dockerfiles and compose files expand $NAME and ${NAME:-default}.
+type Variables map[string]Value
+
+// Get implements shell.EnvGetter.
+func (v Variables) Get(name string) (string, bool) {
+	found, ok := v[name]
+	return found.Text, ok
+}
+
+// Keys implements shell.EnvGetter.
+func (v Variables) Keys() []string { return slices.Collect(maps.Keys(v)) }
+
+// Expand replaces the variables of a word. A default in the word itself, as in ${TAG:-1}, counts.
+func (v Variables) Expand(lexer *shell.Lex, word string) Value {
+	if len(word) > maxValue {
+		return Missing("a value of more than 4096 bytes")
+	}
+	result, err := lexer.ProcessWordWithMatches(word, v)
+	if err != nil || len(result.Result) > maxValue {
+		return Missing(word)
+	}
+	unset := Variables{}
+	for name := range result.Unmatched {
+		if !hasAlternative(word, name) {
+			unset[name] = Missing(name)
+		}
+	}
+	if len(unset) > 0 {
+		for name := range result.Matched {
+			unset[name] = v[name]
+		}
+		return unset.Expand(lexer, word)
+	}
+	expanded := Value{Text: result.Result}
+	for _, name := range slices.Sorted(maps.Keys(result.Matched)) {
+		expanded.draw(v[name])
+	}
+	return expanded
+}
+
+// hasAlternative reports whether a word says what to use when a variable is not set.
+func hasAlternative(word, name string) bool {
+	return slices.ContainsFunc([]string{":-", "-", ":+", "+"}, func(operator string) bool {
+		return strings.Contains(word, "${"+name+operator)
+	})
+}

@@ -1,0 +1,204 @@
+// Package gitlab reads GitLab CI pipelines.
+package gitlab
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// A Pipeline is a file and the local files that it includes, merged as GitLab merges them.
+type Pipeline struct {
+	File *engine.File
+	// Jobs leaves out hidden jobs, which are only templates.
+	Jobs []*Job
+	// Children are the files of the pipelines that its jobs trigger.
+	Children []*engine.File
+
+	// defaults stands for the jobs that only a remote include holds.
+	defaults *Job
+	includes []include
+}
+
+// A Job is a job with extends, default and !reference resolved, and no variable expanded.
+type Job struct {
+	Name model.Text
+	// Variables has the job's own and those of the pipeline that it inherits.
+	Variables expand.Definitions
+	// Images has the job's image, if it has one, and those of its services.
+	Images []model.Text
+	// BeforeScript and Script run in one shell, and AfterScript in another. Each item is one entry of the list.
+	BeforeScript, Script, AfterScript []model.Text
+	Caches                            []Cache
+	// AllowFailure is set if a failure of the job, whatever its exit code, does not fail the pipeline.
+	AllowFailure model.Text
+	When         model.Text
+	// Tags choose the runner.
+	Tags []model.Text
+
+	// matrix has the values of each variable of parallel:matrix, for each of its entries.
+	matrix []map[string][]model.Text
+}
+
+// A Cache is one entry of a job's cache.
+type Cache struct {
+	Span engine.Span
+	// Key is the key if it is a string, or else its prefix. Files are those whose content goes into it.
+	Key          model.Text
+	Files, Paths []model.Text
+}
+
+// keywords are the top-level keys that are no jobs.
+var keywords = []string{
+	"after_script", "before_script", "cache", "default", "image", "include", "services", "spec", "stages", "variables", "workflow",
+}
+
+func (m *merger) job(name model.Text, own layers) *Job {
+	setting := func(key string) layers {
+		if value := m.get(own, key); len(value) > 0 || !m.inherits(own, "default", key) {
+			return value
+		}
+		return append(m.get(m.top["default"], key), m.resolve(m.top[key])...)
+	}
+	job := &Job{
+		Name: name, Variables: expand.Definitions{}, When: m.get(own, "when").first().Text(), Tags: m.texts(setting("tags")),
+		BeforeScript: m.texts(setting("before_script")), Script: m.texts(m.get(own, "script")), AfterScript: m.texts(setting("after_script")),
+	}
+	if allowed := m.get(own, "allow_failure").first(); allowed.True() {
+		job.AllowFailure = allowed.Text()
+	}
+	m.define(job.Variables, m.resolve(m.top["variables"]), func(name string) bool { return m.inherits(own, "variables", name) })
+	m.define(job.Variables, m.get(own, "variables"), func(string) bool { return true })
+	for _, used := range append([]layers{setting("image")}, m.entries(setting("services"))...) {
+		if name := cmp.Or(m.get(used, "name").first(), used.first()); name.Value() != "" {
+			job.Images = append(job.Images, name.Text())
+		}
+	}
+	for _, cache := range m.entries(setting("cache")) {
+		key := m.get(cache, "key")
+		job.Caches = append(job.Caches, Cache{
+			Span:  key.first().Key().Span.Or(cache.first().Span()),
+			Key:   cmp.Or(m.get(key, "prefix").first(), key.first()).Text(),
+			Files: append(m.texts(m.get(key, "files")), m.texts(m.get(key, "files_commits"))...), Paths: m.texts(m.get(cache, "paths")),
+		})
+	}
+	for _, entry := range m.items(m.get(m.get(own, "parallel"), "matrix").first()) {
+		values := map[string][]model.Text{}
+		for _, variable := range entry.Members() {
+			values[variable.Key().Value] = m.texts(layers{variable})
+			delete(job.Variables, variable.Key().Value)
+		}
+		job.matrix = append(job.matrix, values)
+	}
+	return job
+}
+
+func (m *merger) inherits(job layers, from, key string) bool {
+	choice := m.get(m.get(job, "inherit"), from).first()
+	return choice == nil || choice.True() || slices.Contains(choice.Values(), key)
+}
+
+func (m *merger) define(into expand.Definitions, variables layers, wanted func(string) bool) {
+	for _, layer := range slices.Backward(variables) {
+		for _, variable := range layer.Members() {
+			if name := variable.Key().Value; m.spend() && wanted(name) {
+				value := m.resolve(layers{variable}).first()
+				if value.Kind() == tree.Map {
+					value = value.Get("value")
+				}
+				into[name] = value.Text()
+			}
+		}
+	}
+}
+
+const (
+	// maxLookups bounds the work on one text, and so ends variables that refer to each other.
+	maxLookups = 200
+	// maxRuns is the most jobs that GitLab makes of one matrix.
+	maxRuns = 200
+)
+
+// Expand returns each distinct value that a text takes over the job's matrix. There is at least one.
+func (j *Job) Expand(text string) []expand.Value {
+	runs := []expand.Definitions{nil}
+	if len(j.matrix) > 0 && strings.Contains(text, "$") {
+		runs = j.runs()
+	}
+	var values []expand.Value
+	for _, run := range runs {
+		e := expander{job: j, run: run}
+		if value := e.expand(text); !slices.ContainsFunc(values, func(v expand.Value) bool { return v.Text == value.Text }) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (j *Job) runs() []expand.Definitions {
+	var all []expand.Definitions
+	for _, entry := range j.matrix {
+		runs := []expand.Definitions{{}}
+		for _, name := range slices.Sorted(maps.Keys(entry)) {
+			if len(all)+len(runs)*len(entry[name]) > maxRuns || len(entry[name]) == 0 || len(entry) > maxRuns {
+				return []expand.Definitions{nil}
+			}
+			var next []expand.Definitions
+			for _, run := range runs {
+				for _, value := range entry[name] {
+					next = append(next, maps.Clone(run))
+					next[len(next)-1][name] = value
+				}
+			}
+			runs = next
+		}
+		all = append(all, runs...)
+	}
+	return all
+}
+
+type expander struct {
+	job     *Job
+	run     expand.Definitions
+	lookups int
+}
+
+func (e *expander) expand(text string) expand.Value {
+	if start := strings.Index(text, "$[["); start >= 0 {
+		input, rest, _ := strings.Cut(text[start+len("$[["):], "]]")
+		value := e.expand(text[:start])
+		value.Append(e.variable(strings.TrimSpace(input)))
+		if e.lookups <= maxLookups {
+			value.Append(e.expand(rest))
+		}
+		return value
+	}
+	var parts []expand.Value
+	marked := os.Expand(text, func(name string) string {
+		parts = append(parts, e.variable(name))
+		return expand.Outside
+	})
+	var value expand.Value
+	for i, literal := range strings.SplitN(marked, expand.Outside, len(parts)+1) {
+		if i > 0 {
+			value.Append(parts[i-1])
+		}
+		value.Append(expand.Value{Text: literal})
+	}
+	return value
+}
+
+func (e *expander) variable(name string) expand.Value {
+	definition := cmp.Or(e.run[name], e.job.Variables[name])
+	if e.lookups++; definition.Value == "" || e.lookups > maxLookups { // an empty one is there to be filled in
+		return expand.Missing(name)
+	}
+	return e.expand(definition.Value).SetAt(name, definition.Span)
+}
