@@ -1,0 +1,298 @@
+package lockpolicy
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/pep440"
+)
+
+// A checker finds the faults of a policy that has the right shape. Many values end up as arguments
+// of uv or pip, so it lets through none that could pass for an option.
+type checker struct {
+	*Policy
+	faults
+	indexes, platforms, locks []string
+}
+
+func check(p *Policy) faults {
+	c := checker{Policy: p, indexes: slices.Sorted(maps.Keys(p.Index)), platforms: slices.Sorted(maps.Keys(p.Platform))}
+	files := 0
+	for _, lock := range p.Locks {
+		c.locks = append(c.locks, lock.Name)
+		if files++; !lock.Universal() {
+			files += max(len(p.Platforms)-1, 0)
+		}
+	}
+	if files > outputLimit {
+		c.add(p.At("lock"), "lock", fmt.Sprintf("the policy describes %d lock files, and the limit is %d", files, outputLimit),
+			"use fewer locks or platforms")
+		return c.faults
+	}
+	c.settings()
+	c.sources()
+	c.bindings()
+	for i := range p.Locks {
+		c.lock(i)
+	}
+	c.installs()
+	if p.Audit != nil {
+		c.audit()
+	}
+	return c.faults
+}
+
+func (c *checker) settings() {
+	c.required(c.Place, "the policy", "schema", "lock")
+	c.value(c.Place, "compiler", isPath, pathForm)
+	c.value(c.Place, "python", isRelease, `a version such as "3.11.0"`)
+	c.value(c.Place, "requires-python", isSpecifier, `a range such as ">=3.11,<3.12"`)
+	c.value(c.Place, "exclude-newer", isInstant, `a time with its zone, such as "2026-01-31T00:00:00Z"`)
+	c.values(c.Place, "build-from-source", isName, packageForm)
+	c.values(c.Place, "direct-urls", isName, packageForm)
+	c.values(c.Place, "watch", doublestar.ValidatePattern, "a glob")
+	if c.node.Get("default-index") != nil {
+		c.mainIndex(c.At("default-index"), c.DefaultIndex)
+	}
+}
+
+func (c *checker) sources() {
+	for _, platform := range c.Platforms {
+		c.name(platform.node.Key().Span, platform.Name)
+		c.required(platform.Place, "a platform", "target")
+		c.value(platform.Place, "target", isName, `one of uv's targets, such as "x86_64-manylinux_2_28"`)
+		c.value(platform.Place, "macos", isRelease, `a version such as "13.0"`)
+		if platform.Name == Universal {
+			c.add(platform.At(), Universal, `"universal" stands for the locks that have no platform`, "give the platform another name")
+		}
+	}
+	for _, name := range c.indexes {
+		index := c.Index[name]
+		c.name(index.node.Key().Span, name)
+		c.required(index.Place, "an index", "url")
+		c.value(index.Place, "url", isURL, "a URL that starts with https://, http:// or file://")
+	}
+}
+
+func (c *checker) bindings() {
+	type claim struct{ name, platform string }
+	claimed := map[claim]bool{}
+	for _, binding := range c.Bindings {
+		c.required(binding.Place, "a binding", "packages", "index")
+		c.values(binding.Place, "packages", isName, packageForm)
+		c.values(binding.Place, "local", func(tag string) bool { return tag == "" || isName(tag) }, `a local tag without its plus sign, or ""`)
+		if binding.node.Get("index") != nil {
+			c.known(binding.At("index"), "index", binding.Index, c.indexes)
+		}
+		for i, name := range binding.Platforms {
+			c.known(binding.Item("platforms", i), "platform", name, c.platforms)
+		}
+		platforms := slices.DeleteFunc(slices.Clone(c.Platforms), func(p *Platform) bool { return !binding.Covers(p) })
+		if len(c.Platforms) == 0 {
+			platforms = []*Platform{nil}
+		}
+		for i, name := range binding.Packages {
+			twice := false
+			for _, platform := range platforms {
+				twice = twice || claimed[claim{name, platform.String()}]
+				claimed[claim{name, platform.String()}] = true
+			}
+			if twice {
+				c.add(binding.Item("packages", i), name, name+" is bound twice on one platform", "keep one binding, or give each its own platforms")
+			}
+		}
+	}
+}
+
+func (c *checker) lock(position int) {
+	lock := c.Locks[position]
+	c.required(lock.Place, "a lock", "name", "output")
+	if len(lock.Extends) == 0 {
+		c.required(lock.Place, "a lock that extends none", "inputs")
+	}
+	c.value(lock.Place, "name", isName, nameForm)
+	c.values(lock.Place, "inputs", isPath, pathForm)
+	c.value(lock.Place, "output", func(output string) bool {
+		return isPath(output) && !strings.ContainsAny(strings.ReplaceAll(output, platformVariable, ""), "{}")
+	}, pathForm+", whose only variable is "+platformVariable)
+	if lock.Name != "" && slices.Contains(c.locks[:position], lock.Name) {
+		c.add(lock.At("name"), lock.Name, fmt.Sprintf("two locks are named %q", lock.Name), "rename one")
+	}
+	if !lock.Universal() && len(c.Platforms) == 0 {
+		c.add(lock.At("output"), lock.Name, "the output names "+platformVariable+", but the policy has no platform", "add a [platform.NAME] table")
+	}
+	c.layers(position, "extends", lock.Extends)
+	c.layers(position, "agrees-with", lock.AgreesWith)
+	for _, n := range lock.node.Get("only-index").Members() {
+		if key := n.Key(); !lock.Universal() {
+			c.known(key.Span, "platform", key.Value, c.platforms)
+		} else if key.Value != Universal {
+			c.add(key.Span, key.Value, "a lock with no "+platformVariable+" in its output cannot have an index for one platform",
+				`put `+platformVariable+` in the output, or use the key "universal"`)
+		}
+		c.mainIndex(n.Span(), n.Value())
+	}
+}
+
+func (c *checker) layers(position int, key string, names []string) {
+	lock := c.Locks[position]
+	for i, name := range names {
+		switch at, lower := lock.Item(key, i), slices.Index(c.locks, name); {
+		case !c.known(at, "lock", name, c.locks):
+		case lower >= position:
+			c.add(at, name, fmt.Sprintf("the lock %q is used before it is made", name), "name only locks whose tables come earlier")
+		case lock.Output != "" && lock.Universal() && !c.Locks[lower].Universal():
+			c.add(at, name, fmt.Sprintf("a universal lock cannot build on %q, which differs by platform", name),
+				"put "+platformVariable+" in this lock's output")
+		}
+	}
+}
+
+func (c *checker) installs() {
+	table := Place{c.node.Get("install")}
+	for _, n := range table.node.Members() {
+		name := n.Key().Value
+		c.name(n.Key().Span, name)
+		c.required(table, "the install table", name)
+		for i, stage := range c.Install[name] {
+			c.known(table.Item(name, i), "lock", stage, c.locks)
+		}
+	}
+}
+
+func (c *checker) audit() {
+	c.value(c.Audit.Place, "accepted", isPath, pathForm)
+	bound := c.Bound(nil)
+	for i, name := range c.Audit.NonPyPI {
+		elsewhere := slices.ContainsFunc(bound[name], func(b *Binding) bool { return b.Index != c.DefaultIndex })
+		if !elsewhere && !slices.Contains(c.DirectURLs, name) {
+			c.add(c.Audit.Item("non-pypi", i), name, name+" comes from the default index, so it cannot be left out of the audit",
+				"remove it from non-pypi, or say where it comes from with direct-urls or a [[bind]]")
+		}
+	}
+	for _, surface := range c.Audit.Surfaces {
+		c.name(surface.node.Key().Span, surface.Name)
+		c.required(surface.Place, "a surface", "locks")
+		c.values(surface.Place, "supplements", isPath, pathForm)
+		for i, name := range surface.Locks {
+			c.known(surface.Item("locks", i), "lock", name, c.locks)
+		}
+	}
+}
+
+// checkOutputs makes sure that writing a lock overwrites nothing else that the policy names.
+func checkOutputs(p *Policy) (found faults) {
+	// Paths are folded, as some file systems do.
+	taken := map[string]string{strings.ToLower(p.File.Path): "the policy", strings.ToLower(p.Compiler): "the compiler's manifest"}
+	if p.Audit != nil {
+		taken[strings.ToLower(p.Audit.Accepted)] = "the list of accepted advisories"
+	}
+	for _, lock := range p.Locks {
+		for _, input := range lock.Inputs {
+			taken[strings.ToLower(input)] = fmt.Sprintf("an input of the lock %q, which needs it before it is made", lock.Name)
+		}
+		for _, output := range lock.Outputs {
+			if other, clash := taken[strings.ToLower(output.Path)]; clash {
+				found.add(lock.At("output"), output.Path, output.Path+" is also "+other, "give the lock another output")
+			}
+			taken[strings.ToLower(output.Path)] = fmt.Sprintf("an output of the lock %q", lock.Name)
+		}
+	}
+	return found
+}
+
+func (c *checker) mainIndex(at engine.Span, name string) {
+	if c.known(at, "index", name, c.indexes) && c.Index[name].Flat {
+		c.add(at, name, fmt.Sprintf("the index %q is flat, so it can only be bound to packages", name), "name an index that is not flat")
+	}
+}
+
+func (f *faults) known(at engine.Span, kind, name string, valid []string) bool {
+	if slices.Contains(valid, name) {
+		return true
+	}
+	help := "add its table to the policy"
+	if len(valid) > 0 {
+		help = engine.Suggest(name, valid)
+	}
+	f.add(at, name, fmt.Sprintf("the policy has no %s named %q", kind, name), help)
+	return false
+}
+
+func (f *faults) name(at engine.Span, name string) {
+	if !isName(name) {
+		f.add(at, name, fmt.Sprintf("%q will not do as a name", name), "write "+nameForm)
+	}
+}
+
+// required reports the keys that are absent, or hold an empty list.
+func (f *faults) required(table Place, what string, keys ...string) {
+	for _, key := range keys {
+		if n := table.node.Get(key); n == nil || n.Value() == "" && len(n.Items()) == 0 {
+			f.add(table.At(key), key, fmt.Sprintf("%s needs a value for %q", what, key), "add it, as the lock policy's reference shows")
+		}
+	}
+}
+
+func (f *faults) value(table Place, key string, valid func(string) bool, form string) {
+	if n := table.node.Get(key); n.Value() != "" && !valid(n.Value()) {
+		f.add(n.Span(), key, fmt.Sprintf("%q will not do for %q", n.Value(), key), "write "+form)
+	}
+}
+
+func (f *faults) values(table Place, key string, valid func(string) bool, form string) {
+	for _, n := range table.node.Get(key).Items() {
+		if !valid(n.Value()) {
+			f.add(n.Span(), key, fmt.Sprintf("%q will not do in %q", n.Value(), key), "write "+form)
+		}
+	}
+}
+
+const (
+	nameForm    = "a name of letters, digits, dots, hyphens and underscores"
+	packageForm = "a package's name, with no version or extra"
+	pathForm    = "a path inside the root, with forward slashes"
+)
+
+func isName(name string) bool {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	return name != "" && strings.Contains(alphanumeric, name[:1]) && strings.Trim(name, alphanumeric+"._-") == ""
+}
+
+func isPath(name string) bool {
+	name = cleanPath(name)
+	return fs.ValidPath(name) && name != "." && !strings.ContainsAny(name, `\:`) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) &&
+		!slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
+}
+
+func isURL(url string) bool {
+	scheme, rest, _ := strings.Cut(url, "://")
+	return slices.Contains([]string{"https", "http", "file"}, strings.ToLower(scheme)) && rest != "" &&
+		!strings.ContainsFunc(rest, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+}
+
+// isRelease accepts two or three numbers.
+func isRelease(version string) bool {
+	_, ok := pep440.Parse(version)
+	dots := strings.Count(version, ".")
+	return ok && strings.Trim(version, "0123456789.") == "" && 1 <= dots && dots <= 2
+}
+
+func isSpecifier(text string) bool {
+	_, err := pep440.ParseSpecifier(text)
+	return err == nil
+}
+
+func isInstant(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
+}
