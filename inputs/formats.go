@@ -4,6 +4,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/cargo"
+	"github.com/lockcheck/lockcheck/internal/format/js"
+	"github.com/lockcheck/lockcheck/internal/format/npm"
 )
 
 // A lockFormat ties the name of a file, which may hold one star, to its reader.
@@ -17,6 +19,8 @@ type lockFormat struct {
 // lockFormats has every lock format but pip's, whose files are known by their content.
 var lockFormats = []lockFormat{
 	{"Cargo.lock", model.Cargo, cargo.Load},
+	{"package-lock.json", model.NPM, npm.Load},
+	{"npm-shrinkwrap.json", model.NPM, npm.Load},
 }
 
 // A manifestFormat ties the name of a file to a reader that needs no lock.
@@ -29,4 +33,5 @@ type manifestFormat struct {
 // manifestFormats has every manifest format but pip's.
 var manifestFormats = []manifestFormat{
 	{"Cargo.toml", cargo.LoadManifest},
+	{"package.json", js.LoadManifest},
 }

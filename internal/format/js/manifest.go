@@ -1,0 +1,185 @@
+// Package js holds what the readers of JavaScript locks share: package.json with its workspaces,
+// the ways to ask for a package, the addresses that one comes from, and the comparison of the two.
+package js
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// ManifestName is the name of the manifest of every JavaScript tool.
+const ManifestName = "package.json"
+
+// A Section is one of the maps of dependencies. Where a name is in several, the greatest counts.
+type Section uint8
+
+// The sections.
+const (
+	// AnySection is that of a lock that does not tell them apart.
+	AnySection Section = iota
+	Peer
+	Prod
+	Optional
+	Dev
+)
+
+// String returns the section's key.
+func (s Section) String() string {
+	return [...]string{"", "peerDependencies", "dependencies", "optionalDependencies", "devDependencies"}[s]
+}
+
+// A Dependency is one line of a section, in a manifest or in a lock.
+type Dependency struct {
+	Name, Spec model.Text
+	Section    Section
+	// Optional says that an install can do without it. A peer may be optional too.
+	Optional bool
+}
+
+// A Manifest is one package.json.
+type Manifest struct {
+	File          *engine.File
+	Name, Version model.Text
+	Dependencies  []Dependency
+	// Settings has the members that some package manager reads.
+	Settings *tree.Node
+}
+
+var manifestParser = &engine.Parser[*Manifest]{Parse: parseManifest}
+
+// ManifestIn returns the manifest of a directory, or nil if it is absent or unreadable.
+func ManifestIn(s *engine.Snapshot, dir string) *Manifest {
+	m, _ := manifestParser.Get(s, s.File(path.Join(dir, ManifestName)))
+	return m
+}
+
+// Setting follows keys from the top of a manifest, which may be nil.
+func (m *Manifest) Setting(keys ...string) *tree.Node {
+	if m == nil {
+		return nil
+	}
+	return m.Settings.Get(keys...)
+}
+
+func parseManifest(r *engine.Reading) (*Manifest, error) {
+	root, err := tree.JSONSkipping(r, skipInManifest)
+	if err != nil {
+		return nil, format.UnlessTemplate(r, err)
+	}
+	m := &Manifest{File: r.File, Name: root.Get("name").Text(), Version: root.Get("version").Text(), Settings: root}
+	m.Dependencies, err = Dependencies(root)
+	return m, cmp.Or(root.Want(tree.Map), err)
+}
+
+func skipInManifest(key string, depth int) bool {
+	switch key {
+	case "name", "version", "dependencies", "devDependencies", "optionalDependencies", "peerDependencies",
+		"dependenciesMeta", "peerDependenciesMeta", "workspaces", "overrides", "resolutions", "catalog", "catalogs",
+		"pnpm", "packageManager", "publishConfig":
+		return false
+	}
+	return depth == 1 || strings.HasPrefix(key, "//")
+}
+
+// Dependencies reads the sections of a manifest, or of a lock's copy of one.
+func Dependencies(holder *tree.Node) ([]Dependency, error) {
+	var sections [Dev + 1]*tree.Node
+	count := 0
+	for section := Peer; section <= Dev; section++ {
+		sections[section] = holder.Get(section.String())
+		count += len(sections[section].Members())
+	}
+	all := make([]Dependency, 0, count)
+	for section := Dev; section >= Peer; section-- {
+		var err error
+		if all, err = AppendSection(all, sections[section], section); err != nil {
+			return nil, err
+		}
+	}
+	for i, d := range all {
+		if d.Section == Peer {
+			all[i].Optional = holder.Get("peerDependenciesMeta", d.Name.Value, "optional").True()
+		}
+	}
+	return all, nil
+}
+
+// AppendSection reads one map of names to specs.
+func AppendSection(all []Dependency, node *tree.Node, section Section) ([]Dependency, error) {
+	if node.Kind() == tree.Null || node.Kind() == tree.List && len(node.Items()) == 0 {
+		return all, nil // as old packages say that they have none
+	}
+	for _, line := range node.Members() {
+		if strings.HasPrefix(line.Key().Value, "//") {
+			continue
+		}
+		if line.Kind() >= tree.List {
+			return nil, line.Want(tree.String)
+		}
+		all = append(all, Dependency{Name: line.Key(), Spec: line.Text(), Section: section, Optional: section == Optional})
+	}
+	return all, node.Want(tree.Map)
+}
+
+// LoadManifest reads a package.json by itself. It returns nil if it cannot be read.
+func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+	m, ok := manifestParser.Get(s, f)
+	if !ok {
+		return nil
+	}
+	result := m.model()
+	result.Registries = append(result.Registries, Npmrc(s, f.Dir()).Registries()...)
+	for _, d := range m.Dependencies {
+		if kind := ParseSpec(d.Spec.Value).Kind; d.Section != Peer && kind != Path && kind != Workspace {
+			result.Requirements = append(result.Requirements, d.requirement())
+		}
+	}
+	if len(result.Requirements) > 0 && !lockedOpaquely(s, f.Dir()) {
+		result.Lock = lockCommand(s, f.Dir())
+	}
+	return result
+}
+
+func (m *Manifest) model() *model.Manifest {
+	result := &model.Manifest{File: m.File, Ecosystem: model.NPM}
+	for _, overrides := range m.overrideMaps() {
+		for node := range overrides.All() {
+			if strings.Contains(node.Value(), "://") {
+				result.Registries = append(result.Registries, model.Registry{URL: node.Text(), Role: model.BoundRegistry})
+			}
+		}
+	}
+	return result
+}
+
+func (d Dependency) requirement() model.Requirement {
+	return model.Requirement{Name: d.Name, Wanted: d.Spec}
+}
+
+// lockedOpaquely reports whether a directory may belong to a lock that does not show its manifests.
+func lockedOpaquely(s *engine.Snapshot, start string) bool {
+	return slices.ContainsFunc(slices.Collect(format.Upward(start)), func(dir string) bool {
+		return s.Listed(path.Join(dir, "bun.lockb")) || s.Listed(path.Join(dir, "deno.lock"))
+	})
+}
+
+// lockCommand picks the tool that the nearest `packageManager` names.
+func lockCommand(s *engine.Snapshot, start string) string {
+	for dir := range format.Upward(start) {
+		if !s.Listed(path.Join(dir, ManifestName)) {
+			continue
+		}
+		switch tool, _, _ := strings.Cut(ManifestIn(s, dir).Setting("packageManager").Value(), "@"); tool {
+		case "npm", "pnpm", "yarn", "bun":
+			return tool + " install"
+		}
+	}
+	return "npm install"
+}
