@@ -11,6 +11,9 @@ type Problem struct {
 	Message string
 	Help    string
 	Kind    ProblemKind
+	// Rule names a rule that reports this problem in its Review. The mandatory rule then reports
+	// it only if that one is not running.
+	Rule string
 }
 
 // ProblemKind says how sure it is that the file is at fault.

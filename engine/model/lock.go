@@ -34,6 +34,8 @@ type Lock struct {
 	Layers []Layer
 	// Registries are the package sources that it, or its tool's configuration, names.
 	Registries []Registry
+	// Anchors are the hashes that identify its sources rather than any one package.
+	Anchors []Anchor
 	// Misreadings are the lines that its tool reads otherwise than they look.
 	Misreadings []Misreading
 
@@ -81,6 +83,24 @@ type Stamp struct {
 	Soft bool
 }
 
+// An Anchor is a hash that identifies a source of packages, or its state.
+type Anchor struct {
+	// Source names the source, as in "set core".
+	Source string
+	Hash   Hash
+}
+
+// Clauses gives, by a rule's name, the clause that it enforces of a format's own specification.
+type Clauses map[string]string
+
+// Cite adds to a rule's message the clause that it enforces, if there is one.
+func (c Clauses) Cite(rule, message string) string {
+	if c[rule] == "" {
+		return message
+	}
+	return message + " (" + c[rule] + ")"
+}
+
 // A Layer ties a lock to a lower one.
 type Layer struct {
 	Lower *Lock
@@ -111,6 +131,8 @@ const (
 	ExtraRegistry
 	// UnverifiedRegistry is reached without checking its certificate.
 	UnverifiedRegistry
+	// HintedRegistry only suggests where to look, and nothing depends on it.
+	HintedRegistry
 )
 
 // A Misreading is text that a lock's tool understands otherwise than a person would.

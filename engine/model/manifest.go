@@ -12,7 +12,8 @@ type Manifest struct {
 	// Inherited says that the lock has it through one of its layers, whose own lock answers for it.
 	Inherited bool
 	// Lock is the usual command for giving it a lock. It is empty if it needs none.
-	Lock string
+	Lock    string
+	Clauses Clauses
 }
 
 // A Requirement is one thing that a manifest asks for. Fit and what follows are set only where

@@ -34,8 +34,11 @@ type Package struct {
 	Root bool
 	// OnePlatform ends a sentence that says why the entry serves one platform only, if that is so.
 	OnePlatform string
-	// Misread says that its hashes are missing because of one of the lock's misreadings.
-	Misread bool
+	// UnhashedBy names the rule that reports why its hashes are missing, if a more specific one does.
+	UnhashedBy string
+	// Discard is the help that removes it once it is stray, if locking again does not.
+	Discard string
+	Clauses Clauses
 }
 
 // String returns the name and version, for messages.

@@ -65,7 +65,9 @@ var unreadable = &engine.Rule{
 	Summary: "Every file of a fixture can be read.", Doc: "Only tests have this rule.",
 	Review: func(p *engine.Pass, account engine.Account) {
 		for _, problem := range account.Problems {
-			p.Report(engine.Finding{Span: problem.Span, Message: "unreadable: " + problem.Message})
+			if !p.Running(problem.Rule) {
+				p.Report(engine.Finding{Span: problem.Span, Message: "unreadable: " + problem.Message})
+			}
 		}
 	},
 }

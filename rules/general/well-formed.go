@@ -13,6 +13,7 @@ var wellFormedDoc string
 
 var wellFormed = &engine.Rule{
 	Code: "GEN001", Name: "well-formed", Category: category, Severity: engine.Error,
+	Aliases:   []string{"lock-single-version"},
 	Summary:   "Every recognised file can be read.",
 	Doc:       wellFormedDoc,
 	Mandatory: true,
@@ -22,6 +23,9 @@ var wellFormed = &engine.Rule{
 
 func reportProblems(p *engine.Pass, account engine.Account) {
 	for _, problem := range account.Problems {
+		if p.Running(problem.Rule) {
+			continue
+		}
 		severity := engine.Error
 		switch problem.Kind {
 		case engine.Malformed:

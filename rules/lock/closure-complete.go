@@ -14,6 +14,7 @@ var closureCompleteDoc string
 
 var closureComplete = &engine.Rule{
 	Code: "LCK009", Name: "closure-complete", Category: category, Severity: engine.Error,
+	Aliases: []string{"lock-requires-resolvable"},
 	Summary: "Every dependency of a locked package is locked too.",
 	Doc:     closureCompleteDoc,
 	Run:     checkClosureComplete,
@@ -34,6 +35,7 @@ func checkClosureComplete(p *engine.Pass) {
 			default:
 				continue
 			}
+			finding.Message = pkg.Clauses.Cite("closure-complete", finding.Message)
 			p.Report(finding)
 		}
 	}

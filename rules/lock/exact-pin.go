@@ -12,6 +12,7 @@ var exactPinDoc string
 
 var exactPin = &engine.Rule{
 	Code: "LCK004", Name: "exact-pin", Category: category, Severity: engine.Error,
+	Aliases: []string{"lock-groundness", "lock-dep-version"},
 	Summary: "Every locked version is exact.",
 	Doc:     exactPinDoc,
 	Run:     checkExactPin,
@@ -30,6 +31,7 @@ func checkExactPin(p *engine.Pass) {
 		if pkg.Version.Value == "" {
 			finding.Span, finding.Message = pkg.Name.Span, pkg.Name.Value+" is locked to no version"
 		}
+		finding.Message = pkg.Clauses.Cite("exact-pin", finding.Message)
 		p.Report(finding)
 	}
 }

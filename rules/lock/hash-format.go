@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
 )
 
 //go:embed hash-format.md
@@ -12,6 +13,7 @@ var hashFormatDoc string
 
 var hashFormat = &engine.Rule{
 	Code: "LCK002", Name: "hash-format", Category: category, Severity: engine.Error,
+	Aliases: []string{"lock-set-anchor", "lock-set-snapshot", "lock-dep-publish", "lock-fetch-digest"},
 	Summary: "Every hash has a valid algorithm, length and encoding.",
 	Doc:     hashFormatDoc,
 	Run:     checkHashFormat,
@@ -24,6 +26,16 @@ func checkHashFormat(p *engine.Pass) {
 				p.Report(engine.Finding{
 					Span: hash.Span, Subject: pkg.Name.Value,
 					Message: pkg.String() + " has an invalid hash: " + fault, Help: rewriteEntry(lock),
+				})
+			}
+		}
+	}
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		for _, anchor := range lock.Anchors {
+			if anchor.Hash.Fault != "" {
+				p.Report(engine.Finding{
+					Span: anchor.Hash.Span, Subject: anchor.Source,
+					Message: anchor.Source + " has an invalid hash: " + anchor.Hash.Fault, Help: rewriteEntry(lock),
 				})
 			}
 		}

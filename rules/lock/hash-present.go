@@ -43,7 +43,7 @@ func checkHashPresent(p *engine.Pass) {
 func lacksHash(p *engine.Pass, lock *model.Lock, pkg *model.Package) bool {
 	return pkg.Pin() == model.Unpinned &&
 		(mutableSource(lock, pkg) == "" || !p.Running("immutable-source")) &&
-		(!pkg.Misread || !p.Running("plain-requirements"))
+		!p.Running(pkg.UnhashedBy)
 }
 
 func missingHash(lock *model.Lock, pkg *model.Package) engine.Finding {

@@ -16,6 +16,7 @@ var manifestInSyncDoc string
 
 var manifestInSync = &engine.Rule{
 	Code: "LCK011", Name: "manifest-in-sync", Category: category, Severity: engine.Error,
+	Aliases: []string{"lock-closure-completeness", "lock-sufficiency"},
 	Summary: "Every lock satisfies its manifests.",
 	Doc:     manifestInSyncDoc,
 	Run:     checkManifestInSync,
@@ -72,6 +73,7 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 		finding.Severity, finding.Help = engine.Unknown, ""
 		finding.Message = fmt.Sprintf("%s is required, and the repository does not show whether %s satisfies that", asked, name)
 	}
+	finding.Message = manifest.Clauses.Cite("manifest-in-sync", finding.Message)
 	return finding
 }
 

@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 
@@ -14,6 +15,7 @@ var strayEntryDoc string
 
 var strayEntry = &engine.Rule{
 	Code: "LCK010", Name: "stray-entry", Category: category, Severity: engine.Warning,
+	Aliases: []string{"lock-dep-liveness", "lock-fetch-liveness"},
 	Summary: "Something depends on every entry of a lock.",
 	Doc:     strayEntryDoc,
 	Run:     checkStrayEntry,
@@ -27,7 +29,8 @@ func checkStrayEntry(p *engine.Pass) {
 		for _, pkg := range strays(lock, p.Running("closure-complete")) {
 			finding := engine.Finding{
 				Span: pkg.Name.Span, Subject: pkg.Name.Value,
-				Message: "nothing depends on " + pkg.String(), Help: lock.RelockHelp(),
+				Message: pkg.Clauses.Cite("stray-entry", "nothing depends on "+pkg.String()),
+				Help:    cmp.Or(pkg.Discard, lock.RelockHelp()),
 			}
 			if lock.Mandate != nil {
 				finding.Severity = engine.Error

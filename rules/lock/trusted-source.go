@@ -55,6 +55,7 @@ func checkTrustedSource(p *engine.Pass) {
 func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
 	address := parseAddress(registry.URL)
 	switch {
+	case registry.Role == model.HintedRegistry:
 	case registry.Role == model.UnverifiedRegistry:
 		if host := hostOf(registry.URL.Value); !isLoopback(host) {
 			p.Report(engine.Finding{

@@ -111,7 +111,9 @@ func (e *Entry) Package() *model.Package {
 		Condition: e.Marker,
 		Source:    Source(e.URL),
 		Artifacts: []model.Artifact{{Hashes: slices.Concat(e.Hashes, fragmentHashes(e.URL))}},
-		Misread:   e.orphaned,
+	}
+	if e.orphaned {
+		pkg.UnhashedBy = "plain-requirements"
 	}
 	if e.Editable && e.URL.Value == "" { // a directory whose name could be a package's
 		pkg.Source = model.Source{Kind: model.FromPath, URL: e.Name}

@@ -37,6 +37,11 @@ func readJSON(r *engine.Reading, text string, skip func(string, int) bool) (*Nod
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		at := min(int(syntax.ByteOffset), len(text))
 		err = r.Errorf(at, at, "invalid JSON: %v", syntax.Err)
+		for _, word := range []string{"NaN", "Infinity"} { // Python writes these
+			if strings.HasPrefix(text[at:], word) {
+				err = r.Errorf(at, at+len(word), "invalid JSON: %s is not a JSON value", word)
+			}
+		}
 	} else if errors.Is(err, io.EOF) {
 		err = r.Errorf(0, 0, "invalid JSON: the file is empty")
 	}
