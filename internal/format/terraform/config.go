@@ -1,0 +1,131 @@
+package terraform
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// A config is what one file of a module says about providers.
+type config struct {
+	file      *engine.File
+	providers []provider
+	// children are the directories of the local modules that it calls.
+	children []string
+	// root says that it configures a backend or a provider, which is left to root modules.
+	root bool
+}
+
+// A provider is one entry of required_providers.
+type provider struct {
+	localName, source, constraint model.Text
+}
+
+var configParser = &engine.Parser[*config]{Limit: sizeLimit, Parse: parseConfig}
+
+func parseConfig(r *engine.Reading) (*config, error) {
+	mentions := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(r.Text, word) })
+	}
+	c := &config{file: r.File, root: mentions(`backend "`, "cloud {", "\nprovider \"") || strings.HasPrefix(r.Text, `provider "`)}
+	if !mentions("required_providers", `"./`, `"../`) {
+		return c, format.Damage(r) // most files hold only resources, and HCL is slow to parse
+	}
+	if strings.HasSuffix(r.File.Path, ".json") {
+		return c, c.readJSON(r)
+	}
+	body, err := parseHCL(r)
+	if err != nil {
+		return nil, format.UnlessTemplate(r, err)
+	}
+	for _, block := range body.Blocks {
+		if source := block.Body.Attributes["source"]; block.Type == "module" && source != nil {
+			text, _ := literal(r, source.Expr)
+			c.call(text.Value)
+		}
+		for _, inner := range block.Body.Blocks {
+			if block.Type == "terraform" && inner.Type == "required_providers" {
+				c.readProviders(r, inner.Body.Attributes)
+			}
+		}
+	}
+	slices.SortFunc(c.providers, func(a, b provider) int { return cmp.Compare(a.localName.Span.Start, b.localName.Span.Start) })
+	return c, nil
+}
+
+func (c *config) call(source string) {
+	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
+		c.children = append(c.children, path.Join(c.file.Dir(), source))
+	}
+}
+
+func (c *config) readProviders(r *engine.Reading, attributes hclsyntax.Attributes) {
+	for name, attribute := range attributes {
+		r.Statement(attribute.SrcRange.Start.Byte, attribute.SrcRange.End.Byte)
+		p := provider{localName: textAt(r, name, attribute.NameRange)}
+		p.constraint, _ = literal(r, attribute.Expr) // the form before Terraform 0.13
+		pairs, _ := hcl.ExprMap(attribute.Expr)
+		known := true
+		for _, pair := range pairs {
+			switch strings.Trim(spanOf(r, pair.Key.Range()).Text(), `"`) {
+			case "source":
+				p.source, known = literal(r, pair.Value)
+			case "version":
+				p.constraint, _ = literal(r, pair.Value)
+			}
+		}
+		if known {
+			c.providers = append(c.providers, p)
+		}
+	}
+}
+
+func (c *config) readJSON(r *engine.Reading) error {
+	root, err := tree.JSON(r)
+	for _, settings := range blocks(root.Get("terraform")) {
+		for _, required := range blocks(settings.Get("required_providers")) {
+			for _, node := range required.Members() {
+				c.providers = append(c.providers, provider{node.Key(), node.Get("source").Text(), cmp.Or(node.Get("version"), node).Text()})
+			}
+		}
+	}
+	for _, modules := range blocks(root.Get("module")) {
+		for _, module := range modules.Members() {
+			c.call(module.Get("source").Value())
+		}
+	}
+	return err
+}
+
+// blocks returns the blocks of one type, which JSON spells as an object or a list of them.
+func blocks(node *tree.Node) []*tree.Node {
+	if node.Kind() == tree.Map {
+		return []*tree.Node{node}
+	}
+	return node.Items()
+}
+
+// address returns the source, with or without a host. It is empty for the provider that is built in.
+func (p provider) address() string {
+	source := strings.ToLower(cmp.Or(p.source.Value, p.localName.Value))
+	switch {
+	case source == "terraform", strings.HasPrefix(source, "terraform.io/builtin/"):
+		return ""
+	case !strings.Contains(source, "/"):
+		return "hashicorp/" + source
+	}
+	return source
+}
+
+func (p provider) requirement() model.Requirement {
+	return model.Requirement{Name: model.Text{Value: p.address(), Span: p.source.Span.Or(p.localName.Span)}, Wanted: p.constraint}
+}
