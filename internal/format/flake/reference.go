@@ -73,7 +73,9 @@ func parseReference(text string) reference {
 	return r
 }
 
-func (r reference) versioned() bool { return r.kind == "git" || r.kind == "hg" || forgeHost(r.kind) != "" }
+func (r reference) versioned() bool {
+	return r.kind == "git" || r.kind == "hg" || forgeHost(r.kind) != ""
+}
 
 func (r reference) url() model.Text {
 	if host := forgeHost(r.kind); host != "" {
