@@ -86,3 +86,12 @@ func (s *Snapshot) Problems() []*Problem {
 	}
 	return found
 }
+
+// Unreadable reports whether the file at a path has been asked for and could not be read.
+func (s *Snapshot) Unreadable(name string) bool {
+	file := s.File(name)
+	s.ledger.mu.Lock()
+	defer s.ledger.mu.Unlock()
+	e := s.ledger.entries[file]
+	return e != nil && e.problem != nil
+}

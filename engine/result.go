@@ -13,6 +13,14 @@ type Result struct {
 	Coverage           Coverage
 	// Err says which rules could not finish.
 	Err error
+
+	snapshot *Snapshot
+}
+
+// Judged reports whether the run would have reported a rule's findings in a file, had there been any.
+func (r *Result) Judged(rule, path string) bool {
+	return r.Err == nil && slices.ContainsFunc(r.Rules, func(ran *Rule) bool { return ran.Name == rule }) &&
+		r.snapshot.Covers(path) && !r.snapshot.Unreadable(path)
 }
 
 // Coverage says how much a run looked at.

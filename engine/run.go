@@ -81,6 +81,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		Ignored:  ignores.silenced,
 		Coverage: coverage(entries, scope),
 		Err:      errors.Join(append(r.errs, ctx.Err())...),
+		snapshot: job.Snapshot,
 	}, nil
 }
 

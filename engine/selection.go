@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// ErrNoRule says that a selection leaves nothing to run.
+var ErrNoRule = errors.New("no rule is selected")
+
 // A Preset is the set of rules from which a selection starts.
 type Preset string
 
@@ -63,7 +66,7 @@ func selectRules(job Job) ([]*Rule, error) {
 		}
 	}
 	if len(rules) == 0 {
-		return nil, errors.New("no rule is selected")
+		return nil, ErrNoRule
 	}
 	return rules, nil
 }

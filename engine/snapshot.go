@@ -115,6 +115,9 @@ func (s *Snapshot) Listed(name string) bool {
 	return found
 }
 
+// Covers reports whether a path is among those that the user asked about, and is not excluded.
+func (s *Snapshot) Covers(name string) bool { return s.options.Scope.covers(&File{Path: name}) }
+
 // IsDir reports whether name is a directory.
 func (s *Snapshot) IsDir(name string) bool {
 	if !fs.ValidPath(name) {

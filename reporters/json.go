@@ -42,6 +42,7 @@ type (
 		Unknown   int `json:"unknown"`
 		Ignored   int `json:"ignored"`
 		Baselined int `json:"baselined"`
+		Outdated  int `json:"outdated"`
 		Files     int `json:"files"`
 		Inputs    int `json:"inputs"`
 		Pinned    int `json:"pinned"`
@@ -55,7 +56,7 @@ func JSON(w io.Writer, r *Report) error {
 		Findings: make([]jsonFinding, 0, len(r.Findings)),
 		Summary: jsonSummary{
 			Errors: r.Count(engine.Error), Warnings: r.Count(engine.Warning), Unknown: r.Count(engine.Unknown),
-			Ignored: r.Ignored, Baselined: r.Baselined,
+			Ignored: r.Ignored, Baselined: r.Baselined, Outdated: r.Outdated,
 			Files: r.Coverage.Files, Inputs: r.Coverage.Inputs, Pinned: r.Coverage.Pinned,
 		},
 	}

@@ -2,6 +2,7 @@
 package reporters
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 
@@ -18,6 +19,8 @@ type Report struct {
 	Root, WorkDir, Top string
 	FailOn             engine.Severity
 	Color, Verbose     bool
+	// Outdated counts the entries of the baseline that match no finding any more.
+	Outdated int
 }
 
 // A Format is a way of writing a report.
@@ -28,7 +31,7 @@ type Format struct {
 
 // Formats returns every output format, the default first.
 func Formats() []Format {
-	return []Format{{"text", Text}, {"line", Line}, {"json", JSON}, {"sarif", SARIF}}
+	return []Format{{"text", Text}, {"line", Line}, {"json", JSON}, {"sarif", SARIF}, {"github", GitHub}, {"gitlab", GitLab}}
 }
 
 // pathFrom returns a path of the snapshot relative to a directory, with forward slashes.
@@ -38,6 +41,19 @@ func (r *Report) pathFrom(dir string, name string) string {
 		return name
 	}
 	return filepath.ToSlash(relative)
+}
+
+// forgePath returns a path as GitHub and GitLab know it. They show nothing under a link.
+func (r *Report) forgePath(f *engine.File) string {
+	return r.pathFrom(r.Top, cmp.Or(f.Target(), f.Path))
+}
+
+// withHelp returns a finding's message and help as one text.
+func withHelp(f engine.Finding, separator string) string {
+	if f.Help == "" {
+		return Plain(f.Message)
+	}
+	return Plain(f.Message) + separator + "help: " + Plain(f.Help)
 }
 
 // region returns where a span starts and ends. The end is one past its last character.

@@ -63,9 +63,9 @@ func sarifLevel(severity engine.Severity) string {
 }
 
 func (r *Report) sarifResult(f engine.Finding) sarifResult {
-	message := sarifLiteral(f.Message) + "."
+	sentences := []string{sarifLiteral(f.Message)}
 	if f.Help != "" {
-		message += " Help: " + sarifLiteral(f.Help) + "."
+		sentences = append(sentences, "Help: "+sarifLiteral(f.Help))
 	}
 	result := sarifResult{
 		RuleID: f.Rule.Code, RuleIndex: slices.Index(r.Rules, f.Rule), Level: sarifLevel(f.Severity),
@@ -77,9 +77,9 @@ func (r *Report) sarifResult(f engine.Finding) sarifResult {
 		location := r.sarifLocation(note.Span)
 		location.ID, location.Message = i+1, &sarifText{Text: sarifLiteral(note.Message)}
 		result.Related = append(result.Related, location)
-		message += fmt.Sprintf(" See [%s](%d).", location.Message.Text, location.ID) // GitHub shows only those that are linked
+		sentences = append(sentences, fmt.Sprintf("See [%s](%d)", location.Message.Text, location.ID)) // GitHub shows only those that are linked
 	}
-	result.Message.Text = message
+	result.Message.Text = strings.Join(sentences, ". ") + "."
 	return result
 }
 
@@ -90,7 +90,7 @@ func sarifLiteral(text string) string { return linkEscaper.Replace(text) }
 
 func (r *Report) sarifLocation(span engine.Span) sarifLocation {
 	start, end := region(span)
-	uri := url.URL{Path: r.pathFrom(r.Top, cmp.Or(span.File.Target(), span.File.Path))} // GitHub shows nothing under a link
+	uri := url.URL{Path: r.forgePath(span.File)}
 	return sarifLocation{Physical: sarifPhysical{
 		Artifact: sarifArtifact{URI: uri.String()},
 		Region:   sarifRegion{start.Line, start.Column, end.Line, end.Column},

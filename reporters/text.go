@@ -172,6 +172,9 @@ func (t textWriter) summary() {
 	if fixable > 0 {
 		fmt.Fprintf(t, "%s can be fixed with --fix\n", count(fixable, "finding"))
 	}
+	if r.Outdated > 0 {
+		fmt.Fprintf(t, "%s in the baseline can be dropped; run `lockcheck baseline --prune`\n", count(r.Outdated, "old finding"))
+	}
 	covered := fmt.Sprintf("%d of %s pinned, in %s", r.Coverage.Pinned, count(r.Coverage.Inputs, "input"), count(r.Coverage.Files, "file"))
 	if r.Coverage.Files == 0 {
 		covered = "no file was recognised, so nothing was checked"

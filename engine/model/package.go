@@ -90,6 +90,8 @@ type Artifact struct {
 	Span engine.Span
 	// Hashes are those recorded for it. Any one of them pins it.
 	Hashes []Hash
+	// Incidental says that its tool lists the file only while something uses it, so that it may come and go.
+	Incidental bool
 	// Mismatch is the name and version that the URL gives, if they are not the package's.
 	Mismatch string
 }

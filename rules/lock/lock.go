@@ -19,7 +19,9 @@ func Rules() []*engine.Rule {
 		closureComplete,
 		strayEntry,
 		manifestInSync,
+		lockPresent,
 		hashAgreement,
+		hashStable,
 		platformCoverage,
 		plainRequirements,
 	}

@@ -75,6 +75,10 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 	a.addSharedFlags(root)
 	root.AddCommand(
 		a.runCommand(),
+		a.baselineCommand(),
+		a.listCommand(),
+		a.diffCommand(),
+		a.schemaCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),
 	)

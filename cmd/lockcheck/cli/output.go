@@ -51,20 +51,19 @@ func parseOutputs(flags []string) ([]output, error) {
 	return outputs, nil
 }
 
-func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, result *engine.Result, outputs []output, f runFlags) error {
+func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, report reporters.Report, outputs []output, f runFlags) error {
 	console := cmd.OutOrStdout()
 	if f.diff {
 		console = cmd.ErrOrStderr() // standard output is the patch
 	}
-	report := reporters.Report{
-		Result: result, Version: version(), Root: w.Root, WorkDir: workDir(), Top: w.Top(), FailOn: w.FailOn, Verbose: f.verbose,
-	}
+	report.Version, report.FailOn, report.Verbose = version(), w.FailOn, f.verbose
+	report.Root, report.WorkDir, report.Top = w.Root, workDir(), w.Top()
 	var errs []error
 	for _, o := range outputs {
 		report.Color = o.file == "" && a.colored(console)
 		errs = append(errs, o.write(console, &report))
 	}
-	if result.Coverage.Files == 0 && !slices.ContainsFunc(outputs, func(o output) bool { return o.Name == "text" && o.file == "" }) {
+	if report.Coverage.Files == 0 && !slices.ContainsFunc(outputs, func(o output) bool { return o.Name == "text" && o.file == "" }) {
 		complain(cmd.ErrOrStderr(), errors.New("no file was recognised, so nothing was checked"))
 	}
 	return errors.Join(errs...)
@@ -91,11 +90,17 @@ func workDir() string {
 }
 
 // display returns a path of the repository for a message: from the working directory, and safe to print.
-func display(w *workspace.Workspace, name string) string {
-	if relative, err := filepath.Rel(workDir(), filepath.Join(w.Root, name)); err == nil {
-		name = filepath.ToSlash(relative)
+func display(w *workspace.Workspace, name string) string { return displayer(w)(name) }
+
+// displayer is [display] for many paths.
+func displayer(w *workspace.Workspace) func(string) string {
+	here := workDir()
+	return func(name string) string {
+		if relative, err := filepath.Rel(here, filepath.Join(w.Root, name)); err == nil {
+			name = filepath.ToSlash(relative)
+		}
+		return reporters.Plain(name)
 	}
-	return reporters.Plain(name)
 }
 
 // printDiff prints rewrites with paths from the git top level, where `git apply` looks for them.

@@ -3,21 +3,25 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
 )
 
 type runFlags struct {
-	formats               []string
-	only, enable, disable []string
-	base                  string
-	fix, diff             bool
-	exitZero, verbose     bool
+	selectionFlags
+	formats                       []string
+	newFromRev, trustRev          string
+	stdinFilename                 string
+	fix, diff                     bool
+	exitZero, verbose, noBaseline bool
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -31,25 +35,20 @@ func (a *app) runCommand() *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.run(cmd, f, paths) },
 	}
+	a.addSelectionFlags(cmd, &f.selectionFlags)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.formats, "format", nil, "write a report as `NAME[:FILE]`, repeatable: "+strings.Join(formatNames(), ", "))
-	flags.StringSliceVar(&f.only, "only", nil, "run only these `rules` or categories")
-	flags.StringSliceVar(&f.enable, "enable", nil, "also run these `rules` or categories")
-	flags.StringSliceVar(&f.disable, "disable", nil, "do not run these `rules` or categories")
-	flags.String("preset", "", "start from this `set` of rules: "+strings.Join(config.Presets, ", "))
 	flags.String("fail-on", "", "exit 1 at this `level` and above: "+strings.Join(config.FailLevels, ", "))
 	flags.BoolVar(&f.exitZero, "exit-zero", false, "exit 0 despite findings")
 	flags.BoolVar(&f.fix, "fix", false, "apply safe fixes, and report what is left")
 	flags.BoolVar(&f.diff, "diff", false, "print safe fixes as a diff, and write nothing")
-	flags.StringVar(&f.base, "base", "", "run the history rules against the merge base with this `revision`")
+	flags.StringVar(&f.newFromRev, "new-from-rev", "", "report only what is new since the merge base with this `revision`")
+	flags.StringVar(&f.trustRev, "trust-rev", "", "take the configuration, baseline and inline ignores from this `revision`")
+	flags.BoolVar(&f.noBaseline, "no-baseline", false, "also report the findings in "+baseline.Name)
+	flags.StringVar(&f.stdinFilename, "stdin-filename", "", "check standard input as the content of this `file`")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding in full, unknowns included")
-
 	complete(cmd, "format", formatNames())
-	complete(cmd, "preset", config.Presets)
 	complete(cmd, "fail-on", config.FailLevels)
-	for _, flag := range []string{"only", "enable", "disable"} {
-		complete(cmd, flag, append(a.ruleNames(), a.registry.Categories()...))
-	}
 	return cmd
 }
 
@@ -58,12 +57,16 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	w, err := a.open(cmd, paths...)
+	w, err := a.openForRun(cmd, f, paths)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	job, err := f.job(cmd, w)
+	job, err := a.job(cmd, f.selectionFlags, w)
+	if err != nil {
+		return err
+	}
+	recorded, earlier, err := f.oldFindings(cmd, w, job)
 	if err != nil {
 		return err
 	}
@@ -71,7 +74,10 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(a.report(cmd, w, result, outputs, f), result.Err); err != nil {
+	report := reporters.Report{Result: result, Outdated: len(recorded.Outdated(result))}
+	recorded.Apply(result)
+	earlier.Apply(result)
+	if err := errors.Join(a.report(cmd, w, report, outputs, f), result.Err); err != nil {
 		return err
 	}
 	if result.Fails(w.FailOn) && !f.exitZero {
@@ -80,14 +86,41 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	return nil
 }
 
-func (f runFlags) job(cmd *cobra.Command, w *workspace.Workspace) (job engine.Job, err error) {
-	job = w.Job()
-	job.Selection.Changes = append(job.Selection.Changes, engine.Change{Enable: f.enable, Disable: f.disable})
-	job.Selection.Only = f.only
-	if cmd.Flags().Changed("base") {
-		job.Base, err = w.MergeBase(cmd.Context(), f.base)
+func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*workspace.Workspace, error) {
+	options := a.options(paths...)
+	if cmd.Flags().Changed("trust-rev") { // an empty value, as from an unset variable, must not open the gate
+		options.Trust = &f.trustRev
 	}
-	return job, err
+	if cmd.Flags().Changed("stdin-filename") {
+		if f.fix {
+			return nil, errors.New("--fix cannot write to standard input; use --diff")
+		}
+		if len(paths) > 1 || len(paths) == 1 && paths[0] != "-" {
+			return nil, errors.New("--stdin-filename takes no PATH")
+		}
+		// One byte too many is enough for the engine to refuse the file.
+		content, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), engine.MaxLimit+1))
+		if err != nil {
+			return nil, fmt.Errorf("reading standard input: %w", err)
+		}
+		options.Paths, options.Unsaved = []string{f.stdinFilename}, content
+	}
+	return workspace.Open(cmd.Context(), options)
+}
+
+// oldFindings returns those of the baseline file and those of --new-from-rev.
+func (f runFlags) oldFindings(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (recorded, earlier baseline.Baseline, err error) {
+	if !f.noBaseline {
+		recorded, err = baseline.Read(w.Trusted(baseline.Name))
+	}
+	if err != nil || !cmd.Flags().Changed("new-from-rev") {
+		return recorded, nil, err
+	}
+	if job.Snapshot, err = w.MergeBase(cmd.Context(), f.newFromRev); err != nil {
+		return nil, nil, err
+	}
+	earlier, err = baseline.Before(cmd.Context(), job)
+	return recorded, earlier, err
 }
 
 func (f runFlags) lint(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (*engine.Result, error) {

@@ -41,7 +41,11 @@ func (a *app) bindScalars(cmd *cobra.Command, _ []string) error {
 
 // open opens the repository that holds paths, or the working directory.
 func (a *app) open(cmd *cobra.Command, paths ...string) (*workspace.Workspace, error) {
-	return workspace.Open(cmd.Context(), workspace.Options{Registry: a.registry, Root: a.root, Paths: paths, Scalars: a.scalars})
+	return workspace.Open(cmd.Context(), a.options(paths...))
+}
+
+func (a *app) options(paths ...string) workspace.Options {
+	return workspace.Options{Registry: a.registry, Root: a.root, Paths: paths, Scalars: a.scalars}
 }
 
 // colored reports whether output to w gets colour.

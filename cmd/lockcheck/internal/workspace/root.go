@@ -1,9 +1,7 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -11,27 +9,49 @@ import (
 )
 
 // locate returns the absolute root, and the paths relative to it.
-func locate(root string, paths []string) (string, []string, error) {
-	absolute := make([]string, len(paths))
-	for i, name := range paths {
+func locate(options Options) (string, []string, error) {
+	absolute := make([]string, len(options.Paths))
+	for i, name := range options.Paths {
+		if options.Unsaved == nil && !exists(name) {
+			return "", nil, fmt.Errorf("%s: no such file or directory", name)
+		}
+		if options.Unsaved != nil && isDir(name) {
+			return "", nil, fmt.Errorf("%s is a directory", name)
+		}
 		var err error
 		if absolute[i], err = resolve(name); err != nil {
 			return "", nil, err
 		}
 	}
-	root, err := findRoot(root, absolute)
+	root, err := findRoot(options.Root, absolute)
 	if err != nil {
 		return "", nil, err
 	}
-	relative := make([]string, len(paths))
+	relative := make([]string, len(absolute))
 	for i, name := range absolute {
 		inside, err := filepath.Rel(root, name)
 		if err != nil || !filepath.IsLocal(inside) {
-			return "", nil, fmt.Errorf("%s is outside the root %s", paths[i], root)
+			return "", nil, fmt.Errorf("%s is outside the root %s", options.Paths[i], root)
 		}
 		relative[i] = filepath.ToSlash(inside)
 	}
 	return root, relative, nil
+}
+
+// Locate returns the root of a file that need not exist, and its path from there. Where no
+// directory is marked as a root, it is the first of the folders that holds the file.
+func Locate(name string, folders []string) (root, relative string, err error) {
+	if name, err = resolve(name); err != nil {
+		return "", "", err
+	}
+	root, marked := rootOf(name)
+	for _, folder := range folders {
+		if folder, err := resolve(folder); !marked && err == nil && commonDir(folder, name) == folder {
+			root, marked = folder, true
+		}
+	}
+	relative, err = filepath.Rel(root, name)
+	return root, filepath.ToSlash(relative), err
 }
 
 // resolve makes a path absolute, with the links in its directories resolved.
@@ -40,18 +60,18 @@ func resolve(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := os.Lstat(absolute); errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("%s: no such file or directory", name)
-	}
-	if isDir(absolute) {
+	if isDir(absolute) || absolute == filepath.Dir(absolute) {
 		return filepath.EvalSymlinks(absolute)
 	}
-	dir, err := filepath.EvalSymlinks(filepath.Dir(absolute))
+	dir, err := resolve(filepath.Dir(absolute))
 	return filepath.Join(dir, filepath.Base(absolute)), err
 }
 
 func findRoot(given string, paths []string) (string, error) {
 	if given != "" {
+		if !isDir(given) {
+			return "", fmt.Errorf("the root %s is not a directory", given)
+		}
 		return resolve(given)
 	}
 	if len(paths) == 0 {
@@ -78,8 +98,8 @@ func findRoot(given string, paths []string) (string, error) {
 // rootOf returns the nearest directory that is marked as a root or, failing that, the path's own.
 func rootOf(name string) (root string, marked bool) {
 	start := name
-	if !isDir(name) {
-		start = filepath.Dir(name)
+	for !isDir(start) && start != filepath.Dir(start) {
+		start = filepath.Dir(start)
 	}
 	for dir := start; ; dir = filepath.Dir(dir) {
 		if exists(filepath.Join(dir, config.Name)) || exists(filepath.Join(dir, ".git")) {

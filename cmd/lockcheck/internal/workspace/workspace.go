@@ -2,13 +2,8 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/viper"
 
@@ -27,6 +22,10 @@ type Options struct {
 	Paths []string
 	// Scalars holds the flags and variables for config, preset and fail-on. The file goes below them.
 	Scalars *viper.Viper
+	// Unsaved, unless nil, is the content of the one path, which then need not exist.
+	Unsaved []byte
+	// Trust, unless nil, is the revision whose configuration, baseline and inline ignores count.
+	Trust *string
 }
 
 // A Workspace is an open repository. Close it when done.
@@ -44,12 +43,27 @@ type Workspace struct {
 	FailOn   engine.Severity
 
 	registry *engine.Registry
+	scalars  *viper.Viper
+	trusted  *engine.Snapshot
 	closers  []io.Closer
 }
 
-// Open finds the root, reads its configuration and lists its files.
+// Open finds the root, lists its files and reads its configuration.
 func Open(ctx context.Context, options Options) (*Workspace, error) {
-	root, paths, err := locate(options.Root, options.Paths)
+	w, err := Attach(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.Configure(); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Attach is like [Open], but leaves the configuration unread.
+func Attach(ctx context.Context, options Options) (*Workspace, error) {
+	root, paths, err := locate(options)
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +71,20 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Root: root, Paths: paths, Dir: dir, Git: git.Find(root), registry: options.Registry, closers: []io.Closer{dir}}
-	if err = w.configure(options.Scalars); err == nil {
-		w.Snapshot, err = engine.NewSnapshot(workTree{Dir: dir, list: func() ([]string, error) { return w.list(ctx) }}, w.SnapshotOptions())
+	w := &Workspace{
+		Root: root, Paths: paths, Dir: dir, Git: git.Find(root), Config: &config.Config{}, Preset: engine.Standard,
+		registry: options.Registry, scalars: options.Scalars, closers: []io.Closer{dir},
+	}
+	w.Snapshot, err = engine.NewSnapshot(workTree{Dir: dir, list: func() ([]string, error) { return w.list(ctx) }}, engine.Options{})
+	if err == nil && options.Trust != nil {
+		w.trusted, err = w.Revision(ctx, *options.Trust)
 	}
 	if err != nil {
 		w.Close()
 		return nil, err
+	}
+	if options.Unsaved != nil {
+		w.Snapshot = w.Snapshot.With(engine.Overlay{paths[0]: options.Unsaved})
 	}
 	return w, nil
 }
@@ -76,58 +97,6 @@ func (w *Workspace) Close() {
 	}
 }
 
-func (w *Workspace) configure(scalars *viper.Viper) error {
-	file, err := w.configFile(scalars.GetString("config"))
-	if err != nil {
-		return err
-	}
-	if w.Config, err = config.Read(file, w.registry); err != nil {
-		return err
-	}
-	scalars.SetDefault("preset", cmp.Or(w.Config.Preset, string(engine.Standard)))
-	w.Preset = engine.Preset(scalars.GetString("preset"))
-	failOn := engine.Error
-	if w.Preset == engine.Strict {
-		failOn = engine.Unknown
-	}
-	scalars.SetDefault("fail-on", cmp.Or(w.Config.FailOn, failOn.String()))
-	w.FailOn, _ = engine.ParseSeverity(scalars.GetString("fail-on"))
-	return errors.Join(
-		config.Choose("preset", string(w.Preset), config.Presets),
-		config.Choose("fail-on", scalars.GetString("fail-on"), config.FailLevels),
-	)
-}
-
-// configFile returns the file that the user named, or else the root's own, or nil.
-func (w *Workspace) configFile(named string) (*engine.File, error) {
-	if named == "" {
-		unlisted, err := engine.NewSnapshot(workTree{Dir: w.Dir, list: func() ([]string, error) { return nil, nil }}, engine.Options{})
-		if err != nil {
-			return nil, err
-		}
-		return unlisted.File(config.Name), nil
-	}
-	data, err := os.ReadFile(named)
-	if err != nil {
-		return nil, fmt.Errorf("reading the configuration: %w", err)
-	}
-	if absolute, err := resolve(named); err == nil {
-		if relative, err := filepath.Rel(w.Root, absolute); err == nil {
-			named = relative
-		}
-	}
-	return engine.NewFile(filepath.ToSlash(named), data), nil
-}
-
-// SnapshotOptions returns what the configuration and the named paths mean for a snapshot.
-func (w *Workspace) SnapshotOptions() engine.Options {
-	return engine.Options{
-		Scope:    engine.Scope{Paths: w.Paths, Include: w.Config.Include, Exclude: w.Config.Exclude},
-		Settings: w.Config.Settings,
-		Strict:   w.Preset == engine.Strict,
-	}
-}
-
 // Job returns the run that the configuration asks for.
 func (w *Workspace) Job() engine.Job {
 	return engine.Job{
@@ -136,6 +105,7 @@ func (w *Workspace) Job() engine.Job {
 		Snapshot:  w.Snapshot,
 		Severity:  w.Config.Severity,
 		Ignores:   w.Config.Ignores,
+		Trusted:   w.trusted,
 	}
 }
 

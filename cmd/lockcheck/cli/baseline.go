@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+func (a *app) baselineCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "baseline [PATH...]",
+		Short: "Record today's findings, so that a run fails only on new ones",
+		Long:  "Record today's findings in " + baseline.Name + ", so that a run fails only on new ones.\nEntries for other rules and paths are kept.",
+	}
+	var selection selectionFlags
+	a.addSelectionFlags(cmd, &selection)
+	prune := cmd.Flags().Bool("prune", false, "only drop the entries that are no longer needed")
+	format := formatFlag(cmd, "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		w, err := a.open(cmd, paths...)
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+		job, err := a.job(cmd, selection, w)
+		if err != nil {
+			return err
+		}
+		summary, err := record(cmd, w, job, *prune)
+		if err != nil {
+			return err
+		}
+		if format.value == "json" {
+			return reporters.WriteJSON(cmd.OutOrStdout(), summary)
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote %s: %d added, %d dropped, %d in all\n",
+			display(w, baseline.Name), summary.Added, summary.Dropped, summary.Entries)
+		return err
+	}
+	return cmd
+}
+
+type baselineSummary struct {
+	Version int `json:"version"`
+	Entries int `json:"entries"`
+	Added   int `json:"added"`
+	Dropped int `json:"dropped"`
+}
+
+func record(cmd *cobra.Command, w *workspace.Workspace, job engine.Job, prune bool) (baselineSummary, error) {
+	file := w.Snapshot.File(baseline.Name)
+	old, err := baseline.Read(file)
+	if err != nil {
+		return baselineSummary{}, err
+	}
+	result, err := engine.Run(cmd.Context(), job)
+	if err != nil {
+		return baselineSummary{}, err
+	}
+	if result.Err != nil {
+		return baselineSummary{}, errors.Join(result.Err, errors.New("the baseline was left as it is"))
+	}
+	for _, problem := range w.Snapshot.Problems() {
+		if w.Snapshot.Covers(problem.Span.File.Path) {
+			complain(cmd.ErrOrStderr(), fmt.Errorf("%w (a baseline cannot hold this: repair the file or exclude it)", problem))
+		}
+	}
+	kept := old.Prune(result)
+	next := kept
+	if !prune {
+		next = old.Update(result)
+	}
+	data, err := next.Encode()
+	if err == nil {
+		err = w.Write(engine.Rewrite{Path: baseline.Name, Old: file, Data: data})
+	}
+	return baselineSummary{1, len(next), len(next) - len(kept), len(old) - len(kept)}, err
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pins"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "diff REV [PATH...]", Short: "Show how the pins changed since a revision", Args: cobra.MinimumNArgs(1)}
+	format := formatFlag(cmd, "text", "markdown", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		w, err := a.open(cmd, args[1:]...)
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+		old, err := w.Revision(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		// A file that one side cannot read would look as if all its pins had come or gone.
+		changes := slices.DeleteFunc(pins.Compare(pins.List(old), pins.List(w.Snapshot)), func(c pins.Change) bool {
+			return old.Unreadable(c.Path) || w.Snapshot.Unreadable(c.Path)
+		})
+		switch format.value {
+		case "json":
+			err = reporters.WriteJSON(cmd.OutOrStdout(), struct {
+				Version int           `json:"version"`
+				Changes []pins.Change `json:"changes"`
+			}{1, changes})
+		case "markdown":
+			err = pins.Markdown(cmd.OutOrStdout(), changes)
+		default:
+			err = pins.Text(cmd.OutOrStdout(), changes, displayer(w))
+		}
+		return errors.Join(err, leftOut(cmd, old, "at "+args[0]+": "), leftOut(cmd, w.Snapshot, ""))
+	}
+	return cmd
+}

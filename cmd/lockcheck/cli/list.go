@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pins"
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list [PATH...]", Short: "List every package, image, action and hook, and how it is pinned"}
+	format := formatFlag(cmd, "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		w, err := a.open(cmd, paths...)
+		if err != nil {
+			return err
+		}
+		defer w.Close()
+		listed := pins.List(w.Snapshot)
+		if format.value == "json" {
+			err = reporters.WriteJSON(cmd.OutOrStdout(), struct {
+				Version int        `json:"version"`
+				Pins    []pins.Pin `json:"pins"`
+			}{1, listed})
+		} else {
+			err = pins.Table(cmd.OutOrStdout(), listed, displayer(w))
+		}
+		return errors.Join(err, leftOut(cmd, w.Snapshot, ""))
+	}
+	return cmd
+}
+
+// leftOut names the files whose pins could not be read. It returns an error unless all of them
+// were recognised only by guess.
+func leftOut(cmd *cobra.Command, s *engine.Snapshot, where string) error {
+	var errs []error
+	for _, problem := range s.Problems() {
+		err := fmt.Errorf("%s%w; its pins are left out", where, problem)
+		switch {
+		case !s.Covers(problem.Span.File.Path):
+		case problem.Kind == engine.Doubtful:
+			complain(cmd.ErrOrStderr(), err)
+		default:
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
+}

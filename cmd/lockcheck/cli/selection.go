@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// selectionFlags choose the rules of a run.
+type selectionFlags struct {
+	only, enable, disable []string
+	base                  string
+}
+
+func (a *app) addSelectionFlags(cmd *cobra.Command, f *selectionFlags) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.only, "only", nil, "run only these `rules` or categories")
+	flags.StringSliceVar(&f.enable, "enable", nil, "also run these `rules` or categories")
+	flags.StringSliceVar(&f.disable, "disable", nil, "do not run these `rules` or categories")
+	flags.String("preset", "", "start from this `set` of rules: "+strings.Join(config.Presets, ", "))
+	flags.StringVar(&f.base, "base", "", "run the history rules against the merge base with this `revision`")
+	complete(cmd, "preset", config.Presets)
+	for _, flag := range []string{"only", "enable", "disable"} {
+		complete(cmd, flag, append(a.ruleNames(), a.registry.Categories()...))
+	}
+}
+
+// job returns the run that the configuration and the flags ask for.
+func (a *app) job(cmd *cobra.Command, f selectionFlags, w *workspace.Workspace) (job engine.Job, err error) {
+	job = w.Job()
+	job.Selection.Changes = append(job.Selection.Changes, engine.Change{Enable: f.enable, Disable: f.disable})
+	job.Selection.Only = f.only
+	if cmd.Flags().Changed("base") {
+		job.Base, err = w.MergeBase(cmd.Context(), f.base)
+	}
+	return job, err
+}

@@ -1,0 +1,77 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// Configure reads the configuration and puts the snapshot under it. After an error the last good
+// configuration stays in force.
+func (w *Workspace) Configure() error {
+	file, err := w.configFile(w.scalars.GetString("config"))
+	if err != nil {
+		return err
+	}
+	c, err := config.Read(file, w.registry)
+	if err != nil {
+		return err
+	}
+	w.scalars.SetDefault("preset", cmp.Or(c.Preset, string(engine.Standard)))
+	preset, usualLevel := w.scalars.GetString("preset"), engine.Error
+	if engine.Preset(preset) == engine.Strict {
+		usualLevel = engine.Unknown
+	}
+	w.scalars.SetDefault("fail-on", cmp.Or(c.FailOn, usualLevel.String()))
+	level := w.scalars.GetString("fail-on")
+	if err := errors.Join(config.Choose("preset", preset, config.Presets), config.Choose("fail-on", level, config.FailLevels)); err != nil {
+		return err
+	}
+	w.Config, w.Preset = c, engine.Preset(preset)
+	w.FailOn, _ = engine.ParseSeverity(level)
+	w.Snapshot = w.Snapshot.Under(w.SnapshotOptions())
+	return nil
+}
+
+// configFile returns the file that the user named, or else the root's own, or nil.
+func (w *Workspace) configFile(named string) (*engine.File, error) {
+	if named == "" {
+		return w.Trusted(config.Name), nil
+	}
+	shown := named
+	if absolute, err := resolve(named); err == nil {
+		if relative, err := filepath.Rel(w.Root, absolute); err == nil {
+			shown = relative
+		}
+	}
+	if w.trusted != nil && filepath.IsLocal(shown) {
+		if file := w.trusted.File(filepath.ToSlash(shown)); file != nil {
+			return file, nil
+		}
+		return nil, fmt.Errorf("the trusted revision has no %s", named)
+	}
+	data, err := os.ReadFile(named)
+	if err != nil {
+		return nil, fmt.Errorf("reading the configuration: %w", err)
+	}
+	return engine.NewFile(filepath.ToSlash(shown), data), nil
+}
+
+// Trusted returns a file that sets the terms of the gate: the trusted revision's, if there is one.
+func (w *Workspace) Trusted(name string) *engine.File {
+	return cmp.Or(w.trusted, w.Snapshot).File(name)
+}
+
+// SnapshotOptions returns what the configuration and the named paths mean for a snapshot.
+func (w *Workspace) SnapshotOptions() engine.Options {
+	return engine.Options{
+		Scope:    engine.Scope{Paths: w.Paths, Include: w.Config.Include, Exclude: w.Config.Exclude},
+		Settings: w.Config.Settings,
+		Strict:   w.Preset == engine.Strict,
+	}
+}

@@ -1,0 +1,48 @@
+package inputs
+
+import (
+	"path"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// Unlocked returns the manifests that ask for packages and have no lock in the repository.
+func Unlocked(s *engine.Snapshot) []*model.Manifest {
+	answered := map[*engine.File]bool{}
+	read := map[string]bool{}
+	for _, lock := range Locks.Get(s) {
+		read[lock.File.Path] = true
+		for _, manifest := range lock.Manifests {
+			answered[manifest.File] = answered[manifest.File] || s.Listed(lock.File.Path)
+		}
+	}
+	// A lock that is excluded or unreadable cannot say which manifests are its own.
+	unread := map[place]bool{}
+	for _, name := range s.Paths() {
+		if format := lockFormatOf(name); format != nil && !read[name] && s.File(name) != nil {
+			unread[place{path.Dir(name), format.ecosystem}] = true
+		}
+	}
+	var unlocked []*model.Manifest
+	for _, m := range Manifests.Get(s) {
+		if m.Lock != "" && len(m.Requirements) > 0 && !answered[m.File] && !(place{m.File.Dir(), m.Ecosystem}).below(unread) {
+			unlocked = append(unlocked, m)
+		}
+	}
+	return unlocked
+}
+
+// A place is a directory as one ecosystem's tools see it.
+type place struct {
+	dir       string
+	ecosystem model.Ecosystem
+}
+
+// below reports whether the place, or one above it, is in a set.
+func (p place) below(set map[place]bool) bool {
+	for !set[p] && p.dir != "." {
+		p.dir = path.Dir(p.dir)
+	}
+	return set[p]
+}
