@@ -95,3 +95,12 @@ func (s *Snapshot) Unreadable(name string) bool {
 	e := s.ledger.entries[file]
 	return e != nil && e.problem != nil
 }
+
+// Recognised returns the sorted paths of the files that have been read so far, or failed to be.
+func (s *Snapshot) Recognised() []string {
+	var paths []string
+	for _, e := range s.ledger.sorted() {
+		paths = append(paths, e.file.Path)
+	}
+	return paths
+}

@@ -78,6 +78,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.baselineCommand(),
 		a.listCommand(),
 		a.diffCommand(),
+		a.lspCommand(),
 		a.schemaCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),

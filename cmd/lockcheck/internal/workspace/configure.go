@@ -14,7 +14,7 @@ import (
 // Configure reads the configuration and puts the snapshot under it. After an error the last good
 // configuration stays in force.
 func (w *Workspace) Configure() error {
-	file, err := w.configFile(w.scalars.GetString("config"))
+	file, err := w.configFile(w.NamedConfig())
 	if err != nil {
 		return err
 	}
@@ -37,6 +37,9 @@ func (w *Workspace) Configure() error {
 	w.Snapshot = w.Snapshot.Under(w.SnapshotOptions())
 	return nil
 }
+
+// NamedConfig returns the configuration file that a flag or variable names, or "".
+func (w *Workspace) NamedConfig() string { return w.scalars.GetString("config") }
 
 // configFile returns the file that the user named, or else the root's own, or nil.
 func (w *Workspace) configFile(named string) (*engine.File, error) {

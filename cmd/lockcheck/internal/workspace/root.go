@@ -38,16 +38,23 @@ func locate(options Options) (string, []string, error) {
 	return root, relative, nil
 }
 
-// Locate returns the root of a file that need not exist, and its path from there. Where no
-// directory is marked as a root, it is the first of the folders that holds the file.
-func Locate(name string, folders []string) (root, relative string, err error) {
+// Locate returns the root of a file that need not exist, and its path from there. That is the given
+// root if it holds the file, or the nearest marked one, or else the first folder that holds it.
+func Locate(name, given string, folders []string) (root, relative string, err error) {
 	if name, err = resolve(name); err != nil {
 		return "", "", err
 	}
 	root, marked := rootOf(name)
+	if marked {
+		folders = nil
+	}
+	if given != "" {
+		folders = append([]string{given}, folders...)
+	}
 	for _, folder := range folders {
-		if folder, err := resolve(folder); !marked && err == nil && commonDir(folder, name) == folder {
-			root, marked = folder, true
+		if folder, err := resolve(folder); err == nil && commonDir(folder, name) == folder {
+			root = folder
+			break
 		}
 	}
 	relative, err = filepath.Rel(root, name)

@@ -1,0 +1,86 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+// mostActioned bounds the findings that one request is answered for, since an ignore costs a run.
+const mostActioned = 5
+
+// actions returns the fixes and ignores for the findings on the lines of a range.
+func (d *document) actions(ctx context.Context, in extent, only []string) []codeAction {
+	actions := []codeAction{}
+	if len(only) > 0 && !slices.Contains(only, quickFix) {
+		return actions
+	}
+	const endOfLine = 1 << 30
+	in.Start.Character, in.End.Character = 0, endOfLine
+	findings := d.findings(in)
+	for _, f := range findings[:min(len(findings), mostActioned)] {
+		for _, fix := range []*engine.Fix{f.Fix, f.Suggestion, d.project.ignoreFor(ctx, f)} {
+			if fix != nil {
+				actions = append(actions, d.project.action(f, fix))
+			}
+		}
+	}
+	return actions
+}
+
+func (p *project) action(f engine.Finding, fix *engine.Fix) codeAction {
+	action := codeAction{
+		Title: reporters.Plain(fix.Title), Kind: quickFix, Diagnostics: []diagnostic{p.diagnostic(f)}, Preferred: fix == f.Fix,
+		Edit: workspaceEdit{Changes: map[string][]textEdit{}},
+	}
+	for _, edit := range fix.Edits {
+		uri := p.uri(edit.Span.File.Path)
+		action.Edit.Changes[uri] = append(action.Edit.Changes[uri], textEdit{extentOf(edit.Span), edit.NewText})
+	}
+	return action
+}
+
+// ignoreFor returns the comment that silences a finding, or nil if its place can hold none.
+// Only the file's reader knows what a comment is there, so each kind is tried out.
+func (p *project) ignoreFor(ctx context.Context, f engine.Finding) *engine.Fix {
+	if f.Rule.Mandatory {
+		return nil
+	}
+	file := f.Span.File
+	number := file.Position(f.Span.Start).Line
+	for number > 1 && strings.HasSuffix(file.Line(number-1).Text(), `\`) { // a comment would cut a continued line in two
+		number--
+	}
+	line, lineEnd := file.Line(number), "\n"
+	if strings.Contains(file.Text(), "\r\n") {
+		lineEnd = "\r\n"
+	}
+	indent := strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
+	for _, leader := range []string{"#", "//"} {
+		comment := indent + leader + " lockcheck:ignore " + f.Rule.Name + " TODO: give the reason" + lineEnd
+		fix := &engine.Fix{
+			Title: "Ignore " + f.Rule.Name + " here",
+			Edits: []engine.Edit{{Span: file.Span(line.Start, line.Start), NewText: comment}},
+		}
+		if p.onlySilences(ctx, fix) {
+			return fix
+		}
+	}
+	return nil
+}
+
+func (p *project) onlySilences(ctx context.Context, fix *engine.Fix) bool {
+	rewrites, err := engine.Apply(fix)
+	if err != nil {
+		return false
+	}
+	after, err := p.run(ctx, p.Snapshot.With(engine.Overlay{rewrites[0].Path: rewrites[0].Data}))
+	if err != nil {
+		return false
+	}
+	all := func(r *engine.Result) int { return len(r.Findings) + r.Ignored + r.Baselined }
+	return after.Ignored > p.result.Ignored && all(after) == all(p.result) && after.Coverage == p.result.Coverage
+}

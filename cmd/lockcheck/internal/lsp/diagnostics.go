@@ -1,0 +1,71 @@
+package lsp
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+// mostDiagnostics is as many as one file gets. Editors show no more, and slow down with them.
+const mostDiagnostics = 1000
+
+var levels = [...]int{engine.Unknown: levelInformation, engine.Warning: levelWarning, engine.Error: levelError}
+
+// publications returns the diagnostics of each file in which they changed, open or not, and of
+// each document that was touched.
+func (p *project) publications(problems []*engine.Problem) []publication {
+	current := map[string][]diagnostic{}
+	for _, problem := range problems {
+		uri := p.uri(problem.Span.File.Path)
+		current[uri] = append(current[uri], diagnostic{
+			Range: extentOf(problem.Span), Severity: levelError, Source: "lockcheck", Message: reporters.Plain(problem.Message),
+		})
+	}
+	if p.result != nil {
+		for _, f := range p.result.Findings {
+			if uri := p.uri(f.Span.File.Path); len(current[uri]) < mostDiagnostics {
+				current[uri] = append(current[uri], p.diagnostic(f))
+			}
+		}
+	}
+
+	changed := map[string]publication{}
+	for _, side := range []map[string][]diagnostic{p.published, current} {
+		for uri := range side {
+			if !reflect.DeepEqual(p.published[uri], current[uri]) {
+				changed[uri] = publication{URI: uri}
+			}
+		}
+	}
+	for _, doc := range p.documents {
+		if _, differs := changed[doc.uri]; differs || doc.touched {
+			changed[doc.uri], doc.touched = publication{URI: doc.uri, Version: new(doc.version)}, false
+		}
+	}
+	p.published = current
+
+	var publications []publication
+	for _, uri := range slices.Sorted(maps.Keys(changed)) {
+		publication := changed[uri]
+		publication.Diagnostics = append([]diagnostic{}, current[uri]...)
+		publications = append(publications, publication)
+	}
+	return publications
+}
+
+func (p *project) diagnostic(f engine.Finding) diagnostic {
+	d := diagnostic{
+		Range: extentOf(f.Span), Severity: levels[f.Severity], Code: f.Rule.Code, Source: "lockcheck",
+		Message: reporters.Plain(f.Message),
+	}
+	if f.Help != "" {
+		d.Message += "\nhelp: " + reporters.Plain(f.Help)
+	}
+	for _, note := range f.Related {
+		d.Related = append(d.Related, related{location{p.uri(note.Span.File.Path), extentOf(note.Span)}, reporters.Plain(note.Message)})
+	}
+	return d
+}

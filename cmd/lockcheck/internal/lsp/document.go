@@ -1,0 +1,92 @@
+package lsp
+
+import (
+	"context"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// A document is an open buffer. Its text counts in place of the file on disk.
+type document struct {
+	project *project
+	uri     string
+	path    string // from the project's root
+	text    string
+	version int
+	// edited says that the snapshot lacks this text, and touched that the client awaits diagnostics.
+	edited, touched bool
+}
+
+func (s *server) open(ctx context.Context, p params) {
+	name := pathOf(p.TextDocument.URI)
+	if name == "" {
+		return // a buffer that is no file belongs to no repository
+	}
+	root, relative, err := workspace.Locate(name, s.options.Root, s.folders)
+	if err == nil && s.projects[root] == nil {
+		err = s.addProject(ctx, root)
+	}
+	if err != nil {
+		s.show(ctx, err)
+		return
+	}
+	doc := &document{
+		project: s.projects[root], uri: p.TextDocument.URI, path: relative,
+		text: p.TextDocument.Text, version: p.TextDocument.Version, edited: true,
+	}
+	s.documents[doc.uri], doc.project.documents[relative] = doc, doc
+	doc.project.spellAs(name, relative)
+	doc.touch()
+}
+
+func (d *document) touch() { d.touched, d.project.due = true, true }
+
+func (d *document) change(p params) {
+	for _, change := range p.ContentChanges {
+		if change.Range == nil {
+			d.text = change.Text
+			continue
+		}
+		file := engine.NewFile(d.path, []byte(d.text))
+		start, end := offsetOf(file, change.Range.Start), offsetOf(file, change.Range.End)
+		d.text = file.Text()[:start] + change.Text + file.Text()[max(start, end):]
+	}
+	d.version, d.edited = p.TextDocument.Version, true
+	d.touch()
+}
+
+// close goes back to the file on disk.
+func (d *document) close() {
+	delete(d.project.documents, d.path)
+	d.project.due, d.project.relist = true, true
+}
+
+// findings returns those of the last run that touch a range. The document may be nil.
+func (d *document) findings(in extent) []engine.Finding {
+	if d == nil || d.project.result == nil {
+		return nil
+	}
+	var found []engine.Finding
+	for _, f := range d.project.result.Findings {
+		if file := f.Span.File; file.Path == d.path && f.Span.Start <= offsetOf(file, in.End) && offsetOf(file, in.Start) <= f.Span.End {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (d *document) hover(at position) *hover {
+	findings := d.findings(extent{at, at})
+	if len(findings) == 0 {
+		return nil
+	}
+	h := &hover{Contents: markup{Kind: "markdown"}, Range: extentOf(findings[0].Span)}
+	shown := map[*engine.Rule]bool{}
+	for _, f := range findings {
+		if !shown[f.Rule] {
+			h.Contents.Value, shown[f.Rule] = h.Contents.Value+f.Rule.Page()+"\n", true
+		}
+	}
+	return h
+}
