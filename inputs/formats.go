@@ -3,9 +3,14 @@ package inputs
 import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/bundler"
 	"github.com/lockcheck/lockcheck/internal/format/cargo"
+	"github.com/lockcheck/lockcheck/internal/format/composer"
+	"github.com/lockcheck/lockcheck/internal/format/flake"
+	"github.com/lockcheck/lockcheck/internal/format/gomod"
 	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/npm"
+	"github.com/lockcheck/lockcheck/internal/format/terraform"
 )
 
 // A lockFormat ties the name of a file, which may hold one star, to its reader.
@@ -19,6 +24,14 @@ type lockFormat struct {
 // lockFormats has every lock format but pip's, whose files are known by their content.
 var lockFormats = []lockFormat{
 	{"Cargo.lock", model.Cargo, cargo.Load},
+	{"*.sum", model.Go, gomod.Load},
+	{"Gemfile.lock", model.RubyGems, bundler.Load},
+	{"Gemfile*.lock", model.RubyGems, bundler.Load},
+	{"*.gemfile.lock", model.RubyGems, bundler.Load},
+	{"gems.locked", model.RubyGems, bundler.Load},
+	{"composer.lock", model.Composer, composer.Load},
+	{"flake.lock", model.Nix, flake.Load},
+	{".terraform.lock.hcl", model.Terraform, terraform.Load},
 	{"package-lock.json", model.NPM, npm.Load},
 	{"npm-shrinkwrap.json", model.NPM, npm.Load},
 }
@@ -33,5 +46,13 @@ type manifestFormat struct {
 // manifestFormats has every manifest format but pip's.
 var manifestFormats = []manifestFormat{
 	{"Cargo.toml", cargo.LoadManifest},
+	{"go.mod", gomod.LoadManifest},
+	{"Gemfile", bundler.LoadManifest},
+	{"gems.rb", bundler.LoadManifest},
+	{"composer.json", composer.LoadManifest},
+	{"flake.nix", flake.LoadManifest},
+	{"*.tf", terraform.LoadManifest},
+	{"*.tf.json", terraform.LoadManifest},
+	{"*.tofu", terraform.LoadManifest},
 	{"package.json", js.LoadManifest},
 }
