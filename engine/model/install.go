@@ -1,0 +1,58 @@
+package model
+
+import "github.com/lockcheck/lockcheck/engine"
+
+// An Install is a command that fetches packages, with what its tool's reader makes of it.
+type Install struct {
+	Command *Command
+	// Ecosystem is [System] for the packages of an operating system.
+	Ecosystem Ecosystem
+	Verdict   Verdict
+	// Subject is the packages or the file concerned. Message and Help explain any verdict but [Fixed].
+	Subject, Message, Help string
+	Related                []engine.Note
+
+	// Locks are the paths of the locks, or other requirements files, that it installs from.
+	Locks []string
+	// Hashless is the lock whose want of hashes is all that is wrong with it, or "".
+	Hashless string
+	// HashesOptional says that it would also accept its lock if the hashes were taken out.
+	HashesOptional bool
+	// Isolated says that the packages go to an environment of their own, as a tool's do.
+	Isolated bool
+	// Family is the NAME of `lockcheck lock install NAME`, and Python the environment that it fills.
+	Family Word
+	Python string
+}
+
+// System is the space of an operating system's packages.
+const System Ecosystem = "system"
+
+// A Verdict says whether the same commit always fetches the same bytes.
+type Verdict int
+
+// The verdicts, from best to worst.
+const (
+	// Fixed means that it does, or fails.
+	Fixed Verdict = iota
+	// Unknowable means that the repository does not hold the answer.
+	Unknowable
+	// Unenforced means that there is a lock, from which the command is free to depart.
+	Unenforced
+	// Floating means that nothing fixes the content.
+	Floating
+	// LockMissing means that the command calls for a lock that the repository lacks.
+	LockMissing
+)
+
+// A Download is a file or repository that a command fetches by its address.
+type Download struct {
+	Command *Command
+	URL     Word
+	// Verdict is [Fixed], [Unknowable] or [Floating]. Message and Help explain any but the first.
+	Verdict       Verdict
+	Message, Help string
+	// Run says that the content is executed as it came.
+	Run     bool
+	Related []engine.Note
+}

@@ -1,0 +1,143 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"runtime"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
+)
+
+// A Script is a source with its syntax.
+type Script struct {
+	*Source
+	Stmts []*syntax.Stmt
+}
+
+// At returns where a node of the script is written.
+func (s *Script) At(node syntax.Node) engine.Span {
+	return s.Span(int(node.Pos().Offset()), int(node.End().Offset()))
+}
+
+// embedded keeps with a file the syntax of each shell text in it, so that the next snapshot
+// does not parse that again. The text is the key since it may depend on other files.
+var embedded = &engine.Parser[*sync.Map]{Parse: func(r *engine.Reading) (*sync.Map, error) {
+	Ignores(r)
+	return &sync.Map{}, nil
+}}
+
+type parsed struct {
+	stmts []*syntax.Stmt
+	err   error
+}
+
+// Parse reads shell text that is part of a file. If that fails, it tells the snapshot and returns nil.
+func Parse(s *engine.Snapshot, source *Source) *Script {
+	memo, ok := embedded.Get(s, source.Span(0, 0).File)
+	if !ok {
+		return nil
+	}
+	known, ok := memo.Load(source.Text())
+	if !ok {
+		known = parse(source.Text())
+		memo.Store(source.Text(), known)
+	}
+	result := known.(parsed)
+	if result.err != nil {
+		s.Reject(doubt(source, result.err))
+		return nil
+	}
+	return &Script{source, result.stmts}
+}
+
+func parse(text string) parsed {
+	file, err := syntax.NewParser().Parse(shallow{strings.NewReader(text)}, "")
+	if err != nil {
+		return parsed{err: err}
+	}
+	return parsed{stmts: file.Stmts}
+}
+
+// doubt explains a syntax error. It is never a defect: the text may be a template, or meant for another shell.
+func doubt(source *Source, err error) *engine.Problem {
+	offset, reason := 0, err.Error()
+	if located, ok := errors.AsType[syntax.ParseError](err); ok {
+		offset, reason = int(located.Pos.Offset()), located.Text
+	} else if located, ok := errors.AsType[syntax.LangError](err); ok {
+		offset, reason = int(located.Pos.Offset()), located.Feature+" are no part of bash"
+	}
+	return &engine.Problem{
+		Span: source.Span(offset, offset), Kind: engine.Doubtful,
+		Message: "this script cannot be read as bash, so its commands are not checked: " + reason,
+		Help:    "repair it or, if it is meant for another shell, name that shell",
+	}
+}
+
+// maxFrames is a call stack deep enough for a thousand levels of nesting.
+const maxFrames = 12_000
+
+// shallow stops the parser, which has no limit of its own, before nesting exhausts the stack.
+type shallow struct{ io.Reader }
+
+func (r shallow) Read(p []byte) (int, error) {
+	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, fmt.Errorf("it nests past the limit of about %d levels", 1000)
+	}
+	return r.Reader.Read(p)
+}
+
+// A File is a shell script in a file of its own.
+type File struct {
+	*Script
+	// Shebang has the words of its first line, from the shell on. It is nil if there is none.
+	Shebang []string
+}
+
+// Parser reads a file that is, or is run as, a shell script.
+var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: func(r *engine.Reading) (*File, error) {
+	shebang := Shebang(r.Text)
+	if shebang != nil && !IsShell(shebang[0]) {
+		return nil, engine.ErrOtherFormat
+	}
+	if err := format.Damage(r); err != nil {
+		return nil, engine.Doubt(r.File, err) // an installer may carry its payload
+	}
+	Ignores(r)
+	source := Verbatim(r.File.Span(0, len(r.Text)))
+	result := parse(r.Text)
+	if result.err != nil {
+		return nil, doubt(source, result.err)
+	}
+	return &File{&Script{source, result.stmts}, shebang}, nil
+}}
+
+// Shebang returns the name of the program that a text's first line asks for, and its arguments.
+func Shebang(text string) []string {
+	line, ok := strings.CutPrefix(text[:min(len(text), 256)], "#!")
+	line, _, _ = strings.Cut(line, "\n")
+	words := strings.Fields(line)
+	for len(words) > 0 && (path.Base(words[0]) == "env" || words[0] == "-S") {
+		words = words[1:]
+	}
+	if !ok || len(words) == 0 {
+		return nil
+	}
+	words[0] = path.Base(words[0])
+	return words
+}
+
+// IsShell reports whether a program reads the language of sh.
+func IsShell(name string) bool {
+	switch name {
+	case "sh", "bash", "dash", "ash", "ksh", "zsh":
+		return true
+	}
+	return false
+}
