@@ -3,6 +3,7 @@ package inputs
 import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/bun"
 	"github.com/lockcheck/lockcheck/internal/format/bundler"
 	"github.com/lockcheck/lockcheck/internal/format/cargo"
 	"github.com/lockcheck/lockcheck/internal/format/composer"
@@ -10,7 +11,9 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/gomod"
 	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/npm"
+	"github.com/lockcheck/lockcheck/internal/format/pnpm"
 	"github.com/lockcheck/lockcheck/internal/format/terraform"
+	"github.com/lockcheck/lockcheck/internal/format/yarn"
 )
 
 // A lockFormat ties the name of a file, which may hold one star, to its reader.
@@ -34,6 +37,10 @@ var lockFormats = []lockFormat{
 	{".terraform.lock.hcl", model.Terraform, terraform.Load},
 	{"package-lock.json", model.NPM, npm.Load},
 	{"npm-shrinkwrap.json", model.NPM, npm.Load},
+	{"pnpm-lock.yaml", model.NPM, pnpm.Load},
+	{"yarn.lock", model.NPM, yarn.Load},
+	{"bun.lock", model.NPM, bun.Load},
+	{"bun.lockb", model.NPM, bun.LoadBinary},
 }
 
 // A manifestFormat ties the name of a file to a reader that needs no lock.

@@ -58,6 +58,8 @@ type Source struct {
 	Revision Text
 	// Hint says that URLs only suggest where to look, and nothing depends on them.
 	Hint bool
+	// Implied says that the URL is left out because it is that of the tool's configured registry.
+	Implied bool
 }
 
 // SourceKind says what fixes the content of a package.

@@ -102,14 +102,21 @@ func expectedHosts(lock *model.Lock) []string {
 	return append(main, bound...)
 }
 
+// impliedHost stands for the host of a registry that entries do not name.
+const impliedHost = "its tool's default"
+
 // usualHost returns the host that most registry packages come from, those that are bound aside.
 // It returns several if they tie.
 func usualHost(lock *model.Lock, bound []string) []string {
 	counts, most := map[string]int{}, 0
 	for _, pkg := range lock.Packages {
-		if addresses := addressesOf(pkg); len(addresses) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(bound, addresses[0].host) {
-			counts[addresses[0].host]++
-			most = max(most, counts[addresses[0].host])
+		host := parseAddress(pkg.Source.URL).host
+		if pkg.Source.Implied {
+			host = impliedHost
+		}
+		if pkg.Source.Kind == model.FromRegistry && host != "" && !slices.Contains(bound, host) {
+			counts[host]++
+			most = max(most, counts[host])
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(host string) bool { return counts[host] < most })

@@ -17,6 +17,12 @@ type Record struct {
 	Target *model.Package
 }
 
+// Unrecorded returns the record for a dependency that the lock does not know of, but has a package for.
+func Unrecorded(d Dependency, target *model.Package) Record {
+	d.Spec = model.Text{Value: "a manifest without it"}
+	return Record{Dependency: d, Target: target}
+}
+
 // A Drift compares what a project asks for with what its lock has.
 type Drift struct {
 	Manifest *Manifest

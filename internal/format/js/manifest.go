@@ -17,6 +17,9 @@ import (
 // ManifestName is the name of the manifest of every JavaScript tool.
 const ManifestName = "package.json"
 
+// RootName stands for the name of a project where its lock has none.
+const RootName = "(root)"
+
 // A Section is one of the maps of dependencies. Where a name is in several, the greatest counts.
 type Section uint8
 

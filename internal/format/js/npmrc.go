@@ -87,7 +87,7 @@ func (o Options) Registries() []model.Registry {
 		case strings.HasSuffix(option.Key, ":registry"):
 			registries = append(registries, model.Registry{URL: option.Value, Role: model.BoundRegistry})
 		}
-		seen[option.Key] = true
+		seen[option.Key] = seen[option.Key] || option.Value.Value != ""
 	}
 	return registries
 }

@@ -34,7 +34,7 @@ func Locate(pkg *model.Package, address model.Text, hashes []model.Hash, direct 
 		} else if direct {
 			pkg.Source.Kind = model.FromURL
 		} else if pkg.Floating = !IsExact(pkg.Version.Value); !pkg.Floating {
-			artifact.Mismatch = mismatch(artifact.URL.Value, pkg.Name.Value, pkg.Version.Value)
+			artifact.Mismatch = Mismatch(artifact.URL.Value, pkg.Name.Value, pkg.Version.Value)
 		}
 	}
 	if len(hashes) > 0 || artifact.URL.Value != "" {
@@ -52,9 +52,9 @@ func commitIn(fragment string) string {
 	return fragment
 }
 
-// mismatch returns the release that a registry's URL is for, if that is not the given one. Only
+// Mismatch returns the release that a registry's URL is for, if that is not the given one. Only
 // the layouts NAME/-/BASE-VERSION.tgz and download/@SCOPE/BASE/VERSION/ID tell.
-func mismatch(address, name, version string) string {
+func Mismatch(address, name, version string) string {
 	address, _, _ = strings.Cut(address, "?")
 	if decoded, err := url.PathUnescape(address); err == nil {
 		address = decoded
@@ -101,7 +101,7 @@ func splitFileName(file string) (base, version string) {
 
 // unless returns the release that was found, unless it is the one that is wanted.
 func unless(foundName, foundVersion, name, version string) string {
-	if strings.EqualFold(foundName, name) && sameVersion(foundVersion, version) {
+	if strings.EqualFold(foundName, name) && SameVersion(foundVersion, version) {
 		return ""
 	}
 	return foundName + " " + foundVersion

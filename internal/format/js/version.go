@@ -69,8 +69,8 @@ func IsExact(text string) bool {
 	return ok && !strings.ContainsAny(rest, " |*<>^~")
 }
 
-// sameVersion allows for the spellings that registries took before they checked: 1.02.0rc1 is 1.2.0-rc1.
-func sameVersion(a, b string) bool {
+// SameVersion allows for the spellings that registries took before they checked: 1.02.0rc1 is 1.2.0-rc1.
+func SameVersion(a, b string) bool {
 	a, _, _ = strings.Cut(strings.TrimPrefix(a, "v"), "+")
 	b, _, _ = strings.Cut(strings.TrimPrefix(b, "v"), "+")
 	x, xRest, _ := triple(a)

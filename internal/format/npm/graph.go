@@ -2,7 +2,6 @@ package npm
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -141,7 +140,7 @@ func (g *graph) describe(n *node) {
 	pkg := &n.pkg
 	pkg.Name, pkg.Version, pkg.Identity = n.folder, n.version, n.path.Value
 	if n.local() {
-		pkg.Name = model.Text{Value: cmp.Or(n.name.Value, path.Base(n.path.Value)), Span: n.path.Span}
+		pkg.Name = model.Text{Value: cmp.Or(n.name.Value, n.path.Value, js.RootName), Span: n.path.Span}
 		pkg.Source, pkg.Root = model.Source{Kind: model.FromPath, URL: n.path}, !n.extraneous
 		return
 	}

@@ -85,11 +85,11 @@ func (g *graph) compare(project js.Project) *model.Manifest {
 	drift := js.Drift{Manifest: m, Overridden: g.overridden}
 	scopes := g.appendScopes(nil, installPath(project))
 	drift.Find = func(d js.Dependency) js.Record {
-		record := js.Record{Dependency: d, Target: g.find(scopes, d.Name.Value).target()}
-		if own != nil {
-			record.Spec = model.Text{Value: "a manifest without it"}
+		target := g.find(scopes, d.Name.Value).target()
+		if own == nil { // version 1 records nothing of the project
+			return js.Record{Dependency: d, Target: target}
 		}
-		return record
+		return js.Unrecorded(d, target)
 	}
 	for _, d := range m.Dependencies {
 		if own != nil || d.Section != js.Peer { // version 1 has no peers
