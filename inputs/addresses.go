@@ -19,6 +19,9 @@ func Addresses(s *engine.Snapshot) iter.Seq[model.Text] {
 		for _, manifest := range Manifests.Get(s) {
 			manifestAddresses(manifest, visit)
 		}
+		for _, address := range used.Get(s).Addresses {
+			visit(address)
+		}
 	}
 }
 

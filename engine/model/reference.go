@@ -1,8 +1,14 @@
 package model
 
-import "github.com/lockcheck/lockcheck/engine"
+import (
+	"regexp"
+	"strings"
+	"sync"
 
-// A Reference is one use of an image, action, hook or remote include.
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// A Reference is one use of an image, action, hook, feature or remote include.
 type Reference struct {
 	Kind ReferenceKind
 	Site Site
@@ -22,6 +28,39 @@ type Reference struct {
 	Fault string
 	// Varies names a variable that differs from build to build, so that one digest cannot serve.
 	Varies string
+	// Source is the same for all spellings of one image or repository.
+	Source string
+	// Lock is the entry of a lock file that gives the Digest, or the file that should have one.
+	Lock engine.Span
+	// Exempt says why the reference cannot be pinned, so that nobody should be asked to.
+	Exempt string
+	// Slot is zero if no edit of one place would pin it.
+	Slot Slot
+}
+
+// A Slot is where the digest or commit of a reference is written, or would be.
+type Slot struct {
+	// Pin is to be replaced by PinLead and the digest or commit.
+	Pin     engine.Span
+	PinLead string
+	// Comment, if it is set, is to be replaced by CommentLead and the tag.
+	Comment     engine.Span
+	CommentLead string
+}
+
+// Open reports whether there is a place to write a pin.
+func (s Slot) Open() bool { return s.Pin.File != nil }
+
+// Fill returns the edits that write a pin and, where the tag goes into a comment, that too.
+func (s Slot) Fill(digest, tag string) *engine.Fix {
+	if !s.Open() {
+		return nil
+	}
+	fix := &engine.Fix{Title: "Pin to " + digest, Edits: []engine.Edit{{Span: s.Pin, NewText: s.PinLead + digest}}}
+	if s.Comment.File != nil && s.Comment.Text() != tag {
+		fix.Edits = append(fix.Edits, engine.Edit{Span: s.Comment, NewText: s.CommentLead + tag})
+	}
+	return fix
 }
 
 // ReferenceKind says what a reference names.
@@ -33,6 +72,8 @@ const (
 	Action  ReferenceKind = "action"
 	Hook    ReferenceKind = "hook"
 	Include ReferenceKind = "include"
+	// Feature is a feature of a dev container, which is kept in a registry as an image is.
+	Feature ReferenceKind = "feature"
 )
 
 // A Site is the kind of file in which a reference is used.
@@ -48,3 +89,12 @@ const (
 
 // Pinned reports whether the reference is fixed by content.
 func (r *Reference) Pinned() bool { return r.Digest != "" && r.Fault == "" }
+
+// Interpolated reports whether the reference is written with a variable.
+func (r *Reference) Interpolated() bool { return strings.Contains(r.Written.Value, "$") }
+
+var fullVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+.][\w.-]+)?$`) })
+
+// Release reports whether the tag is a full version such as v4.2.0, which should never move.
+// A shorter one, such as v4, is meant to.
+func (r *Reference) Release() bool { return fullVersion().MatchString(r.Tag) }

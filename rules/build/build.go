@@ -7,5 +7,9 @@ const category = "build"
 
 // Rules returns the rules of the category, by code.
 func Rules() []*engine.Rule {
-	return []*engine.Rule{}
+	return []*engine.Rule{
+		actionPin,
+		hookPin,
+		pinAgreement,
+	}
 }

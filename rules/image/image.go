@@ -9,5 +9,6 @@ const category = "image"
 func Rules() []*engine.Rule {
 	return []*engine.Rule{
 		tagPlusDigest,
+		imageLedger,
 	}
 }

@@ -3,10 +3,13 @@ package image
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/imageledger"
 )
 
 //go:embed tag-plus-digest.md
@@ -16,47 +19,85 @@ var tagPlusDigest = &engine.Rule{
 	Code: "IMG001", Name: "tag-plus-digest", Category: category, Severity: engine.Error,
 	Summary:  "Every container image is pinned by digest.",
 	Doc:      tagPlusDigestDoc,
-	Settings: []*engine.Setting{requireTag},
+	Settings: []*engine.Setting{requireTag, imageledger.Setting},
 	Run:      checkTagPlusDigest,
 }
 
 var requireTag = &engine.Setting{
 	Owner: "tag-plus-digest", Key: "require-tag", Kind: engine.BoolSetting, Strict: &engine.Value{Bool: true},
-	Doc: "Also report a digest with no tag beside it. On under the strict preset.",
+	Doc: "Also report a digest with no tag beside it. On under the strict preset, and with an image ledger.",
+}
+
+func needsTag(s *engine.Snapshot) bool {
+	value := requireTag.Get(s)
+	return value.Bool || !value.Set() && imageledger.File(s) != nil
 }
 
 func checkTagPlusDigest(p *engine.Pass) {
-	needsTag := requireTag.Get(p.Snapshot).Bool
+	hasLedger := imageledger.File(p.Snapshot) != nil
+	var findings []engine.Finding
 	for _, ref := range inputs.References.Get(p.Snapshot) {
-		if ref.Kind != model.Image {
+		if ref.Kind != model.Image && ref.Kind != model.Feature || ref.Exempt != "" {
 			continue
 		}
-		finding := engine.Finding{Span: ref.Written.Span, Subject: ref.Resolved, Related: ref.Origins}
-		if ref.Site == model.InDeployment {
+		finding := engine.Finding{Span: ref.Written.Span, Severity: engine.Error, Subject: ref.Resolved, Related: ref.Origins}
+		if ref.Site == model.InDeployment && (!hasLedger || ref.Kind == model.Feature) {
 			finding.Severity = engine.Warning
 		}
 		switch {
+		case ref.Unresolved != "" && ref.Interpolated() && p.Running(imageLedgerName) && imageledger.Load(p.Snapshot) != nil:
+			continue
 		case ref.Unresolved != "":
 			finding.Severity, finding.Subject = engine.Unknown, ref.Written.Value
-			finding.Message = "the image " + ref.Written.Value + " cannot be judged: " + ref.Unresolved
+			finding.Message = fmt.Sprintf("the %s %s cannot be judged: %s", ref.Kind, ref.Written.Value, ref.Unresolved)
 		case ref.Fault != "":
-			finding.Message, finding.Help = ref.Resolved+" has an invalid digest: "+ref.Fault, addDigest(ref)
+			finding.Message = ref.Resolved + " has an invalid digest: " + ref.Fault
+			finding.Help, finding.Suggestion = advise(p.Snapshot, ref)
 		case ref.Digest == "":
-			finding.Message, finding.Help = ref.Resolved+" is not pinned by digest", addDigest(ref)
-		case ref.Tag == "" && needsTag:
+			finding.Message = ref.Resolved + " is not pinned by digest"
+			finding.Help, finding.Suggestion = advise(p.Snapshot, ref)
+		case ref.Tag == "" && ref.Kind == model.Image && needsTag(p.Snapshot):
 			finding.Message = ref.Name + " has a digest but no tag, so nobody can tell which version it is"
-			finding.Help = "write " + ref.Name + ":TAG@" + ref.Digest
+			finding.Help = "name the version too, as in " + ref.Name + ":TAG@" + ref.Digest
 		default:
 			continue
 		}
-		p.Report(finding)
+		findings = append(findings, finding)
+	}
+	reportEachPlace(p, findings)
+}
+
+// reportEachPlace makes one finding of those about the several values that one text takes.
+func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
+	for len(sorted) > 0 {
+		n := 1
+		for n < len(sorted) && sorted[n].Span == sorted[0].Span {
+			n++
+		}
+		gravest := slices.MaxFunc(sorted[:n], func(a, b engine.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+		alike := slices.DeleteFunc(slices.Clone(sorted[:n]), func(f engine.Finding) bool { return f.Severity != gravest.Severity })
+		if len(alike) > 1 {
+			gravest.Subject, gravest.Suggestion = gravest.Span.Text(), nil
+			gravest.Message += fmt.Sprintf(" (one of %d such images that this stands for)", len(alike))
+		}
+		p.Report(gravest)
+		sorted = sorted[n:]
 	}
 }
 
-func addDigest(ref *model.Reference) string {
-	if ref.Varies != "" {
-		return "one digest cannot serve every " + ref.Varies + ": give it a default, or write a pinned stage for each value"
-	}
+func advise(s *engine.Snapshot, ref *model.Reference) (help string, suggestion *engine.Fix) {
 	tagged := ref.Name + ":" + cmp.Or(ref.Tag, "latest")
-	return "write " + tagged + "@sha256:…, with the digest that `docker buildx imagetools inspect " + tagged + "` prints"
+	switch other := inputs.PinnedElsewhere(s, ref); {
+	case ref.Kind == model.Feature:
+		return "run `devcontainer upgrade --workspace-folder .` and commit the lock that it writes", nil
+	case ref.Varies != "":
+		return "if " + ref.Varies + " only picks a mirror, add @sha256:… at the end; if not, name each image in full, with its digest", nil
+	case !ref.Slot.Open():
+		return "write each image in full where it is set, as in " + tagged + ", and then run `lockcheck pin`", nil
+	case other != nil:
+		at := other.Written.Span
+		return fmt.Sprintf("%s:%d pins it: write %s@%s, or run `lockcheck pin`", at.File.Path, at.File.Position(at.Start).Line, tagged, other.Digest),
+			ref.Slot.Fill(other.Digest, other.Tag)
+	}
+	return "run `lockcheck pin` to add the digest", nil
 }

@@ -8,35 +8,72 @@ import (
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/image"
+	"github.com/lockcheck/lockcheck/internal/format/usage"
 )
 
-// Images returns each image that the file pulls: by FROM, COPY --from or RUN --mount.
-func (f *File) Images() []*model.Reference {
-	finder := imageFinder{lexer: shell.NewLex(f.Escape)}
-	globals := variables{}
+// platformArgs are set by the builder.
+var platformArgs = []string{
+	"BUILDPLATFORM", "BUILDOS", "BUILDARCH", "BUILDVARIANT", "TARGETPLATFORM", "TARGETOS", "TARGETARCH", "TARGETVARIANT",
+}
+
+// Images returns each image that a build of the file pulls: by FROM, COPY --from or RUN --mount.
+// The zero build passes no argument.
+func (f *File) Images(build usage.Build) []*model.Reference {
+	finder := imageFinder{lexer: shell.NewLex(f.Escape), build: build, stages: map[string]int{}}
+	globals := expand.Variables{}
 	for _, arg := range f.Globals {
-		globals.declare(finder.lexer, arg, nil)
+		finder.declare(globals, arg, nil)
 	}
-	var stages []string
-	for _, stage := range f.Stages {
-		stages = append(stages, stage.Name)
+	for i, stage := range slices.Backward(f.Stages) {
+		finder.stages[stage.Name] = i
 	}
 	for i, stage := range f.Stages {
-		finder.use(stage.Base, globals, stages[:i]) // only FROM cannot look ahead
-		locals := variables{}
+		finder.use(stage.Base, globals, i) // only FROM cannot look ahead
+		locals := expand.Variables{}
 		for _, instruction := range stage.Instructions {
 			if instruction.Keyword == "ARG" {
-				locals.declare(finder.lexer, instruction, globals)
+				finder.declare(locals, instruction, globals)
 			}
 			for _, source := range instruction.sources() {
 				if _, err := strconv.Atoi(source.Value); err != nil {
-					finder.use(source, locals, stages)
+					finder.use(source, locals, len(f.Stages))
 				}
 			}
 		}
 	}
 	return finder.found
+}
+
+// ImagesOfAll returns the images of each build, or those of the defaults if there is none.
+func (f *File) ImagesOfAll(builds []usage.Build) []*model.Reference {
+	var references []*model.Reference
+	plain := len(builds) == 0
+	for _, build := range builds {
+		if len(build.Args)+len(build.Contexts) == 0 {
+			plain = true
+		} else {
+			references = append(references, f.Images(build)...)
+		}
+	}
+	if plain {
+		references = append(references, f.Images(usage.Build{})...)
+	}
+	return references
+}
+
+// Addresses returns the words of each ADD, which may be URLs.
+func (f *File) Addresses() []model.Text {
+	var words []model.Text
+	for _, stage := range f.Stages {
+		for _, instruction := range stage.Instructions {
+			if instruction.Keyword == "ADD" {
+				words = append(words, instruction.Words...)
+			}
+		}
+	}
+	return words
 }
 
 // sources returns the stages and images that an instruction takes files from.
@@ -61,43 +98,57 @@ func (in Instruction) sources() []model.Text {
 
 type imageFinder struct {
 	lexer *shell.Lex
-	found []*model.Reference
+	build usage.Build
+	// stages has the index of the first stage of each name.
+	stages map[string]int
+	found  []*model.Reference
 }
 
-func (finder *imageFinder) use(written model.Text, args variables, stages []string) {
-	expanded := args.expand(finder.lexer, written.Value)
-	text := expanded.text
-	if text == "scratch" || text != "" && slices.ContainsFunc(stages, func(stage string) bool { return couldBe(text, stage) }) {
-		return
+// declare applies an ARG instruction. One with no default takes its value from outer.
+func (finder *imageFinder) declare(args expand.Variables, arg Instruction, outer expand.Variables) {
+	for _, word := range arg.Words {
+		name, written, hasDefault := strings.Cut(word.Value, "=")
+		if given, ok := finder.build.Args[name]; ok {
+			args[name] = given
+		} else if hasDefault {
+			args[name] = args.Expand(finder.lexer, written).SetAt(name, word.Span)
+		} else if inherited, ok := outer[name]; ok {
+			args[name] = inherited
+		}
 	}
-	var ref *model.Reference
-	_, digest, pinned := strings.Cut(text, "@")
+}
+
+// use records an image, unless the word names a build context or one of the first stages.
+func (finder *imageFinder) use(written model.Text, args expand.Variables, stages int) {
+	value := args.Expand(finder.lexer, written.Value)
 	switch {
-	case text == "":
-		ref = image.Unresolved(model.InDockerfile, written, "it is empty unless the build passes an argument")
-	case !strings.Contains(text, outside):
-		ref = image.Reference(model.InDockerfile, written, text)
-	case pinned && !strings.Contains(digest, outside): // wherever it comes from, the digest decides
-		ref = image.Reference(model.InDockerfile, written, strings.ReplaceAll(text, outside, "${"+expanded.missing+"}"))
-	case slices.Contains(platformArgs, expanded.missing), !pinned && !strings.HasSuffix(text, outside):
-		// A digest could only come last, and what comes last is known.
-		ref = image.Reference(model.InDockerfile, written, strings.ReplaceAll(text, outside, "x"))
-		ref.Resolved, ref.Varies = strings.ReplaceAll(text, outside, "${"+expanded.missing+"}"), expanded.missing
+	case value.Text == "scratch", slices.Contains(finder.build.Contexts, value.Text), finder.isStage(value, stages):
+	case slices.Contains(platformArgs, value.Missing) && !strings.Contains(value.Text, "@"):
+		finder.found = append(finder.found, image.Varying(model.InDockerfile, written, value))
 	default:
-		ref = image.Unresolved(model.InDockerfile, written, expanded.missing+" has no default, so the build supplies it")
+		finder.found = append(finder.found, image.Use(model.InDockerfile, written, value))
 	}
-	ref.Origins = expanded.origins
-	finder.found = append(finder.found, ref)
 }
 
-// couldBe reports whether a word names a stage, for some value of what is missing from it.
+// maxGuessed is the most stages among which a word with a missing part is looked for.
+const maxGuessed = 1000
+
+// isStage reports whether a word names a stage, for some value of what is missing from it.
 // A word that is missing altogether could be anything, and so is not taken for a stage.
-func couldBe(word, stage string) bool {
-	word = strings.ToLower(word)
-	first, last := strings.Index(word, outside), strings.LastIndex(word, outside)
-	if first < 0 {
-		return word == stage
+func (finder *imageFinder) isStage(value expand.Value, stages int) bool {
+	word := strings.ToLower(value.Text)
+	if value.Known() {
+		i, ok := finder.stages[word]
+		return ok && i < stages && word != ""
 	}
-	prefix, suffix := word[:first], word[last+1:]
-	return prefix+suffix != "" && strings.HasPrefix(stage, prefix) && strings.HasSuffix(stage, suffix)
+	prefix, suffix := word[:strings.Index(word, expand.Outside)], word[strings.LastIndex(word, expand.Outside)+1:]
+	if prefix+suffix == "" && !slices.Contains(platformArgs, value.Missing) || len(finder.stages) > maxGuessed {
+		return false
+	}
+	for name, i := range finder.stages {
+		if name != "" && i < stages && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return false
 }

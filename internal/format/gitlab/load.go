@@ -66,15 +66,12 @@ func loadAll(s *engine.Snapshot) []*Pipeline {
 	return pipelines
 }
 
-// An include is an entry of include that leads out of the repository.
-type include struct{ node *tree.Node }
-
 type loader struct {
 	merger
 	snapshot *engine.Snapshot
 	seen     map[*engine.File]bool
 	names    []string
-	includes []include
+	includes []*tree.Node
 	inputs   expand.Definitions
 }
 
@@ -145,7 +142,7 @@ func (l *loader) defineInput(name string, value *tree.Node) {
 func (l *loader) follow(entry *tree.Node) []*engine.File {
 	local := cmp.Or(entry.Get("local"), entry).Value()
 	if local == "" || strings.Contains(local, "://") {
-		l.includes = append(l.includes, include{entry})
+		l.includes = append(l.includes, entry)
 		return nil
 	}
 	local = path.Clean(strings.TrimPrefix(local, "/"))

@@ -24,7 +24,8 @@ type Pipeline struct {
 
 	// defaults stands for the jobs that only a remote include holds.
 	defaults *Job
-	includes []include
+	// includes are the entries that lead out of the repository.
+	includes []*tree.Node
 }
 
 // A Job is a job with extends, default and !reference resolved, and no variable expanded.

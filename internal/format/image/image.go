@@ -8,32 +8,90 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
 
 // Reference returns the use of an image whose text, with variables expanded, is resolved.
 func Reference(site model.Site, written model.Text, resolved string) *model.Reference {
 	ref := &model.Reference{Kind: model.Image, Site: site, Written: written, Resolved: resolved}
 	named, sum, hasDigest := strings.Cut(resolved, "@")
-	ref.Name, ref.Digest = named, sum
-	if colon := strings.LastIndexByte(named, ':'); colon > strings.LastIndexByte(named, '/') { // not a port
-		ref.Name, ref.Tag = named[:colon], named[colon+1:]
-	}
+	ref.Name, ref.Tag = Split(named)
+	ref.Digest = sum
 	if hasDigest {
-		ref.Fault = digest.Prefixed(model.Text{Value: sum}, ":", "sha256", "sha384", "sha512").Fault
-		if ref.Fault == "" && sum != strings.ToLower(sum) {
-			ref.Fault = "a digest is written in lower case"
-		}
+		ref.Fault = DigestFault(sum, "sha256", "sha384", "sha512")
 	}
 	// What is no image at all is a placeholder that something replaces before the build.
-	if _, err := reference.Parse(named); err != nil && !hasDigest {
-		return Unresolved(site, written, resolved+" is not an image name, so something must replace it before use")
+	parsed, err := reference.ParseNormalizedNamed(named)
+	switch {
+	case err == nil:
+		ref.Source = parsed.Name()
+	case !ref.Pinned():
+		return Unresolved(site, written, "it is not an image name, so something must replace it before use")
 	}
+	if strings.ContainsAny(sum, "${}<>%") {
+		return Unresolved(site, written, "its digest is a placeholder, so something must replace it before use")
+	}
+	return ref
+}
+
+// Use returns the use of an image of whose text the repository may give only a part.
+func Use(site model.Site, written model.Text, value expand.Value) *model.Reference {
+	text := strings.TrimSpace(value.Text)
+	_, sum, hasDigest := strings.Cut(text, "@")
+	var ref *model.Reference
+	switch {
+	case text == "":
+		ref = Unresolved(site, written, "it is empty unless the caller gives a value")
+	case value.Known():
+		ref = Reference(site, written, text)
+	case hasDigest && !strings.Contains(sum, expand.Outside), !hasDigest && !strings.HasSuffix(text, expand.Outside):
+		// A digest could only come last, and what comes last is known.
+		ref = Varying(site, written, value)
+	default:
+		ref = Unresolved(site, written, "the repository gives no value for "+value.Missing)
+	}
+	ref.Origins = value.Origins
+	return ref
+}
+
+// Varying returns the use of an image whose missing parts are known to hold no digest.
+func Varying(site model.Site, written model.Text, value expand.Value) *model.Reference {
+	text := strings.TrimSpace(value.Text)
+	ref := Reference(site, written, strings.ReplaceAll(text, expand.Outside, "x"))
+	if ref.Unresolved == "" {
+		shown := strings.NewReplacer(expand.Outside, "${"+value.Missing+"}")
+		if strings.Count(text, expand.Outside) > 1 {
+			shown = strings.NewReplacer(expand.Outside, "${…}")
+		}
+		named, _, _ := strings.Cut(text, "@")
+		name, tag := Split(named)
+		ref.Name, ref.Tag, ref.Resolved = shown.Replace(name), shown.Replace(tag), shown.Replace(text)
+		ref.Source, ref.Varies = "", value.Missing
+	}
+	ref.Origins = value.Origins
 	return ref
 }
 
 // Unresolved returns the use of an image that the repository does not name, and says why.
 func Unresolved(site model.Site, written model.Text, why string) *model.Reference {
 	return &model.Reference{Kind: model.Image, Site: site, Written: written, Unresolved: why}
+}
+
+// Split cuts the tag off a reference that has no digest.
+func Split(named string) (name, tag string) {
+	if colon := strings.LastIndexByte(named, ':'); colon > strings.LastIndexByte(named, '/') { // not a port
+		return named[:colon], named[colon+1:]
+	}
+	return named, ""
+}
+
+// DigestFault says what is wrong with a digest, if anything is.
+func DigestFault(sum string, algorithms ...string) string {
+	fault := digest.Prefixed(model.Text{Value: sum}, ":", algorithms...).Fault
+	if fault == "" && sum != strings.ToLower(sum) {
+		return "a digest is written in lower case"
+	}
+	return fault
 }
 
 // Canonical spells out the registry and namespace of a name, so that two spellings compare equal.

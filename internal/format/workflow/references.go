@@ -1,24 +1,127 @@
 package workflow
 
-import "github.com/lockcheck/lockcheck/engine/model"
+import (
+	"cmp"
+	"strings"
 
-// A use is the value of one `uses`.
-type use struct {
-	text  model.Text
-	scope Scope
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/image"
+	"github.com/lockcheck/lockcheck/internal/format/usage"
+)
+
+const (
+	dockerScheme = "docker://"
+	// slsaGenerator checks at run time that it was called by a release tag.
+	slsaGenerator = "slsa-framework/slsa-github-generator"
+)
+
+// Usage returns the actions, workflows and images that all workflows and actions use and build.
+func Usage(s *engine.Snapshot) usage.Usage {
+	var u usage.Usage
+	files := Files.Get(s)
+	locked := loadLock(s, files)
+	for _, f := range files {
+		for _, used := range f.uses() {
+			if ref := reference(used); ref != nil {
+				locked.apply(f, ref)
+				u.Use(ref)
+			}
+		}
+		if strings.HasPrefix(f.Image.Value, dockerScheme) {
+			u.Use(reference(f.Image))
+		} else if f.Image.Value != "" {
+			u.Builds = append(u.Builds, usage.Build{From: f.File, Dockerfile: s.Beside(f.File, f.Image.Value)})
+		}
+		for _, job := range f.Jobs {
+			u.Add(job.usage(s))
+		}
+	}
+	return u
 }
 
-func (f *File) uses() []use {
-	var found []use
+// uses returns the value of each `uses`.
+func (f *File) uses() []model.Text {
+	var found []model.Text
 	for _, job := range f.Jobs {
 		if job.Uses.Value != "" {
-			found = append(found, use{job.Uses, job.Scope()})
+			found = append(found, job.Uses.Trim())
 		}
 		for _, step := range job.Steps {
 			if step.Uses.Value != "" {
-				found = append(found, use{step.Uses, step.Scope()})
+				found = append(found, step.Uses.Trim())
 			}
 		}
 	}
 	return found
+}
+
+// reference returns nil for what lies in the same repository.
+func reference(uses model.Text) *model.Reference {
+	if _, local := Local(uses.Value); local {
+		return nil
+	}
+	if strings.HasPrefix(uses.Value, dockerScheme) {
+		written := uses.Slice(len(dockerScheme), len(uses.Value))
+		return image.Reference(model.InCI, written, written.Value)
+	}
+	ref := &model.Reference{Kind: model.Action, Site: model.InCI, Written: uses}
+	name, revision, _ := uses.Cut("@")
+	owner, rest, _ := strings.Cut(name.Value, "/")
+	repository, subpath, _ := strings.Cut(rest, "/")
+	if repository == "" || strings.ContainsAny(uses.Value, "${} ") {
+		ref.Unresolved = "it is not of the form OWNER/REPOSITORY@REVISION, so something must replace it before use"
+		return ref
+	}
+	ref.Resolved, ref.Name, ref.Source = uses.Value, name.Value, strings.ToLower(owner+"/"+repository)
+	usage.SetRevision(ref, revision, " # ")
+	if ref.Source == slsaGenerator && strings.HasPrefix(subpath, ".github/workflows/") && ref.Release() && ref.Digest == "" {
+		ref.Exempt = "the SLSA generator refuses to be called by commit"
+	}
+	return ref
+}
+
+func (j *Job) usage(s *engine.Snapshot) usage.Usage {
+	var u usage.Usage
+	for _, written := range append([]model.Text{j.Container}, j.Services...) {
+		for _, value := range j.Scope().expandImage(written.Value) {
+			if value.Text = strings.TrimPrefix(value.Text, dockerScheme); value.Text != "" { // with none, no container starts
+				u.Use(image.Use(model.InCI, written, value))
+			}
+		}
+	}
+	for _, step := range j.Steps {
+		if strings.HasPrefix(strings.ToLower(step.Uses.Value), "docker/build-push-action@") {
+			u.Builds = append(u.Builds, step.builds(s)...)
+		}
+	}
+	return u
+}
+
+// builds reads the inputs of Docker's own action, for each run of the matrix.
+func (st *Step) builds(s *engine.Snapshot) []usage.Build {
+	var builds []usage.Build
+	for _, run := range st.Job.matrix() {
+		e := evaluator{Scope: st.Scope(), run: run}
+		input := func(name string) string { return e.interpolate(st.With[name].Value).Text }
+		build := usage.Build{From: st.Job.File.File, Args: expand.Variables{}}
+		build.Dockerfile = usage.Locate(s, cmp.Or(input("file"), cmp.Or(input("context"), ".")+"/Dockerfile"))
+		for line := range strings.Lines(st.With["build-args"].Value) {
+			if name, value, ok := strings.Cut(strings.Trim(line, "\" \t\n"), "="); ok {
+				build.Args[name] = e.interpolate(value).SetAt(name, st.With["build-args"].Span)
+			}
+		}
+		for line := range strings.Lines(input("build-contexts")) {
+			name, _, _ := strings.Cut(strings.TrimSpace(line), "=")
+			build.Contexts = append(build.Contexts, name)
+		}
+		if input("push") != "true" || input("load") == "true" {
+			build.Tags = strings.Fields(strings.ReplaceAll(input("tags"), ",", " "))
+		}
+		if builds = append(builds, build); !e.usedMatrix {
+			break
+		}
+	}
+	return builds
 }

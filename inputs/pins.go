@@ -1,0 +1,68 @@
+package inputs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// A Version is one tag of one image or repository.
+type Version struct {
+	Kind        model.ReferenceKind
+	Source, Tag string
+}
+
+// VersionOf returns what a reference asks for. An image with neither tag nor digest asks for latest.
+func VersionOf(ref *model.Reference) Version {
+	if ref.Kind == model.Image && ref.Tag == "" && !ref.Pinned() {
+		return Version{ref.Kind, ref.Source, "latest"}
+	}
+	return Version{ref.Kind, ref.Source, ref.Tag}
+}
+
+// Pins loads the references that pin each version in their own text.
+var Pins = &engine.Loader[map[Version][]*model.Reference]{Load: func(s *engine.Snapshot) map[Version][]*model.Reference {
+	pins := map[Version][]*model.Reference{}
+	for _, ref := range References.Get(s) {
+		if ref.Pinned() && ref.Source != "" && ref.Tag != "" && ref.Lock.File == nil {
+			pins[VersionOf(ref)] = append(pins[VersionOf(ref)], ref)
+		}
+	}
+	return pins
+}}
+
+// agreed has one reference for each version on whose pin all agree. A release of a repository, such
+// as v4.2.0, also stands for v4.2 and v4. Where pins disagree it has nil.
+var agreed = &engine.Loader[map[Version]*model.Reference]{Load: func(s *engine.Snapshot) map[Version]*model.Reference {
+	pins := map[Version]*model.Reference{}
+	for _, ref := range References.Get(s) {
+		version := VersionOf(ref)
+		for more := ref.Pinned() && Pins.Get(s)[version] != nil; more; {
+			if first, seen := pins[version]; !seen {
+				pins[version] = ref
+			} else if first != nil && first.Digest != ref.Digest {
+				pins[version] = nil
+			}
+			dot := strings.LastIndexByte(version.Tag, '.')
+			version.Tag, more = version.Tag[:max(dot, 0)], dot > 0 && ref.Kind != model.Image
+		}
+	}
+	return pins
+}}
+
+// PinnedElsewhere returns a reference that pins what ref leaves open, or nil if none does or they disagree.
+func PinnedElsewhere(s *engine.Snapshot, ref *model.Reference) *model.Reference {
+	return agreed.Get(s)[VersionOf(ref)]
+}
+
+// ReferencesIncomplete reports whether the repository may use an image that [References] does not
+// name, since a reference is unresolved or a file is unreadable.
+func ReferencesIncomplete(s *engine.Snapshot) bool {
+	if slices.ContainsFunc(References.Get(s), func(ref *model.Reference) bool { return ref.Kind == model.Image && ref.Source == "" }) {
+		return true
+	}
+	LoadAll(s) // so that the problems are the same whichever rules have run
+	return len(s.Problems()) > 0
+}

@@ -1,0 +1,150 @@
+// Package compose reads compose files.
+package compose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// A file is a compose file, with no variable expanded.
+type file struct {
+	*engine.File
+	services []*service
+	byName   map[string]*service
+	includes []model.Text
+}
+
+type service struct {
+	file  *file
+	name  string
+	image model.Text
+	build *build
+	// neverPulled says that the image must already be on the machine.
+	neverPulled bool
+	// parent and parentFile are what it extends.
+	parent, parentFile string
+}
+
+type build struct {
+	context, dockerfile, inline model.Text
+	args, contexts              expand.Definitions
+	tags                        []string
+}
+
+var (
+	parser = &engine.Parser[*file]{Limit: tree.YAMLLimit, Parse: parse}
+
+	// defaultNames are the files that compose reads without being told.
+	defaultNames = []string{"compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"}
+	topLevelKeys = []string{"version", "name", "include", "services", "networks", "volumes", "configs", "secrets", "models"}
+)
+
+// certain reports whether a name is that of a compose file, by convention.
+func certain(f *engine.File) bool {
+	stem, _, _ := strings.Cut(f.Name(), ".")
+	return (stem == "compose" || strings.HasPrefix(stem, "docker-compose")) && !strings.HasPrefix(f.Path, ".github/workflows/")
+}
+
+// likely reports whether a YAML file is worth parsing.
+func likely(f *engine.File) bool {
+	if certain(f) {
+		return true
+	}
+	if !format.Mentions(f, "services:") || f.Size() > tree.YAMLLimit {
+		return false
+	}
+	text := f.Text()
+	return (strings.HasPrefix(text, "services:") || strings.Contains(text, "\nservices:")) &&
+		(strings.Contains(text, " image:") || strings.Contains(text, " build:"))
+}
+
+func parse(r *engine.Reading) (*file, error) {
+	documents, err := tree.YAMLDocuments(r)
+	switch {
+	case err != nil && certain(r.File):
+		return nil, format.UnlessTemplate(r, err)
+	case err != nil:
+		return nil, engine.Doubt(r.File, err)
+	}
+	f := &file{File: r.File, byName: map[string]*service{}}
+	for _, root := range documents {
+		if !certain(r.File) && slices.ContainsFunc(root.Members(), foreign) {
+			return nil, engine.ErrOtherFormat
+		}
+		if err := f.read(root); err != nil && slices.Contains(defaultNames, f.Name()) {
+			return nil, format.UnlessTemplate(r, err)
+		}
+	}
+	if len(f.services)+len(f.includes) == 0 {
+		return nil, engine.ErrOtherFormat
+	}
+	return f, nil
+}
+
+func foreign(member *tree.Node) bool {
+	key := member.Key().Value
+	return !slices.Contains(topLevelKeys, key) && !strings.HasPrefix(key, "x-")
+}
+
+func (f *file) read(root *tree.Node) error {
+	services := root.Get("services")
+	for _, node := range services.Members() {
+		f.add(node)
+	}
+	if services == nil { // the first version of the format had its services at the top
+		for _, node := range root.Members() {
+			if foreign(node) && cmp.Or(node.Get("image"), node.Get("build")) != nil {
+				f.add(node)
+			}
+		}
+	}
+	for _, entry := range root.Get("include").Items() {
+		for _, path := range cmp.Or(entry.Get("path"), entry).OneOrMany() {
+			f.includes = append(f.includes, path.Text())
+		}
+	}
+	return services.WantOrNull(tree.Map)
+}
+
+func (f *file) add(node *tree.Node) {
+	extends := node.Get("extends")
+	s := &service{
+		file: f, name: node.Key().Value, image: node.Get("image").Text(), neverPulled: node.Get("pull_policy").Value() == "never",
+		parent: cmp.Or(extends.Get("service"), extends).Value(), parentFile: extends.Get("file").Value(),
+	}
+	if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads
+		s.image = model.Text{Value: "{{…}}", Span: named.Key().Span}
+	} else if s.image.Value == "null" { // tagged !reset
+		s.image = model.Text{}
+	}
+	if b := node.Get("build"); b.Kind() == tree.Map || b.Value() != "" && b.Value() != "null" {
+		s.build = &build{
+			context: cmp.Or(b.Get("context"), b).Text(), dockerfile: b.Get("dockerfile").Text(), inline: b.Get("dockerfile_inline").Text(),
+			args: assignments(b.Get("args")), contexts: assignments(b.Get("additional_contexts")), tags: b.Get("tags").Values(),
+		}
+	}
+	f.services, f.byName[s.name] = append(f.services, s), s
+}
+
+// assignments reads a mapping, or a list of NAME=VALUE. A name with no value is left out.
+func assignments(node *tree.Node) expand.Definitions {
+	found := expand.Definitions{}
+	for _, member := range node.Members() {
+		if member.Kind() != tree.Null {
+			found[member.Key().Value] = member.Text()
+		}
+	}
+	for _, item := range node.Items() {
+		if name, value, ok := item.Text().Cut("="); ok {
+			found[name.Value] = value
+		}
+	}
+	return found
+}

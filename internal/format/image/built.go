@@ -1,0 +1,70 @@
+package image
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/usage"
+)
+
+// An output is one name that a build gives its result.
+type output struct {
+	build *usage.Build
+	tag   string
+	// local says that the name has no namespace, and so is not one to publish under.
+	local bool
+}
+
+// WithoutBuilt drops the images that the repository builds itself: they are outputs, not inputs.
+// One that a build may or may not give that tag becomes unresolved.
+func WithoutBuilt(references []*model.Reference, builds []usage.Build) []*model.Reference {
+	outputs := map[string][]output{}
+	for i, build := range builds {
+		for _, tagged := range build.Tags {
+			name, tag := Split(tagged)
+			local := !strings.Contains(name, "/") || strings.HasPrefix(name, "localhost")
+			outputs[Canonical(name)] = append(outputs[Canonical(name)], output{&builds[i], cmp.Or(tag, "latest"), local})
+		}
+	}
+	kept := references[:0]
+	for _, ref := range references {
+		var candidates []output
+		if ref.Kind == model.Image && ref.Digest == "" && ref.Source != "" {
+			candidates = outputs[ref.Source]
+		}
+		switch {
+		case slices.ContainsFunc(candidates, func(o output) bool { return o.reaches(ref) && o.names(ref) }):
+		case slices.ContainsFunc(candidates, func(o output) bool { return o.reaches(ref) && o.mayName(ref) }):
+			kept = append(kept, Unresolved(ref.Site, ref.Written, "the repository builds "+ref.Name+" under a tag that it computes"))
+		default:
+			kept = append(kept, ref)
+		}
+	}
+	return kept
+}
+
+// reaches reports whether a reference would get the build's result, rather than pull a published copy.
+func (o output) reaches(ref *model.Reference) bool {
+	file := ref.Written.Span.File
+	switch {
+	case file == o.build.Dockerfile: // named after the image that it starts from
+		return false
+	case ref.Site == model.InDockerfile:
+		return !o.build.Substitutes || o.local
+	case ref.Site == model.InCI: // pulled before any step runs
+		return false
+	}
+	return o.local || o.build.Substitutes || file == o.build.From
+}
+
+func (o output) names(ref *model.Reference) bool {
+	return o.build.Substitutes && ref.Site != model.InDockerfile || o.tag == cmp.Or(ref.Tag, "latest")
+}
+
+func (o output) mayName(ref *model.Reference) bool {
+	prefix, _, computed := strings.Cut(o.tag, expand.Outside)
+	return computed && strings.HasPrefix(cmp.Or(ref.Tag, "latest"), prefix)
+}

@@ -1,0 +1,94 @@
+package image
+
+import (
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// Place finds for each image where its digest is written, or could be without touching another image.
+func Place(references []*model.Reference) {
+	// A text that goes into two different images can hold the digest of neither.
+	const several = ""
+	serves := map[engine.Span]string{}
+	for _, ref := range references {
+		for _, text := range texts(ref) {
+			if other, seen := serves[text]; seen && other != ref.Resolved {
+				serves[text] = several
+			} else {
+				serves[text] = ref.Resolved
+			}
+		}
+	}
+	for _, ref := range references {
+		if ref.Kind != model.Image || ref.Source == "" {
+			continue
+		}
+		if ref.Slot.Open() { // its reader knows best
+			if serves[ref.Written.Span] == several {
+				ref.Slot = model.Slot{}
+			}
+			continue
+		}
+		for _, text := range texts(ref) {
+			if serves[text] != several && !ref.Slot.Open() {
+				ref.Slot = slotIn(text, ref)
+			}
+		}
+		// A variable of a Dockerfile often serves its commands too, so the digest goes after it.
+		if at := ref.Written.Span; !ref.Slot.Open() && ref.Site == model.InDockerfile && ref.Digest == "" &&
+			serves[at] != several && at.Text() == ref.Written.Value {
+			ref.Slot = After(at, ref)
+		}
+	}
+}
+
+func texts(ref *model.Reference) []engine.Span {
+	all := []engine.Span{ref.Written.Span}
+	for _, origin := range ref.Origins {
+		all = append(all, origin.Span)
+	}
+	return all
+}
+
+// slotIn looks for the end of a reference in one of the texts that make it up.
+func slotIn(at engine.Span, ref *model.Reference) model.Slot {
+	text := strings.TrimRight(at.Text(), `"'}`)
+	end := at.Start + len(text)
+	switch {
+	case ref.Digest != "":
+		if i := strings.LastIndex(text, ref.Digest); i >= 0 {
+			return model.Slot{Pin: at.File.Span(at.Start+i, at.Start+i+len(ref.Digest))}
+		}
+	case ref.Fault != "":
+	case strings.HasSuffix(text, ref.Resolved),
+		ref.Tag != "" && strings.HasSuffix(text, ":"+ref.Tag),
+		ref.Tag != "" && strings.HasSuffix(at.Text(), "-"+ref.Tag+"}"),
+		ref.Tag != "" && at != ref.Written.Span && onlyFor(at, ref):
+		return After(at.File.Span(at.Start, end), ref)
+	}
+	return model.Slot{}
+}
+
+// onlyFor reports whether a definition, as NAME=TAG, is used nowhere in its file but at the end of the reference.
+func onlyFor(definition engine.Span, ref *model.Reference) bool {
+	name, value, _ := strings.Cut(definition.Text(), "=")
+	written := ref.Written.Value
+	if ref.Site != model.InDockerfile || definition.File != ref.Written.Span.File || strings.Trim(value, `"'`) != ref.Tag ||
+		!strings.HasSuffix(written, ":$"+name) && !strings.HasSuffix(written, ":${"+name+"}") {
+		return false
+	}
+	const maxSearched = 64 << 10 // keeps the work on a huge file linear
+	text := definition.File.Text()
+	return len(text) < maxSearched && strings.Count(text, name) == 2
+}
+
+// After returns the slot that follows the text with which an image that has no digest ends.
+func After(at engine.Span, ref *model.Reference) model.Slot {
+	slot := model.Slot{Pin: at.File.Span(at.End, at.End), PinLead: "@"}
+	if ref.Tag == "" {
+		slot.PinLead = ":latest@"
+	}
+	return slot
+}

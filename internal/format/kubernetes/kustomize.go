@@ -1,0 +1,199 @@
+package kubernetes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/image"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// A kustomization is the part of a kustomization.yaml that decides which images run.
+type kustomization struct {
+	file                  *engine.File
+	resources, components []model.Text
+	patches               []patch
+	images                map[string][]replacement
+}
+
+// A patch is a file, or text that is written in place.
+type patch struct {
+	path, inline model.Text
+	// target is the name of the workload, if the entry gives it.
+	target string
+}
+
+// A replacement is one entry of `images`.
+type replacement struct{ newName, newTag, digest model.Text }
+
+var (
+	kustomizationParser = &engine.Parser[*kustomization]{Limit: tree.YAMLLimit, Parse: parseKustomization}
+	kustomizationNames  = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+)
+
+func isKustomization(name string) bool {
+	return slices.Contains(kustomizationNames, name[strings.LastIndexByte(name, '/')+1:])
+}
+
+func parseKustomization(r *engine.Reading) (*kustomization, error) {
+	documents, err := tree.YAMLDocuments(r)
+	if err != nil {
+		return nil, format.UnlessTemplate(r, err)
+	}
+	if len(documents) == 0 {
+		return nil, engine.ErrOtherFormat
+	}
+	root := documents[0]
+	k := &kustomization{file: r.File, images: map[string][]replacement{}}
+	for _, item := range slices.Concat(root.Get("resources").Items(), root.Get("bases").Items()) {
+		k.resources = append(k.resources, item.Text())
+	}
+	for _, item := range root.Get("components").Items() {
+		k.components = append(k.components, item.Text())
+	}
+	for _, item := range slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items(), root.Get("patchesJson6902").Items()) {
+		p := patch{path: cmp.Or(item.Get("path"), item).Text(), inline: item.Get("patch").Text(), target: item.Get("target", "name").Value()}
+		if strings.Contains(p.path.Value, "\n") {
+			p.path, p.inline = model.Text{}, p.path
+		}
+		k.patches = append(k.patches, p)
+	}
+	for _, item := range root.Get("images").Items() {
+		name := item.Get("name").Value()
+		k.images[name] = append(k.images[name], replacement{item.Get("newName").Text(), item.Get("newTag").Text(), item.Get("digest").Text()})
+	}
+	return k, root.Get("images").WantOrNull(tree.List)
+}
+
+// A deployed container is one as some kustomizations leave it.
+type deployed struct {
+	container
+	// resolved is its image. version is the text that gives its tag or digest, and renamed the one that gives its name.
+	resolved         string
+	version, renamed model.Text
+	// patched is a patch that sets the image in a way that is not followed.
+	patched engine.Span
+}
+
+func deploy(c container) deployed {
+	return deployed{container: c, resolved: strings.TrimSpace(c.image.Value), version: c.image}
+}
+
+func (d *deployed) replace(images map[string][]replacement) {
+	named, sum, _ := strings.Cut(d.resolved, "@")
+	name, tag := image.Split(named)
+	for _, r := range slices.Concat(images[name], images[named][:min(len(tag), len(images[named]))]) {
+		if r.newName.Value != "" {
+			name, d.renamed = r.newName.Value, r.newName
+		}
+		if r.digest.Value != "" {
+			tag, sum, d.version, d.patched = r.newTag.Value, r.digest.Value, r.digest, engine.Span{}
+		} else if r.newTag.Value != "" {
+			tag, sum, d.version, d.patched = r.newTag.Value, "", r.newTag, engine.Span{}
+		}
+		d.resolved = strings.TrimSuffix(strings.TrimSuffix(name+":"+tag, ":")+"@"+sum, "@")
+	}
+}
+
+const (
+	// maxOverlays is the deepest that kustomizations may nest.
+	maxOverlays = 100
+	// maxSteps bounds the work on all kustomizations of a repository.
+	maxSteps = 2_000_000
+)
+
+// A renderer works out which images kustomizations deploy.
+type renderer struct {
+	snapshot *engine.Snapshot
+	// reached has each file that a kustomization uses, and open those kustomizations that are being rendered.
+	reached, open map[*engine.File]bool
+	steps         int
+}
+
+// find returns the file that an entry of a kustomization names: a manifest, or another kustomization.
+func (r *renderer) find(k *kustomization, entry model.Text) *engine.File {
+	file := r.snapshot.Beside(k.file, entry.Value)
+	for _, name := range kustomizationNames {
+		if file == nil && entry.Value != "" {
+			file = r.snapshot.Beside(k.file, path.Join(entry.Value, name))
+		}
+	}
+	return file
+}
+
+// render applies a kustomization to the containers that it is given, as a component is, and its own.
+func (r *renderer) render(k *kustomization, all []deployed) []deployed {
+	if r.steps++; r.open[k.file] || len(r.open) > maxOverlays || r.steps > maxSteps {
+		r.snapshot.Reject(engine.Problemf(k.file.Whole(),
+			"the kustomization includes itself, or goes past the limit of %d levels or %d containers", maxOverlays, maxSteps))
+		return all
+	}
+	r.open[k.file] = true
+	defer delete(r.open, k.file)
+	for _, entry := range k.resources {
+		all = append(all, r.load(r.find(k, entry), nil)...)
+	}
+	for _, entry := range k.components {
+		all = r.load(r.find(k, entry), all)
+	}
+	for _, p := range k.patches {
+		if r.steps += len(all); r.steps < maxSteps {
+			all = r.patch(k, p, all)
+		}
+	}
+	for i := range all {
+		all[i].replace(k.images)
+	}
+	r.steps += len(all)
+	return all
+}
+
+func (r *renderer) load(file *engine.File, all []deployed) []deployed {
+	if file == nil {
+		return all
+	}
+	r.reached[file] = true
+	if isKustomization(file.Path) {
+		if k, ok := kustomizationParser.Get(r.snapshot, file); ok {
+			return r.render(k, all)
+		}
+	} else if likely(file) && r.steps < maxSteps {
+		containers, _ := manifestParser.Get(r.snapshot, file)
+		for _, c := range containers {
+			all = append(all, deploy(c))
+		}
+		r.steps += len(containers)
+	}
+	return all
+}
+
+// patch merges the containers of a patch file. Of any other patch it only notes that it sets an image.
+func (r *renderer) patch(k *kustomization, p patch, all []deployed) []deployed {
+	file := r.find(k, p.path)
+	if changes := r.load(file, nil); len(changes) > 0 {
+		changed := map[identity]bool{}
+		for _, change := range changes {
+			change.workload = cmp.Or(p.target, change.workload)
+			changed[change.identity] = true
+		}
+		return append(slices.DeleteFunc(all, func(d deployed) bool { return changed[d.identity] }), changes...)
+	}
+	text, at := p.inline.Value, p.inline.Span
+	if file != nil && file.Size() < tree.YAMLLimit {
+		text, at = file.Text(), p.path.Span
+	}
+	if !strings.Contains(text, "image:") && !strings.Contains(text, "/image\n") && !strings.Contains(text, `/image"`) {
+		return all
+	}
+	for i, d := range all {
+		if d.workload == p.target || p.target == "" && (strings.Contains(text, "name: "+d.workload) || strings.Contains(text, "op:")) {
+			all[i].patched = at
+		}
+	}
+	return all
+}

@@ -1,0 +1,106 @@
+// Package kubernetes finds the images of Kubernetes workloads, as kustomize and skaffold leave them.
+package kubernetes
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// podSpecs has the path to the pod's specification in each kind of workload.
+var podSpecs = map[string][]string{
+	"Pod":         {"spec"},
+	"PodTemplate": {"template", "spec"},
+	"CronJob":     {"spec", "jobTemplate", "spec", "template", "spec"},
+	"Deployment":  templated, "StatefulSet": templated, "DaemonSet": templated, "ReplicaSet": templated, "Job": templated,
+	"ReplicationController": templated, "Rollout": templated, "Service": templated, // the last is Knative's
+}
+
+var templated = []string{"spec", "template", "spec"}
+
+// A container is one container of a workload.
+type container struct {
+	identity
+	image       model.Text
+	neverPulled bool
+}
+
+// An identity is what a patch finds a container by.
+type identity struct{ kind, workload, name string }
+
+var manifestParser = &engine.Parser[[]container]{Limit: tree.YAMLLimit, Parse: parseManifest}
+
+// likely reports whether a YAML file is worth parsing. Schemas of custom resources, which are
+// large, have all the words but give no image.
+func likely(f *engine.File) bool {
+	if !format.Mentions(f, "apiVersion") {
+		return false
+	}
+	text := f.Text()
+	return f.Size() > tree.YAMLLimit || strings.Contains(text, "ontainers") && follows(text, "kind", kindValue()) && follows(text, "image", anyValue())
+}
+
+var (
+	kindValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^["']? *: *["']?(` + strings.Join(slices.Sorted(maps.Keys(podSpecs)), "|") + `)\b`)
+	})
+	anyValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^["']? *:\s*(\S*[^:\s](\s|$)|\{\{)`) })
+)
+
+// follows reports whether some key in a text is followed by a value. It is many times faster than one pattern for both.
+func follows(text, key string, value *regexp.Regexp) bool {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, key); found && value.MatchString(text[:min(len(text), 1000)]) {
+			return true
+		}
+	}
+	return false
+}
+
+func parseManifest(r *engine.Reading) ([]container, error) {
+	documents, err := tree.YAMLDocuments(r)
+	if err != nil {
+		return nil, engine.Doubt(r.File, err)
+	}
+	var containers []container
+	for _, document := range documents {
+		for _, object := range append([]*tree.Node{document}, document.Get("items").Items()...) {
+			containers = append(containers, containersOf(object)...)
+		}
+	}
+	if len(containers) == 0 {
+		return nil, engine.ErrOtherFormat
+	}
+	return containers, nil
+}
+
+func containersOf(object *tree.Node) []container {
+	kind := object.Get("kind").Value()
+	path, workload := podSpecs[kind]
+	if !workload || object.Get("apiVersion") == nil {
+		return nil
+	}
+	var containers []container
+	for _, list := range []string{"initContainers", "containers", "ephemeralContainers"} {
+		for _, node := range object.Get(path...).Get(list).Items() {
+			c := container{
+				identity: identity{kind, object.Get("metadata", "name").Value(), node.Get("name").Value()},
+				image:    node.Get("image").Text(), neverPulled: node.Get("imagePullPolicy").Value() == "Never",
+			}
+			if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads
+				c.image = model.Text{Value: "{{…}}", Span: named.Key().Span}
+			}
+			if c.image.Value != "" {
+				containers = append(containers, c)
+			}
+		}
+	}
+	return containers
+}

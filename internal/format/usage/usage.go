@@ -1,0 +1,56 @@
+// Package usage holds what every build file is read for: the things that it uses and the images
+// that it builds.
+package usage
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+)
+
+// A Usage is what some files use and build.
+type Usage struct {
+	References []*model.Reference
+	Builds     []Build
+	// Addresses may hold the URL of something that is fetched.
+	Addresses []model.Text
+}
+
+// A Build is one call for an image to be built.
+type Build struct {
+	// From is the file that calls for it. Dockerfile is nil if the repository does not have it.
+	From, Dockerfile *engine.File
+	// Args replace the defaults of ARG instructions.
+	Args expand.Variables
+	// Contexts are the names of further build contexts, which hide images of those names.
+	Contexts []string
+	// Tags are the names of the result. A part that is not known is [expand.Outside].
+	Tags []string
+	// Substitutes says that the tool puts the result in place of any image of that name, whatever its tag.
+	Substitutes bool
+}
+
+// Add adds all of other.
+func (u *Usage) Add(other Usage) {
+	u.References = append(u.References, other.References...)
+	u.Builds = append(u.Builds, other.Builds...)
+	u.Addresses = append(u.Addresses, other.Addresses...)
+}
+
+// Use adds references.
+func (u *Usage) Use(references ...*model.Reference) {
+	u.References = append(u.References, references...)
+}
+
+// Locate returns the file at a relative path whose elements are all known, or nil.
+func Locate(s *engine.Snapshot, elements ...string) *engine.File {
+	for _, element := range elements {
+		if path.IsAbs(element) || strings.Contains(element, expand.Outside) || strings.Contains(element, "://") {
+			return nil
+		}
+	}
+	return s.File(path.Join(elements...))
+}
