@@ -7,12 +7,20 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/bundler"
 	"github.com/lockcheck/lockcheck/internal/format/cargo"
 	"github.com/lockcheck/lockcheck/internal/format/composer"
+	"github.com/lockcheck/lockcheck/internal/format/conda"
+	"github.com/lockcheck/lockcheck/internal/format/condalock"
 	"github.com/lockcheck/lockcheck/internal/format/flake"
 	"github.com/lockcheck/lockcheck/internal/format/gomod"
 	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/npm"
+	"github.com/lockcheck/lockcheck/internal/format/pdm"
+	"github.com/lockcheck/lockcheck/internal/format/pipenv"
+	"github.com/lockcheck/lockcheck/internal/format/pixi"
 	"github.com/lockcheck/lockcheck/internal/format/pnpm"
+	"github.com/lockcheck/lockcheck/internal/format/poetry"
+	"github.com/lockcheck/lockcheck/internal/format/pylock"
 	"github.com/lockcheck/lockcheck/internal/format/terraform"
+	"github.com/lockcheck/lockcheck/internal/format/uv"
 	"github.com/lockcheck/lockcheck/internal/format/yarn"
 )
 
@@ -41,6 +49,18 @@ var lockFormats = []lockFormat{
 	{"yarn.lock", model.NPM, yarn.Load},
 	{"bun.lock", model.NPM, bun.Load},
 	{"bun.lockb", model.NPM, bun.LoadBinary},
+	{"uv.lock", model.PyPI, uv.Load},
+	{"*.py.lock", model.PyPI, uv.LoadScript},
+	{"poetry.lock", model.PyPI, poetry.Load},
+	{"pdm.lock", model.PyPI, pdm.Load},
+	{"Pipfile.lock", model.PyPI, pipenv.Load},
+	{"pylock.toml", model.PyPI, pylock.Load},
+	{"pylock.*.toml", model.PyPI, pylock.Load},
+	{"pixi.lock", model.Conda, pixi.Load},
+	{"conda-lock*.yml", model.Conda, condalock.Load},
+	{"conda-lock*.yaml", model.Conda, condalock.Load},
+	{"*conda-lock.yml", model.Conda, condalock.Load},
+	{"*conda-lock.yaml", model.Conda, condalock.Load},
 }
 
 // A manifestFormat ties the name of a file to a reader that needs no lock.
@@ -62,4 +82,9 @@ var manifestFormats = []manifestFormat{
 	{"*.tf.json", terraform.LoadManifest},
 	{"*.tofu", terraform.LoadManifest},
 	{"package.json", js.LoadManifest},
+	{"pyproject.toml", loadPyproject},
+	{"Pipfile", pipenv.LoadManifest},
+	{"pixi.toml", pixi.LoadManifest},
+	{"environment.yml", conda.LoadManifest},
+	{"environment.yaml", conda.LoadManifest},
 }

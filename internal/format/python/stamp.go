@@ -1,0 +1,45 @@
+package python
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// Sum returns a SHA-256 digest in hex digits.
+func Sum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Stamp compares a recorded content hash with what each version of a tool would make of a
+// manifest, the newest first.
+func Stamp(what string, recorded model.Text, manifest *engine.File, sums ...string) model.Stamp {
+	stamp := model.Stamp{What: what, Recorded: recorded, Actual: sums[0], Source: manifest.Whole()}
+	if slices.Contains(sums, recorded.Value) {
+		stamp.Actual = recorded.Value
+	}
+	return stamp
+}
+
+// Major returns the first number of a lock's format version, which must be there and at most newest.
+func Major(f *engine.File, version *tree.Node, key string, newest int) (int, error) {
+	digits, _, _ := strings.Cut(version.Value(), ".")
+	major, err := strconv.Atoi(digits)
+	switch {
+	case version == nil:
+		return 0, engine.Problemf(f.Whole(), "the lock has no %q", key)
+	case err != nil:
+		return 0, engine.Problemf(version.Span(), "%q must be a version number", key)
+	case major > newest:
+		return 0, format.Newer(version.Span())
+	}
+	return major, nil
+}
