@@ -12,5 +12,6 @@ func LoadAll(s *engine.Snapshot) {
 	group.Go(func() { Locks.Get(s) })
 	group.Go(func() { Manifests.Get(s) })
 	group.Go(func() { References.Get(s) })
+	group.Go(func() { Notebooks.Get(s) })
 	group.Wait()
 }

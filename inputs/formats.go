@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/condalock"
 	"github.com/lockcheck/lockcheck/internal/format/flake"
 	"github.com/lockcheck/lockcheck/internal/format/gomod"
+	"github.com/lockcheck/lockcheck/internal/format/ion"
 	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/npm"
 	"github.com/lockcheck/lockcheck/internal/format/pdm"
@@ -41,6 +42,8 @@ var lockFormats = []lockFormat{
 	{"*.gemfile.lock", model.RubyGems, bundler.Load},
 	{"gems.locked", model.RubyGems, bundler.Load},
 	{"composer.lock", model.Composer, composer.Load},
+	{"atom.lock", model.Ion, ion.Load},
+	{"ion.lock", model.Ion, ion.Load},
 	{"flake.lock", model.Nix, flake.Load},
 	{".terraform.lock.hcl", model.Terraform, terraform.Load},
 	{"package-lock.json", model.NPM, npm.Load},

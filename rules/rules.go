@@ -8,7 +8,9 @@ import (
 	"github.com/lockcheck/lockcheck/rules/build"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/image"
+	"github.com/lockcheck/lockcheck/rules/ion"
 	"github.com/lockcheck/lockcheck/rules/lock"
+	"github.com/lockcheck/lockcheck/rules/notebook"
 	"github.com/lockcheck/lockcheck/rules/policy"
 )
 
@@ -20,5 +22,7 @@ func All() []*engine.Rule {
 		policy.Rules(),
 		image.Rules(),
 		build.Rules(),
+		ion.Rules(),
+		notebook.Rules(),
 	)
 }

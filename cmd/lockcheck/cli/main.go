@@ -78,6 +78,8 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.baselineCommand(),
 		a.listCommand(),
 		a.diffCommand(),
+		a.stampCommand(),
+		a.ionCommand(),
 		a.lspCommand(),
 		a.schemaCommand(),
 		a.rulesCommand(),
