@@ -1,4 +1,4 @@
-// Package pdm reads pdm.lock, up to version 4.5, and PDM's tables in pyproject.toml.
+// Package pdm reads pdm.lock, versions 2 to 4, and PDM's tables in pyproject.toml.
 package pdm
 
 import (
@@ -13,12 +13,12 @@ import (
 	"github.com/lockcheck/lockcheck/internal/pep508"
 )
 
-const newestVersion = 4
+const oldestVersion, newestVersion = 2, 4
 
 // A lockFile is a pdm.lock whose edges are still names.
 type lockFile struct {
 	packages []*model.Package
-	// contentHash is empty where PDM does not judge the lock by it.
+	// contentHash is empty where PDM does not judge the lock by it, or made it by a recipe of version 1.
 	contentHash model.Text
 	// groups are those that were locked. Older locks do not say, and hold them all.
 	groups []string
@@ -107,12 +107,16 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	metadata, entries := root.Get("metadata"), root.Get("package")
 	major, err := python.Major(r.File, metadata.Get("lock_version"), "metadata.lock_version", newestVersion)
+	if root.Get("root") != nil || err == nil && major < oldestVersion {
+		return nil, python.Older(metadata.Get("lock_version").Span().Or(r.File.Whole()), "pdm lock")
+	}
 	if err = cmp.Or(err, entries.Want(tree.List)); err != nil {
 		return nil, err
 	}
 	l := &lockFile{groups: metadata.Get("groups").Values(), merged: len(metadata.Get("targets").Items()) > 1}
 	l.old = major < newestVersion || l.groups == nil && metadata.Get("files") != nil
-	if algorithm, sum, _ := metadata.Get("content_hash").Text().Cut(":"); algorithm.Value == "sha256" && metadata.Get("lock_inputs") == nil {
+	algorithm, sum, _ := metadata.Get("content_hash").Text().Cut(":")
+	if algorithm.Value == "sha256" && major == newestVersion && metadata.Get("lock_inputs") == nil {
 		l.contentHash = sum
 	}
 	shared := map[string]*tree.Node{}

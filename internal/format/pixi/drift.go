@@ -149,9 +149,17 @@ func (d *drift) fitPyPI(dep python.Dependency, p prefix, anyVersion bool) model.
 		direct := *pkg // before version 6 a URL was not told from an index's file
 		direct.Source = model.Source{Kind: model.FromURL, URL: pkg.Artifacts[0].URL}
 		return dep.Against([]*model.Package{&direct})
+	case dep.Source.Kind == model.FromVCS && pkg.Source.Kind == model.FromVCS && !follows(dep.Source, pkg.Source):
+		return dep.Unsatisfied(pkg.Version, python.GitSource(pkg.Source.URL))
 	default:
 		return dep.Against([]*model.Package{pkg})
 	}
+}
+
+// follows reports whether a repository was locked for the wanted branch, tag or revision, where the lock says.
+func follows(wanted, locked model.Source) bool {
+	revision, recorded := wanted.Revision.Value, python.GitSource(locked.URL).Revision.Value
+	return recorded == "" || revision == recorded || strings.HasPrefix(locked.Revision.Value, revision)
 }
 
 // A choice is the line of a feature that asks for a name on one platform.

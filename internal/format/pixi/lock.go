@@ -8,7 +8,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/conda"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 	"github.com/lockcheck/lockcheck/internal/format/python"
@@ -74,9 +73,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	version, err := python.Major(r.File, root.Get("version"), "version", newestVersion)
 	if err == nil && version < oldestVersion {
-		problem := format.Newer(root.Get("version").Span())
-		problem.Help = "run `pixi lock` with a current pixi, or exclude the path"
-		return nil, problem
+		return nil, python.Older(root.Get("version").Span(), "pixi lock")
 	}
 	entries, environments := root.Get("packages"), root.Get("environments")
 	if err = cmp.Or(err, entries.Want(tree.List), environments.Want(tree.Map)); err != nil {

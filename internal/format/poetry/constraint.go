@@ -11,6 +11,7 @@ const operators = "^~=!<>"
 
 // parseConstraint translates one of Poetry's constraints into alternatives in PEP 440's terms.
 func parseConstraint(text string) (alternatives []pep440.Specifier, obscure bool) {
+	text = strings.Trim(text, "() ")
 	for alternative := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '|' }) {
 		var clauses []string
 		pending := "" // an operator that a space parts from its version

@@ -43,3 +43,12 @@ func Major(f *engine.File, version *tree.Node, key string, newest int) (int, err
 	}
 	return major, nil
 }
+
+// Older returns the problem of a lock in a format that its tool has long left behind.
+func Older(version engine.Span, relock string) *engine.Problem {
+	return &engine.Problem{
+		Span: version, Kind: engine.Unsupported,
+		Message: "lockcheck cannot read a version of this format that old, so the file is not checked",
+		Help:    "run `" + relock + "` with a current release of that tool, or exclude the path",
+	}
+}
