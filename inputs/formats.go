@@ -60,6 +60,7 @@ var lockFormats = []lockFormat{
 	{"pylock.toml", model.PyPI, pylock.Load},
 	{"pylock.*.toml", model.PyPI, pylock.Load},
 	{"pixi.lock", model.Conda, pixi.Load},
+	{"conda-lock.yml", model.Conda, condalock.Load},
 	{"conda-lock*.yml", model.Conda, condalock.Load},
 	{"conda-lock*.yaml", model.Conda, condalock.Load},
 	{"*conda-lock.yml", model.Conda, condalock.Load},
