@@ -26,15 +26,16 @@ type (
 			Version int    `json:"version"`
 			Text    string `json:"text"`
 		} `json:"textDocument"`
-		ContentChanges []struct {
-			Range *extent `json:"range"`
-			Text  string  `json:"text"`
-		} `json:"contentChanges"`
-		Position position `json:"position"`
-		Range    extent   `json:"range"`
-		Context  struct {
+		ContentChanges []contentChange `json:"contentChanges"`
+		Position       position        `json:"position"`
+		Range          extent          `json:"range"`
+		Context        struct {
 			Only []string `json:"only"`
 		} `json:"context"`
+	}
+	contentChange struct {
+		Range *extent `json:"range"` // nil for the whole text
+		Text  string  `json:"text"`
 	}
 
 	initializeResult struct {
