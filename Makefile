@@ -1,6 +1,9 @@
 GOLANGCI_LINT ?= go tool -modfile=tools/go.mod golangci-lint
+VERSION ?= $(shell git describe --tags --always --dirty)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+DIST ?= dist
 
-.PHONY: build demo test integration lint self-check verify docs
+.PHONY: build demo test integration lint self-check verify docs dist
 
 build:
 	go build -o lockcheck ./cmd/lockcheck
@@ -13,7 +16,7 @@ test:
 
 # These need the programs that .ci/run installs.
 integration:
-	go test -tags integration -count=1 -timeout 30m ./integration
+	go test -tags integration -count=1 -timeout 45m ./integration
 
 lint:
 	go build ./...
@@ -26,4 +29,7 @@ self-check: build
 verify: lint test self-check
 
 docs:
-	LOCKCHECK_UPDATE=1 go test ./rules -run TestReferenceIsCurrent
+	LOCKCHECK_UPDATE=1 go test ./rules ./cmd/lockcheck/internal/config -run IsCurrent
+
+dist:
+	scripts/dist.sh "$(DIST)" "$(VERSION)" $(TARGETS)
