@@ -102,7 +102,9 @@ func (g *graph) otherSource(gem gem, locked []*model.Package) model.Text {
 	case gem.computed || len(locked) > 1:
 		return model.Text{}
 	case repository.Value == "":
-		if gem.plain && pkg.Source.Kind != model.FromRegistry || gem.options["path"].Value != "" && pkg.Source.Kind != model.FromPath {
+		// A gem that names no source may still come along with another from its repository.
+		own := g.recorded[gem.name.Value].pinned && (pkg.Source.Kind == model.FromVCS || pkg.Source.Kind == model.FromPath)
+		if gem.plain && own || gem.options["path"].Value != "" && pkg.Source.Kind != model.FromPath {
 			return origin
 		}
 		return model.Text{}

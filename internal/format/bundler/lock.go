@@ -33,6 +33,8 @@ type source struct {
 // An item is a line of the form "name (detail)". The detail is a release or a constraint.
 type item struct {
 	name, detail model.Text
+	// pinned says that a dependency names a source of its own.
+	pinned bool
 }
 
 // A spec is one locked gem. Its detail is a version, and a platform if it has one.
@@ -115,8 +117,9 @@ func (l *lockFile) readSource(line model.Text, indent int) bool {
 
 func (l *lockFile) readDependency(line model.Text, indent int) bool {
 	it, rest, ok := parseItem(line)
+	it.pinned = rest.Value == "!"
 	l.dependencies = append(l.dependencies, it)
-	return ok && indent == 2 && (rest.Value == "" || rest.Value == "!")
+	return ok && indent == 2 && (rest.Value == "" || it.pinned)
 }
 
 func (l *lockFile) readChecksum(line model.Text, indent int) bool {

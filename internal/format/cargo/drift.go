@@ -194,6 +194,9 @@ func (d *drift) fit(dep dependency, edges []model.Edge) model.Requirement {
 			return dep.requirement() // the edge is at fault, and is reported
 		}
 		pkg := edge.Targets[0]
+		if pkg.Source.Kind == model.FromPath && dep.dir != "" && manifestIn(d.s, dep.dir) != nil {
+			return dep.requirement() // its version is compared once, with its own manifest
+		}
 		judged := dep.against(pkg, d.sources[pkg], d.patched[dep.name] || dep.inherited)
 		if judged.Fit == model.Met {
 			return judged

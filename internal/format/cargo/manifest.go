@@ -61,13 +61,14 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	for _, d := range m.dependencies {
 		if d = shared.resolve(d); d.path.Value == "" {
 			result.Requirements = append(result.Requirements, d.requirement())
+			result.Lock = "cargo generate-lockfile"
 		}
 	}
 	return result
 }
 
 func (m *manifest) model() *model.Manifest {
-	result := &model.Manifest{File: m.file, Ecosystem: model.Cargo, Lock: "cargo generate-lockfile"}
+	result := &model.Manifest{File: m.file, Ecosystem: model.Cargo}
 	for _, patch := range m.patches {
 		if patch.git.Value != "" {
 			result.Registries = append(result.Registries, model.Registry{URL: patch.git, Role: model.BoundRegistry})

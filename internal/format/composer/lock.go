@@ -61,7 +61,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 
 func parseEntry(node *tree.Node) (entry, error) {
 	name, version := node.Get("name"), node.Get("version")
-	if err := cmp.Or(node.Want(tree.Map), name.Want(tree.String), version.Want(tree.String), wantMap(node.Get("require"))); err != nil {
+	if err := cmp.Or(node.Want(tree.Map), name.Want(tree.String), wantMap(node.Get("require"))); err != nil {
 		return entry{}, err
 	}
 	if name.Value() == "" {

@@ -20,12 +20,12 @@ const (
 // Load reads a go.sum, a go.work.sum, or the NAME.sum of a NAME.mod that is meant for -modfile.
 // It returns nil for any other file, and for one that cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
-	modFile := s.File(strings.TrimSuffix(f.Path, ".sum") + ".mod")
+	mod := s.File(strings.TrimSuffix(f.Path, ".sum") + ".mod")
 	if f.Name() != sumName && f.Name() != workSumName {
-		if modFile == nil {
+		if mod == nil {
 			return nil
 		}
-		if m, err := modParser.Peek(modFile); err != nil || m.path == "" {
+		if m, err := modParser.Peek(mod); err != nil || m.path == "" {
 			return nil
 		}
 	}
@@ -37,9 +37,9 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if f.Name() == workSumName {
 		l.lock.Relock = "go mod download"
 		l.compareWorkspace(s, workspaces.Get(s)[f.Dir()])
-	} else if m, ok := modParser.Get(s, modFile); ok {
+	} else if m, ok := modParser.Get(s, mod); ok {
 		if f.Name() != sumName {
-			l.lock.Relock = tidy + " -modfile=" + modFile.Name()
+			l.lock.Relock = tidy + " -modfile=" + mod.Name()
 		}
 		l.compare(m, workspaceOf(s, m))
 	}
@@ -83,8 +83,8 @@ func alone(m *modFile, pool ...*sums) *build {
 type linker struct {
 	lock *model.Lock
 	own  *sums
-	// added has the packages that the sums lack.
-	added map[module.Version]bool
+	// floating has the requirements without an exact version that have been listed.
+	floating map[module.Version]bool
 }
 
 func newLinker(f *engine.File, own *sums) *linker {
@@ -93,7 +93,7 @@ func newLinker(f *engine.File, own *sums) *linker {
 	for i := range entries {
 		lock.Packages[i] = &entries[i]
 	}
-	return &linker{lock: lock, own: own, added: map[module.Version]bool{}}
+	return &linker{lock: lock, own: own, floating: map[module.Version]bool{}}
 }
 
 // compareWorkspace answers for the modules that have no go.sum of their own.
@@ -112,6 +112,7 @@ func (l *linker) compareWorkspace(s *engine.Snapshot, workspace *build) {
 func (l *linker) compare(m *modFile, workspace *build) {
 	manifest := &model.Manifest{File: m.file, Ecosystem: model.Go, Lock: l.lock.Relock}
 	single := alone(m, l.own)
+	l.addRepeats(m)
 	for _, r := range m.requirements {
 		target, missing := single.resolve(r)
 		if len(missing) > 0 && workspace != nil {
@@ -124,13 +125,34 @@ func (l *linker) compare(m *modFile, workspace *build) {
 	l.lock.Manifests = append(l.lock.Manifests, manifest)
 }
 
+// addRepeats lists the lines that require one module at several versions, which go refuses to build.
+func (l *linker) addRepeats(m *modFile) {
+	first := make(map[string]requirement, len(m.requirements))
+	repeated := map[string]bool{}
+	add := func(r requirement) {
+		l.lock.Packages = append(l.lock.Packages, &model.Package{
+			Name: r.path, Version: r.version, Identity: m.file.Path + " " + r.path.Value, Source: model.Source{Kind: model.FromPath},
+		})
+	}
+	for _, r := range m.requirements {
+		switch earlier, seen := first[r.path.Value]; {
+		case !seen:
+			first[r.path.Value] = r
+		case earlier.version.Value != r.version.Value && !repeated[r.path.Value]:
+			repeated[r.path.Value] = true
+			add(earlier)
+			add(r)
+		}
+	}
+}
+
 func (l *linker) fit(target requirement, missing []string) model.Requirement {
 	result := model.Requirement{Name: target.path, Wanted: target.version}
 	i, listed := l.own.index[target.key()]
 	switch {
 	case target.floating():
-		if !l.added[target.key()] {
-			l.added[target.key()] = true
+		if !l.floating[target.key()] {
+			l.floating[target.key()] = true
 			l.lock.Packages = append(l.lock.Packages, &model.Package{
 				Name: target.path, Version: target.version, Root: true, Floating: true,
 				Source: model.Source{Kind: model.FromParent}, // there can be no sum until it has a version
@@ -140,7 +162,7 @@ func (l *linker) fit(target requirement, missing []string) model.Requirement {
 		pkg := l.lock.Packages[i]
 		pkg.Root, result.Locked = pkg.Root || !target.indirect, pkg.Version
 		for _, id := range missing {
-			pkg.Artifacts = append(slices.Clip(pkg.Artifacts), model.Artifact{ID: id, Span: target.path.Span})
+			pkg.Artifacts = append(slices.Clip(pkg.Artifacts), model.Artifact{ID: id, Span: target.path.Span, Incidental: true})
 		}
 	case len(missing) > 0:
 		result.Fit = model.Absent

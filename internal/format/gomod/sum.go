@@ -59,7 +59,7 @@ func appendFields(fields []model.Text, line model.Text) []model.Text {
 }
 
 func (s *sums) add(name, version model.Text, hash model.Hash) {
-	artifact := model.Artifact{ID: content, Hashes: []model.Hash{hash}}
+	artifact := model.Artifact{ID: content, Hashes: []model.Hash{hash}, Incidental: true}
 	if bare, found := strings.CutSuffix(version.Value, "/go.mod"); found {
 		artifact.ID, version = definition, version.Slice(0, len(bare))
 	}
