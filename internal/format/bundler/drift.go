@@ -99,7 +99,7 @@ func (g *graph) otherSource(gem gem, locked []*model.Package) model.Text {
 	origin := model.Text{Value: "it from " + cmp.Or(pkg.Source.URL.Value, "elsewhere"), Span: pkg.Source.URL.Span}
 	repository := cmp.Or(gem.options["git"], gem.options["github"])
 	switch {
-	case gem.computed || len(locked) > 1:
+	case gem.computed || g.sources[pkg] != g.sources[locked[len(locked)-1]]:
 		return model.Text{}
 	case repository.Value == "":
 		// A gem that names no source may still come along with another from its repository.
