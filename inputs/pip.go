@@ -1,6 +1,8 @@
 package inputs
 
 import (
+	"slices"
+
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -8,19 +10,30 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 )
 
-// requirementsFiles loads the files that are named as pip's are, and all that they include.
+// requirementsFiles loads the files that are named as pip's are or that the lock policy names, and
+// all that they include.
 var requirementsFiles = &engine.Loader[[]*pip.File]{Load: func(s *engine.Snapshot) []*pip.File {
 	files := s.Find(func(name string) bool { return pip.Named(name) && lockFormatOf(name) == nil })
 	iter.ForEach(files, func(f **engine.File) { pip.Parser.Get(s, *f) }) // in parallel, as Reach goes one by one
-	return pip.Reach(s, files...)
+	return pip.Reach(s, append(files, Family.Get(s).Files()...)...)
 }}
 
-func pipLocks(s *engine.Snapshot) []*model.Lock { return pip.Link(s, requirementsFiles.Get(s)) }
+func pipLocks(s *engine.Snapshot) []*model.Lock {
+	family := Family.Get(s)
+	others := slices.DeleteFunc(slices.Clone(requirementsFiles.Get(s)), func(f *pip.File) bool { return family.Names(f.Path()) })
+	return append(pip.Link(s, others, family.Linked()...), family.Linked()...)
+}
 
 func pipManifests(s *engine.Snapshot) []*model.Manifest {
 	var manifests []*model.Manifest
+	family := Family.Get(s)
 	for _, f := range requirementsFiles.Get(s) {
-		if !f.IsLock() {
+		switch named := family.Names(f.Path()); {
+		case named && family.Output(f.Path()) == nil:
+			manifest := f.Manifest()
+			manifest.Lock = "" // the policy says what its locks are
+			manifests = append(manifests, manifest)
+		case !named && !f.IsLock():
 			manifests = append(manifests, f.Manifest())
 		}
 	}

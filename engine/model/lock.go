@@ -107,6 +107,8 @@ type Layer struct {
 	// Cumulative says that the upper lock holds every package of the lower one. Otherwise the two
 	// need only agree on those that they share.
 	Cumulative bool
+	// AllHashes says that the lower lock has the hashes for every platform, so that the upper may have no other.
+	AllHashes bool
 	// Span is where the tie is declared.
 	Span engine.Span
 }

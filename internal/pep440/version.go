@@ -78,6 +78,12 @@ func Equal(a, b string) bool {
 // Local returns the normalised part after the plus sign, or "".
 func (v Version) Local() string { return strings.Join(v.local, ".") }
 
+// LocalOf returns the normalised local part of a version given as text, or "".
+func LocalOf(version string) string {
+	v, _ := Parse(version) // what is no version has no local part
+	return v.Local()
+}
+
 // Public returns the version without its local part.
 func (v Version) Public() Version {
 	v.text, _, _ = strings.Cut(v.text, "+")

@@ -30,7 +30,9 @@ func reportProblems(p *engine.Pass, account engine.Account) {
 		switch problem.Kind {
 		case engine.Malformed:
 		case engine.Unsupported:
-			severity = engine.Warning
+			if !inputs.UnderPolicy(p.Snapshot) {
+				severity = engine.Warning
+			}
 		case engine.Doubtful:
 			severity = engine.Unknown
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/layer"
 )
 
 //go:embed manifest-in-sync.md
@@ -24,13 +25,13 @@ var manifestInSync = &engine.Rule{
 
 func checkManifestInSync(p *engine.Pass) {
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
-		explained := false
+		explained, layered := false, layer.Reported(p.Running, lock)
 		for _, manifest := range lock.Manifests {
 			if manifest.Inherited && p.Running("cumulative-subset") {
 				continue
 			}
 			for _, requirement := range manifest.Requirements {
-				if requirement.Fit != model.Met {
+				if requirement.Fit != model.Met && !layered[requirement.Name.Value] {
 					finding := drift(lock, manifest, requirement)
 					explained = explained || finding.Severity == engine.Error
 					p.Report(finding)

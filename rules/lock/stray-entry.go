@@ -34,6 +34,8 @@ func checkStrayEntry(p *engine.Pass) {
 			}
 			if lock.Mandate != nil {
 				finding.Severity = engine.Error
+				finding.Message = pkg.String() + " is in a closed lock, but none of its inputs names it"
+				finding.Help = "name it in an input if it is needed, and " + lock.RelockHelp()
 			}
 			p.Report(finding)
 		}

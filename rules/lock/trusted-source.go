@@ -31,7 +31,10 @@ func checkTrustedSource(p *engine.Pass) {
 	hosts := trustedHosts.Get(p.Snapshot).List
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
 		for _, registry := range lock.Registries {
-			checkRegistry(p, registry, hosts)
+			// Under a policy a lock may name no source at all, which says more.
+			if lock.Mandate == nil || registry.URL.Span.File != lock.File || !p.Running("source-binding") {
+				checkRegistry(p, registry, hosts)
+			}
 		}
 		expected := expectedHosts(lock)
 		for _, pkg := range lock.Packages {

@@ -2,11 +2,10 @@ package policy
 
 import (
 	_ "embed"
-	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/layer"
 )
 
 //go:embed cumulative-subset.md
@@ -14,25 +13,17 @@ var cumulativeSubsetDoc string
 
 var cumulativeSubset = &engine.Rule{
 	Code: "POL001", Name: "cumulative-subset", Category: category, Severity: engine.Error,
-	Summary: "A lock holds every package of the locks that it extends, at the same version.",
-	Doc:     cumulativeSubsetDoc,
-	Run:     checkCumulativeSubset,
+	Summary:  "A lock holds every package of the locks that it extends, at the same version.",
+	Doc:      cumulativeSubsetDoc,
+	Settings: settings,
+	Run:      checkCumulativeSubset,
 }
 
 func checkCumulativeSubset(p *engine.Pass) {
+	requireSound(p)
 	for _, upper := range inputs.Locks.Get(p.Snapshot) {
-		for pair := range counterparts(upper, true) {
-			switch lower := pair.lower; {
-			case pair.differs():
-				p.Report(pair.conflict(upper, "extends"))
-			// A compiler drops a package whose marker does not apply where it runs.
-			case len(pair.upper) == 0 && lower.Condition == "" && lower.Source.Kind != model.FromPath:
-				p.Report(engine.Finding{
-					Span: upper.File.Whole(), Subject: lower.Name.Value, Help: upper.RelockHelp(),
-					Message: fmt.Sprintf("%s is missing, but %s, which this lock extends, has it", lower, pair.layer.Lower.File.Path),
-					Related: pair.notes("extends"),
-				})
-			}
+		for _, conflict := range layer.Conflicts(upper, true, false) {
+			p.Report(conflictFinding(upper, conflict))
 		}
 	}
 }

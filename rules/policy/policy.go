@@ -1,7 +1,11 @@
 // Package policy has the rules for layered Python locks.
 package policy
 
-import "github.com/lockcheck/lockcheck/engine"
+import (
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+)
 
 const category = "policy"
 
@@ -10,5 +14,40 @@ func Rules() []*engine.Rule {
 	return []*engine.Rule{
 		cumulativeSubset,
 		sharedPin,
+		policyValid,
+		lockInventory,
+		lockHeader,
+		inputDigest,
+		sourceBinding,
+		localVersion,
+		singleAuthority,
+		auditSurface,
 	}
+}
+
+var settings = []*engine.Setting{lockpolicy.Setting}
+
+const writeHelp = "run `" + lockpolicy.WriteCommand + "`"
+
+// withFamily makes a rule's Run of a check that needs a sound policy.
+func withFamily(check func(*engine.Pass, *lockpolicy.Family)) func(*engine.Pass) {
+	return func(p *engine.Pass) {
+		requireSound(p)
+		if family := inputs.Family.Get(p.Snapshot); family != nil {
+			check(p, family)
+		}
+	}
+}
+
+// requireSound keeps a faulty policy from passing in silence. Where policy-valid is off, it counts
+// as a file that cannot be read.
+func requireSound(p *engine.Pass) {
+	if policy := inputs.Policy.Get(p.Snapshot); policy != nil && len(policy.Faults) > 0 && !p.Running("policy-valid") {
+		fault := policy.Faults[0]
+		p.Snapshot.Reject(&engine.Problem{Span: fault.Span, Message: fault.Message, Help: fault.Help})
+	}
+}
+
+func reportFault(p *engine.Pass, fault lockpolicy.Fault) {
+	p.Report(engine.Finding{Span: fault.Span, Subject: fault.Subject, Message: fault.Message, Help: fault.Help})
 }

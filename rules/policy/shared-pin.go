@@ -2,9 +2,12 @@ package policy
 
 import (
 	_ "embed"
+	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/layer"
 )
 
 //go:embed shared-pin.md
@@ -12,23 +15,59 @@ var sharedPinDoc string
 
 var sharedPin = &engine.Rule{
 	Code: "POL002", Name: "shared-pin", Category: category, Severity: engine.Error,
-	Summary: "Locks that must agree hold each shared package at the same version.",
-	Doc:     sharedPinDoc,
-	Run:     checkSharedPin,
+	Summary:  "Locks that must agree hold each shared package at the same version.",
+	Doc:      sharedPinDoc,
+	Settings: settings,
+	Run:      checkSharedPin,
 }
 
 func checkSharedPin(p *engine.Pass) {
+	requireSound(p)
 	for _, upper := range inputs.Locks.Get(p.Snapshot) {
-		extended := map[string]bool{}
-		if p.Running("cumulative-subset") {
-			for pair := range counterparts(upper, true) {
-				extended[pair.lower.Name.Value] = extended[pair.lower.Name.Value] || pair.differs()
+		for _, conflict := range layer.Conflicts(upper, p.Running("cumulative-subset"), true) {
+			if !conflict.Layer.Cumulative {
+				p.Report(conflictFinding(upper, conflict))
 			}
 		}
-		for pair := range counterparts(upper, false) {
-			if pair.differs() && !extended[pair.lower.Name.Value] {
-				p.Report(pair.conflict(upper, "must agree with"))
+		reported := map[*model.Package]bool{}
+		for _, l := range upper.Layers {
+			if !l.AllHashes {
+				continue
+			}
+			lower := layer.ByName(l.Lower)
+			for _, pkg := range upper.Packages {
+				reported[pkg] = reported[pkg] || checkHashesWithin(p, upper, pkg, l, lower[pkg.Name.Value])
 			}
 		}
 	}
 }
+
+// checkHashesWithin reports a hash that the lower lock, which has those of all platforms, does not.
+// A malformed or missing hash on either side is left to the rules for those.
+func checkHashesWithin(p *engine.Pass, upper *model.Lock, pkg *model.Package, l model.Layer, entries []*model.Package) (reported bool) {
+	var counterpart *model.Package
+	approved := map[string]bool{}
+	for _, entry := range entries {
+		for hash := range entry.Hashes() {
+			if !isSound(hash) {
+				return false
+			}
+			if layer.SameVersion(entry, pkg) {
+				counterpart, approved[hash.Digest] = entry, true
+			}
+		}
+	}
+	for hash := range pkg.Hashes() {
+		if counterpart != nil && isSound(hash) && !approved[hash.Digest] {
+			p.Report(engine.Finding{
+				Span: hash.Span, Subject: pkg.Name.Value, Content: hash.Digest, Related: layerNotes(l, counterpart),
+				Message: fmt.Sprintf("%s has a hash that %s, which this lock %s, does not list", pkg, l.Lower.File.Path, relation(l)),
+				Help:    upper.RelockHelp() + "; if the hash stays, the two locks take the package from different indexes",
+			})
+			return true
+		}
+	}
+	return false
+}
+
+func isSound(hash model.Hash) bool { return hash.Fault == "" && hash.Algorithm == "sha256" }

@@ -89,7 +89,12 @@ func (c *checker) bindings() {
 		c.required(binding.Place, "a binding", "packages", "index")
 		c.values(binding.Place, "packages", isName, packageForm)
 		c.values(binding.Place, "local", func(tag string) bool { return tag == "" || isName(tag) }, `a local tag without its plus sign, or ""`)
-		if binding.node.Get("index") != nil {
+		for _, key := range []string{"platforms", "local"} {
+			if binding.node.Get(key) != nil {
+				c.required(binding.Place, "this binding", key)
+			}
+		}
+		if binding.Index != "" {
 			c.known(binding.At("index"), "index", binding.Index, c.indexes)
 		}
 		for i, name := range binding.Platforms {

@@ -15,6 +15,7 @@ type Drift struct {
 	asked      map[string]bool
 	manifests  []*model.Manifest
 	incomplete bool
+	verbatim   bool
 }
 
 // NewDrift starts a comparison with a lock.
@@ -28,6 +29,10 @@ func NewDrift(lock *File) *Drift {
 
 // Incomplete records that some manifest could not be read, so that nothing counts as withdrawn.
 func (d *Drift) Incomplete() { d.incomplete = true }
+
+// Verbatim records that the lock's compiler leaves no package out, and copies the URLs and hashes
+// of its manifests.
+func (d *Drift) Verbatim() { d.verbatim = true }
 
 // Compare adds a manifest. One that holds constraints asks for nothing, and only limits versions.
 func (d *Drift) Compare(f *File, constraint bool) *model.Manifest {
@@ -67,12 +72,45 @@ func (d *Drift) fit(wanted *Entry) (model.Fit, model.Text) {
 			}
 			return model.Unsatisfied, pkg.Version
 		}
+		if !d.verbatim {
+			continue
+		}
+		if other := departure(entry, wanted); other.Value != "" {
+			return model.Unsatisfied, other
+		}
 	}
 	return model.Met, model.Text{}
 }
 
+// departure returns the URL or hash by which an entry admits another file than the one that is wanted.
+func departure(entry, wanted *Entry) model.Text {
+	if wanted.URL.Value != "" && upToFragment(wanted.URL.Value) != upToFragment(entry.URL.Value) {
+		return entry.URL
+	}
+	approved := wanted.Approved()
+	for _, hash := range entry.AllHashes() {
+		if len(approved) > 0 && hash.Fault == "" && hash.Algorithm == "sha256" && !approved[hash.Digest] {
+			return model.Text{Value: "the hash " + hash.String(), Span: hash.Span}
+		}
+	}
+	return model.Text{}
+}
+
+// Approved returns the SHA-256 digests to which an entry of a manifest limits its package.
+func (e *Entry) Approved() map[string]bool {
+	approved := map[string]bool{}
+	for _, hash := range e.AllHashes() {
+		if hash.Algorithm == "sha256" {
+			approved[hash.Digest] = true
+		}
+	}
+	return approved
+}
+
 func (d *Drift) fitOfAbsent(name string) model.Fit {
 	switch {
+	case d.verbatim:
+		return model.Absent
 	case name == "pip", name == "setuptools", name == "distribute", slices.Contains(d.lock.Omitted, name):
 		return model.Met // pip-compile leaves these out unless told otherwise
 	case d.lock.Variable, len(d.lock.Includes) > 0, slices.ContainsFunc(d.locked[""], isRemote):

@@ -103,6 +103,31 @@ func fragmentHashes(location model.Text) []model.Hash {
 	return hashes
 }
 
+// Version returns the one version that the entry stands for: its exact pin, or that in the name of
+// the archive at its URL. It is empty if there is none.
+func (e *Entry) Version() string {
+	if version, exact := e.Specifier.Exact(); exact || Source(e.URL).Kind != model.FromURL {
+		return version
+	}
+	location, _, _ := strings.Cut(upToFragment(e.URL.Value), "?")
+	file, _ := url.PathUnescape(path.Base(location)) // a name that cannot be read gives no version
+	if stem, wheel := strings.CutSuffix(file, ".whl"); wheel {
+		_, rest, _ := strings.Cut(stem, "-")
+		version, _, _ := strings.Cut(rest, "-")
+		return version
+	}
+	for _, suffix := range archiveSuffixes {
+		stem, archive := strings.CutSuffix(file, suffix)
+		if hyphen := strings.LastIndexByte(stem, '-'); archive && hyphen > 0 && pep508.Name(stem[:hyphen]) == e.Name.Value {
+			return stem[hyphen+1:]
+		}
+	}
+	return ""
+}
+
+// AllHashes returns the hashes of its options, and those that its URL carries.
+func (e *Entry) AllHashes() []model.Hash { return slices.Concat(e.Hashes, fragmentHashes(e.URL)) }
+
 // Package presents the entry as part of a lock.
 func (e *Entry) Package() *model.Package {
 	pkg := &model.Package{
@@ -110,7 +135,7 @@ func (e *Entry) Package() *model.Package {
 		Identity:  e.label() + ";" + e.Marker,
 		Condition: e.Marker,
 		Source:    Source(e.URL),
-		Artifacts: []model.Artifact{{Hashes: slices.Concat(e.Hashes, fragmentHashes(e.URL))}},
+		Artifacts: []model.Artifact{{Hashes: e.AllHashes()}},
 	}
 	if e.orphaned {
 		pkg.UnhashedBy = "plain-requirements"

@@ -70,6 +70,9 @@ func Named(name string) bool {
 		strings.Contains("/"+dir, "/requirements/")
 }
 
+// Path returns the file's path.
+func (f *File) Path() string { return f.File.Path }
+
 // IsLock reports whether the file claims to fix versions, rather than to ask for them.
 func (f *File) IsLock() bool {
 	return f.Hashed || f.Header.Compiled || path.Ext(f.File.Path) == ".lock"

@@ -1,45 +1,62 @@
 package pip
 
 import (
+	"path"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 )
+
+// TargetPath returns the path from the root that an include of f names. A URL or an absolute path
+// stays as it is.
+func (f *File) TargetPath(include Include) string {
+	if name := include.Path.Value; strings.Contains(name, "://") || path.IsAbs(name) {
+		return name
+	}
+	return path.Join(f.File.Dir(), include.Path.Value)
+}
 
 // Target returns the file that an include of f names. It is nil if that is not in the repository.
 func (f *File) Target(s *engine.Snapshot, include Include) *engine.File {
 	if strings.Contains(include.Path.Value, "://") {
 		return nil
 	}
-	return s.Beside(f.File, include.Path.Value)
+	return s.File(f.TargetPath(include))
 }
 
 // Reach reads files and all that they include, each once, in the order met.
 // It rejects the file that closes a cycle, as pip does.
 func Reach(s *engine.Snapshot, roots ...*engine.File) []*File {
+	type visit struct {
+		*File
+		pending []Include
+	}
 	var reached []*File
+	var stack []visit
 	seen, open := map[*engine.File]bool{}, map[*engine.File]bool{}
-	var visit func(*engine.File)
-	visit = func(file *engine.File) {
-		seen[file] = true
-		f, ok := Parser.Get(s, file)
-		if !ok {
+	enter := func(file *engine.File) {
+		if seen[file] {
 			return
 		}
-		reached, open[file] = append(reached, f), true
-		for _, include := range f.Includes {
-			switch target := f.Target(s, include); {
-			case open[target]:
-				s.Reject(engine.Problemf(include.Path.Span, "%s is included in a cycle, which pip refuses", target.Path))
-			case !seen[target]:
-				visit(target)
-			}
+		seen[file] = true
+		if f, ok := Parser.Get(s, file); ok {
+			reached, stack, open[file] = append(reached, f), append(stack, visit{f, f.Includes}), true
 		}
-		open[file] = false
 	}
 	for _, root := range roots {
-		if !seen[root] {
-			visit(root)
+		for enter(root); len(stack) > 0; {
+			top := &stack[len(stack)-1]
+			if len(top.pending) == 0 {
+				open[top.File.File], stack = false, stack[:len(stack)-1]
+				continue
+			}
+			include := top.pending[0]
+			top.pending = top.pending[1:]
+			if target := top.Target(s, include); open[target] {
+				s.Reject(engine.Problemf(include.Path.Span, "%s is included in a cycle, which pip refuses", target.Path))
+			} else {
+				enter(target)
+			}
 		}
 	}
 	return reached

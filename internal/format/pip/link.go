@@ -8,9 +8,12 @@ import (
 )
 
 // Link turns the locks among files into the common model, each with the manifests that it was
-// compiled from and the locks that those build on.
-func Link(s *engine.Snapshot, files []*File) []*model.Lock {
+// compiled from and the locks that those build on. Those may be among the locks already linked.
+func Link(s *engine.Snapshot, files []*File, linked ...*model.Lock) []*model.Lock {
 	l := linker{snapshot: s, locks: map[*engine.File]*model.Lock{}, compiled: map[*engine.File]*File{}}
+	for _, lock := range linked {
+		l.locks[lock.File] = lock
+	}
 	var locks []*model.Lock
 	var parsed []*File
 	for _, f := range files {

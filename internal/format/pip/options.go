@@ -37,6 +37,15 @@ var optionSpecs = []optionSpec{
 	{name: "--global-option", takesValue: true}, // gone from the newest pip, but valid for the many that are older
 }
 
+// ChoosesSource reports whether the option says where packages come from, or in which kind of file.
+func (o Option) ChoosesSource() bool {
+	switch o.Name {
+	case "--index-url", "--extra-index-url", "--no-index", "--find-links", "--trusted-host", "--no-binary", "--only-binary", "--prefer-binary":
+		return true
+	}
+	return false
+}
+
 // findOption also accepts any prefix that only one long option has.
 func findOption(name string) (optionSpec, bool) {
 	if i := slices.IndexFunc(optionSpecs, func(o optionSpec) bool { return name == o.name || name == o.short }); i >= 0 {

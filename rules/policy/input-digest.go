@@ -1,0 +1,87 @@
+package policy
+
+import (
+	_ "embed"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+)
+
+//go:embed input-digest.md
+var inputDigestDoc string
+
+var inputDigest = &engine.Rule{
+	Code: "POL006", Name: "input-digest", Category: category, Severity: engine.Error,
+	Summary:  "Every generated lock was made from the policy and inputs as they are now.",
+	Doc:      inputDigestDoc,
+	Settings: settings,
+	Run:      withFamily(checkInputDigest),
+}
+
+func checkInputDigest(p *engine.Pass, family *lockpolicy.Family) {
+	if family.Compiler == "" {
+		return
+	}
+	for _, member := range family.Members {
+		if member.File == nil {
+			continue
+		}
+		header, fault := lockpolicy.ReadHeader(member.File.File)
+		if fault != nil {
+			if !p.Running("lock-header") {
+				reportFault(p, *fault)
+			}
+			continue
+		}
+		changed := checkDigest(p, header.Policy, family.File)
+		recorded := map[string]model.Text{}
+		for _, input := range header.Inputs {
+			recorded[input.Path.Value] = input.Digest
+		}
+		for _, input := range member.Inputs {
+			if digest, ok := recorded[input.Path()]; ok {
+				changed = checkDigest(p, digest, input.File.File) || changed
+			}
+		}
+		// A changed file may well name other inputs, which is then no news.
+		if !changed {
+			checkInputList(p, member, header)
+		}
+	}
+}
+
+func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File) (changed bool) {
+	actual := lockpolicy.Digest(file)
+	if recorded.Value == actual {
+		return false
+	}
+	p.Report(engine.Finding{
+		Span: recorded.Span, Subject: file.Path, Content: actual, Help: writeHelp,
+		Message: file.Path + " has changed since this lock was made",
+		Related: []engine.Note{{Span: file.Whole(), Message: "the file that changed"}},
+	})
+	return true
+}
+
+func checkInputList(p *engine.Pass, member *lockpolicy.Member, header *lockpolicy.Header) {
+	report := func(at engine.Span, path, message string) {
+		p.Report(engine.Finding{
+			Span: at, Subject: path, Message: message, Help: writeHelp,
+			Related: []engine.Note{{Span: member.Lock.At("inputs"), Message: "the lock's inputs"}},
+		})
+	}
+	unrecorded := map[string]bool{}
+	for _, input := range member.Inputs {
+		unrecorded[input.Path()] = true
+	}
+	for _, input := range header.Inputs {
+		if !unrecorded[input.Path.Value] && !member.Incomplete {
+			report(input.Path.Span, input.Path.Value, "this lock was made from "+input.Path.Value+", which is not among its inputs")
+		}
+		delete(unrecorded, input.Path.Value)
+	}
+	for path := range unrecorded {
+		report(member.File.File.Whole(), path, path+" is an input of this lock, but the header does not list it")
+	}
+}

@@ -1,0 +1,81 @@
+package policy
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/format/pip"
+	"github.com/lockcheck/lockcheck/internal/pep440"
+)
+
+//go:embed lock-header.md
+var lockHeaderDoc string
+
+var lockHeader = &engine.Rule{
+	Code: "POL005", Name: "lock-header", Category: category, Severity: engine.Error,
+	Summary:  "Every generated lock has its header, and nothing else besides its pins.",
+	Doc:      lockHeaderDoc,
+	Settings: settings,
+	Run:      withFamily(checkLockHeader),
+}
+
+func checkLockHeader(p *engine.Pass, family *lockpolicy.Family) {
+	if family.Compiler == "" {
+		return
+	}
+	for _, member := range family.Members {
+		if member.File == nil {
+			continue
+		}
+		header, fault := lockpolicy.ReadHeader(member.File.File)
+		if fault != nil {
+			reportFault(p, *fault)
+			continue
+		}
+		if pinned := family.CompilerVersion(); pinned != "" && !pep440.Equal(header.Compiler.Value, pinned) {
+			finding := otherMaker(header.Compiler, "uv", pinned, family.CompilerManifest().Entries[0].Span)
+			finding.Help = "to move to the pinned uv, run `lockcheck lock update-compiler` with the old one"
+			p.Report(finding)
+		}
+		if family.Python != "" && header.Python.Value != family.Python {
+			p.Report(otherMaker(header.Python, "Python", family.Python, family.At("python")))
+		}
+		if header.Platform.Value != member.Platform.String() {
+			p.Report(otherMaker(header.Platform, "the platform", member.Platform.String(), member.Lock.At("output")))
+		}
+		checkOnlyPins(p, member.File, header)
+	}
+}
+
+func otherMaker(recorded model.Text, what, wanted string, source engine.Span) engine.Finding {
+	return engine.Finding{
+		Span: recorded.Span, Subject: what, Help: writeHelp,
+		Message: fmt.Sprintf("the header names %s %s, but the policy calls for %s", what, recorded.Value, wanted),
+		Related: []engine.Note{{Span: source, Message: "called for here"}},
+	}
+}
+
+func checkOnlyPins(p *engine.Pass, lock *pip.File, header *lockpolicy.Header) {
+	report := func(at engine.Span, what string) {
+		p.Report(engine.Finding{
+			Span: at, Subject: what, Message: "a generated lock holds only its header and its pins, and this is " + what,
+			Help: "remove it, or " + writeHelp,
+		})
+	}
+	for _, comment := range lock.Comments {
+		if comment.Span.Start >= header.End {
+			report(comment.Span, "a comment")
+		}
+	}
+	for _, include := range lock.Includes {
+		report(include.Path.Span, "an include")
+	}
+	for _, option := range lock.Options {
+		if !option.ChoosesSource() || !p.Running("source-binding") {
+			report(option.Span, "an option")
+		}
+	}
+}
