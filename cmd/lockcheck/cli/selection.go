@@ -14,6 +14,7 @@ import (
 type selectionFlags struct {
 	only, enable, disable []string
 	base                  string
+	online                bool
 }
 
 func (a *app) addSelectionFlags(cmd *cobra.Command, f *selectionFlags) {
@@ -23,6 +24,8 @@ func (a *app) addSelectionFlags(cmd *cobra.Command, f *selectionFlags) {
 	flags.StringSliceVar(&f.disable, "disable", nil, "do not run these `rules` or categories")
 	flags.String("preset", "", "start from this `set` of rules: "+strings.Join(config.Presets, ", "))
 	flags.StringVar(&f.base, "base", "", "run the history rules against the merge base with this `revision`")
+	flags.BoolVar(&f.online, "online", false, "run the network rules, which ask registries, git hosts and archives")
+	addRemoteFlags(cmd)
 	complete(cmd, "preset", config.Presets)
 	for _, flag := range []string{"only", "enable", "disable"} {
 		complete(cmd, flag, append(a.ruleNames(), a.registry.Categories()...))
@@ -34,6 +37,9 @@ func (a *app) job(cmd *cobra.Command, f selectionFlags, w *workspace.Workspace) 
 	job = w.Job()
 	job.Selection.Changes = append(job.Selection.Changes, engine.Change{Enable: f.enable, Disable: f.disable})
 	job.Selection.Only = f.only
+	if f.online {
+		job.Remote = a.remote(cmd, w.Root)
+	}
 	if cmd.Flags().Changed("base") {
 		job.Base, err = w.MergeBase(cmd.Context(), f.base)
 	}

@@ -1,0 +1,118 @@
+// Package remote is the one client through which lockcheck asks registries, git hosts and archives.
+// Every address that it is given may come from a hostile repository.
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+const (
+	// maxConcurrent is the most questions that are open at once.
+	maxConcurrent = 8
+	// defaultPatience is how long a server may stay silent.
+	defaultPatience = 15 * time.Second
+	// patiencePerQuestion bounds all but a download, as a multiple of the patience.
+	patiencePerQuestion = 4
+)
+
+// Options say how a client behaves.
+type Options struct {
+	// AllowPrivateHosts lets addresses lead to this machine and its networks.
+	AllowPrivateHosts bool
+	// Dir is the directory against which the path of a local git repository resolves.
+	Dir string
+	// Progress, unless nil, is a terminal on which to count the open questions.
+	Progress io.Writer
+	// Patience is how long a server may stay silent. Zero means 15 seconds.
+	Patience time.Duration
+}
+
+// A Client implements [engine.Remote].
+type Client struct {
+	options   Options
+	guard     guard
+	transport *transport
+	answers   sync.Map // question → func() (T, error)
+	slots     chan struct{}
+	progress  progress
+}
+
+var _ engine.Remote = (*Client)(nil)
+
+// New returns a client. It opens no connection.
+func New(options Options) *Client {
+	return newClient(options, func(addr netip.Addr) bool { return options.AllowPrivateHosts || isPublic(addr) })
+}
+
+func newClient(options Options, allowed func(netip.Addr) bool) *Client {
+	options.Patience = cmp.Or(options.Patience, defaultPatience)
+	g := guard{allowed}
+	return &Client{
+		options: options, guard: g, transport: newTransport(g, options.Patience),
+		slots: make(chan struct{}, maxConcurrent), progress: progress{terminal: options.Progress},
+	}
+}
+
+// A question is the key under which an answer is kept.
+type question struct{ kind, about string }
+
+// once computes an answer the first time that it is asked for. Failures are kept too.
+func once[T any](answers *sync.Map, q question, compute func() (T, error)) (T, error) {
+	answer, _ := answers.LoadOrStore(q, sync.OnceValues(compute))
+	return answer.(func() (T, error))()
+}
+
+// ask puts a question once, when there is room for it, and for a limited time.
+func ask[T any](ctx context.Context, c *Client, q question, put func(context.Context) (T, error)) (T, error) {
+	return once(&c.answers, q, func() (answer T, err error) {
+		err = c.inTurn(ctx, func() error {
+			limit := patiencePerQuestion * c.options.Patience
+			ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the answer took more than %s", limit))
+			defer cancel()
+			answer, err = put(ctx)
+			return err
+		})
+		return answer, err
+	})
+}
+
+func (c *Client) inTurn(ctx context.Context, do func() error) error {
+	c.progress.add(1, 0)
+	defer c.progress.add(0, 1)
+	select {
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
+		return do()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// progress keeps one line on a terminal, and clears it whenever nothing is open.
+type progress struct {
+	terminal        io.Writer
+	mu              sync.Mutex
+	asked, answered int
+}
+
+func (p *progress) add(asked, answered int) {
+	if p.terminal == nil || os.Getenv("TERM") == "dumb" {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.asked, p.answered = p.asked+asked, p.answered+answered
+	fmt.Fprint(p.terminal, "\r\x1b[K")
+	if p.answered < p.asked {
+		fmt.Fprintf(p.terminal, "asking servers: %d of %d answered", p.answered, p.asked)
+	}
+}

@@ -1,0 +1,202 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+)
+
+const (
+	maxRedirects = 5
+	// defaultRest is how long a server is left alone after silence, or after a 429 that gives no time.
+	defaultRest = time.Minute
+)
+
+// A transport makes every HTTP request, redirects and requests for tokens included.
+type transport struct {
+	guard           guard
+	patience        time.Duration
+	direct, proxied *http.Transport
+	resting         sync.Map // origin → rest
+}
+
+// A rest is a time for which a server is asked nothing. Questions fail at once rather than wait.
+type rest struct {
+	until  time.Time
+	reason error
+}
+
+func newTransport(g guard, patience time.Duration) *transport {
+	t := &transport{guard: g, patience: patience}
+	// Bodies are hashed, so they must arrive as they are stored.
+	t.direct = &http.Transport{ForceAttemptHTTP2: true, DisableCompression: true, MaxIdleConnsPerHost: maxConcurrent}
+	t.proxied = t.direct.Clone()
+	t.direct.DialContext = (&net.Dialer{Control: g.control}).DialContext
+	t.proxied.Proxy = http.ProxyFromEnvironment // the user chose the proxy, so it may be private
+	return t
+}
+
+func origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
+
+func isProxied(u *url.URL) bool {
+	proxy, _ := http.ProxyFromEnvironment(&http.Request{URL: u}) // the transport reports a bad setting
+	return proxy != nil
+}
+
+// rested returns why a server is not to be asked now, or nil.
+func (t *transport) rested(u *url.URL) error {
+	if r, ok := t.resting.Load(origin(u)); ok && time.Now().Before(r.(rest).until) {
+		return r.(rest).reason
+	}
+	return nil
+}
+
+func (t *transport) rest(u *url.URL, until time.Time, reason error) error {
+	t.resting.Store(origin(u), rest{until, reason})
+	return reason
+}
+
+func (t *transport) silence(u *url.URL) error {
+	return withheld(fmt.Sprintf("%s was silent for %s", u.Host, t.patience))
+}
+
+func (t *transport) limited(u *url.URL, header http.Header) error {
+	return t.rest(u, retryTime(header, time.Now()), withheld(u.Host+" has had too many requests; try again later"))
+}
+
+// RoundTrip implements [http.RoundTripper].
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if err := cmp.Or(checkRedirect(req), t.rested(req.URL)); err != nil {
+		return nil, err
+	}
+	silent := t.silence(req.URL)
+	ctx, cancel := context.WithCancelCause(req.Context())
+	body := &watchedBody{ctx: ctx, cancel: cancel, patience: t.patience, timer: time.AfterFunc(t.patience, func() { cancel(silent) })}
+	resp, err := t.send(req.Clone(ctx))
+	if err != nil {
+		defer body.stop()
+		if errors.Is(context.Cause(ctx), silent) {
+			return nil, t.rest(req.URL, time.Now().Add(defaultRest), silent)
+		}
+		return nil, err
+	}
+	body.ReadCloser, resp.Body = resp.Body, body
+	if resp.StatusCode == http.StatusTooManyRequests ||
+		resp.StatusCode == http.StatusForbidden && resp.Header.Get("X-RateLimit-Remaining") == "0" {
+		resp.Body.Close()
+		return nil, t.limited(req.URL, resp.Header)
+	}
+	return resp, nil
+}
+
+func (t *transport) send(req *http.Request) (*http.Response, error) {
+	req.Header.Set("User-Agent", "lockcheck")
+	if !isProxied(req.URL) {
+		return t.direct.RoundTrip(req)
+	}
+	if _, err := t.guard.resolve(req.Context(), req.URL.Hostname(), true); err != nil {
+		return nil, err
+	}
+	return t.proxied.RoundTrip(req)
+}
+
+// retryTime reads when a server wants to be asked again.
+func retryTime(header http.Header, now time.Time) time.Time {
+	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
+		return now.Add(time.Duration(seconds) * time.Second)
+	}
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return date
+	}
+	if unix, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && unix > now.Unix() {
+		return time.Unix(unix, 0)
+	}
+	return now.Add(defaultRest)
+}
+
+// A watchedBody ends its request if the server stays silent.
+type watchedBody struct {
+	io.ReadCloser
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	timer    *time.Timer
+	patience time.Duration
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	b.timer.Reset(b.patience)
+	n, err := b.ReadCloser.Read(p)
+	b.timer.Stop() // a slow reader is not the server's fault
+	if err != nil && !errors.Is(err, io.EOF) && b.ctx.Err() != nil {
+		err = context.Cause(b.ctx)
+	}
+	return n, err
+}
+
+func (b *watchedBody) Close() error {
+	defer b.stop()
+	return b.ReadCloser.Close()
+}
+
+func (b *watchedBody) stop() {
+	b.timer.Stop()
+	b.cancel(nil)
+}
+
+// checkRedirect judges a request that a redirect led to, whichever library follows it.
+func checkRedirect(req *http.Request) error {
+	redirects := 0
+	for at := req; at.Response != nil; at = at.Response.Request {
+		from := at.Response.Request.URL
+		if redirects++; redirects > maxRedirects {
+			return withheld(fmt.Sprintf("%s redirects more than %d times", from.Host, maxRedirects))
+		}
+		if at.URL.Scheme != "https" && at.URL.Scheme != from.Scheme {
+			return refusedRedirect(from, at.URL)
+		}
+	}
+	return nil
+}
+
+func refusedRedirect(from, to *url.URL) error {
+	return withheld(from.Host + " redirects to " + origin(to) + ", which is not allowed")
+}
+
+// do sends a request. If there are origins, a redirect may lead only to those and the request's own.
+func do(through http.RoundTripper, req *http.Request, origins []string) (*http.Response, error) {
+	client := http.Client{Transport: through, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		next.URL.User = nil
+		next.Header.Del("Referer")
+		if to := origin(next.URL); len(origins) > 0 && to != origin(req.URL) && !slices.Contains(origins, to) {
+			return refusedRedirect(via[len(via)-1].URL, next.URL)
+		}
+		return nil
+	}}
+	resp, err := client.Do(req)
+	return resp, plain(err)
+}
+
+// A withheld error says why the client itself did not make a request, or gave it up.
+type withheld string
+
+func (w withheld) Error() string { return string(w) }
+
+// plain drops the layers of an error that only repeat the address, with whatever secret it holds.
+func plain(err error) error {
+	if reason, ok := errors.AsType[withheld](err); ok {
+		return reason
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err
+	}
+	return err
+}
