@@ -104,6 +104,8 @@ type Edge struct {
 	Name Text
 	// Targets are the entries that it resolves to.
 	Targets []*Package
+	// Refused is the entry that it would get, if that is not what it asks for and so is no target.
+	Refused *Package
 	Kind    EdgeKind
 }
 

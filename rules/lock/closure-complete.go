@@ -25,6 +25,9 @@ func checkClosureComplete(p *engine.Pass) {
 		for _, edge := range pkg.Edges {
 			finding := engine.Finding{Span: edge.Name.Span, Subject: edge.Name.Value, Help: lock.RelockHelp()}
 			switch {
+			case edge.Dangles() && edge.Refused != nil:
+				finding.Message = fmt.Sprintf("%s depends on %s, but the lock gives it %s", pkg, edge.Name.Value, edge.Refused)
+				finding.Related = []engine.Note{{Span: edge.Refused.Name.Span, Message: "the entry"}}
 			case edge.Dangles():
 				finding.Message = fmt.Sprintf("%s depends on %s, which the lock lacks", pkg, edge.Name.Value)
 			case edge.Kind == model.NeedsOne && len(edge.Targets) > 1 && (!repeated(edge.Targets) || !p.Running("duplicate-pin")):

@@ -34,9 +34,8 @@ func (g *graph) link() {
 			disown(pkg, folder)
 		}
 		for _, need := range e.needs {
-			// A project's own ranges are held against its manifest.
-			checked := !e.Root && !g.overridden[need.Name.Value] && need.Section != js.Peer
-			pkg.Edges = append(pkg.Edges, js.Edge(need, g.find(e, need.Name.Value), e.edgeKind(need), checked))
+			// Bun goes by the name alone, and installs a version that is out of range without a word.
+			pkg.Edges = append(pkg.Edges, js.Edge(need, g.find(e, need.Name.Value), e.edgeKind(need), false))
 		}
 	}
 }

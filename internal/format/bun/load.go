@@ -62,7 +62,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 
 // registries returns those of bunfig.toml as .npmrc would have them.
 func registries(s *engine.Snapshot, lock *engine.File) js.Options {
-	settings, _ := settingsParser.Get(s, s.Beside(lock, "bunfig.toml"))
+	settings, _ := settingsParser.Get(s, js.Settings(s, lock.Dir(), "bunfig.toml"))
 	option := func(key string, registry *tree.Node) js.Option {
 		return js.Option{Key: key, Value: cmp.Or(registry.Get("url"), registry).Text()}
 	}

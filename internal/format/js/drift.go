@@ -164,11 +164,17 @@ func Edge(d Dependency, target *model.Package, kind model.EdgeKind, checked bool
 	switch {
 	case target == nil:
 	case checked && kind != model.MayDangle && !acceptsBelow(d, target):
-		edge.Name.Value += "@" + d.Spec.Value
+		return Refuse(d, target)
 	default:
 		edge.Targets = []*model.Package{target}
 	}
 	return edge
+}
+
+// Refuse returns the edge for a dependency whose entry is not what it asks for.
+func Refuse(d Dependency, entry *model.Package) model.Edge {
+	d.Name.Value += "@" + d.Spec.Value
+	return model.Edge{Name: d.Name, Refused: entry}
 }
 
 // acceptsBelow checks only the version of a release. Deep in a tree, tools let an alias, a fork or

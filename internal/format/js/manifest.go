@@ -144,7 +144,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 			result.Requirements = append(result.Requirements, d.requirement())
 		}
 	}
-	if len(result.Requirements) > 0 && !lockedOpaquely(s, f.Dir()) {
+	if len(result.Requirements) > 0 && !lockedByDeno(s, f.Dir()) {
 		result.Lock = lockCommand(s, f.Dir())
 	}
 	return result
@@ -166,10 +166,10 @@ func (d Dependency) requirement() model.Requirement {
 	return model.Requirement{Name: d.Name, Wanted: d.Spec}
 }
 
-// lockedOpaquely reports whether a directory may belong to a lock that does not show its manifests.
-func lockedOpaquely(s *engine.Snapshot, start string) bool {
+// lockedByDeno reports whether a directory may belong to a deno.lock, which lockcheck does not read.
+func lockedByDeno(s *engine.Snapshot, start string) bool {
 	return slices.ContainsFunc(slices.Collect(format.Upward(start)), func(dir string) bool {
-		return s.Listed(path.Join(dir, "bun.lockb")) || s.Listed(path.Join(dir, "deno.lock"))
+		return s.Listed(path.Join(dir, "deno.lock"))
 	})
 }
 

@@ -24,15 +24,24 @@ var (
 	yarnrcParser = &engine.Parser[Options]{Parse: func(r *engine.Reading) (Options, error) { return parseOptions(r, " \t") }}
 )
 
+// Settings returns a tool's configuration file, or nil. One that git ignores is a person's own, and
+// is where a token belongs.
+func Settings(s *engine.Snapshot, dir, name string) *engine.File {
+	if name = path.Join(dir, name); s.Listed(name) {
+		return s.File(name)
+	}
+	return nil
+}
+
 // Npmrc reads the .npmrc of a directory.
 func Npmrc(s *engine.Snapshot, dir string) Options {
-	options, _ := npmrcParser.Get(s, s.File(path.Join(dir, ".npmrc")))
+	options, _ := npmrcParser.Get(s, Settings(s, dir, ".npmrc"))
 	return options
 }
 
 // Yarnrc reads the .yarnrc of a directory.
 func Yarnrc(s *engine.Snapshot, dir string) Options {
-	options, _ := yarnrcParser.Get(s, s.File(path.Join(dir, ".yarnrc")))
+	options, _ := yarnrcParser.Get(s, Settings(s, dir, ".yarnrc"))
 	return options
 }
 

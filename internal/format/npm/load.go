@@ -25,9 +25,6 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if root != nil && (f.Name() == shrinkwrapName || s.Beside(f, shrinkwrapName) == nil) {
 		projects, g.overridden = js.Projects(s, f.Dir(), root.Workspaces()), root.Overridden()
 	}
-	if file.version < 2 {
-		projects = projects[:min(len(projects), 1)] // it has no workspaces
-	}
 	for _, project := range projects {
 		g.enter(project)
 	}
@@ -79,7 +76,10 @@ func (g *graph) enter(project js.Project) {
 
 func (g *graph) compare(project js.Project) *model.Manifest {
 	m, own := project.Manifest, g.byPath[installPath(project)]
-	if own == nil && project.Dir != "." {
+	switch {
+	case project.Dir != "." && g.version < 2: // which keeps no trace of a member's own needs
+		return js.Drift{Manifest: m}.Compare()
+	case project.Dir != "." && own == nil:
 		return js.Unlocked(m)
 	}
 	drift := js.Drift{Manifest: m, Overridden: g.overridden}

@@ -19,31 +19,24 @@ func JSONSkipping(r *engine.Reading, skip func(key string, depth int) bool) (*No
 	return readJSON(r, r.Text, skip)
 }
 
+// A jsonReader builds the tree straight from the text, which takes less than half as long as going
+// through a decoder's tokens. It only notices that a document is invalid: the decoder says why.
 type jsonReader struct {
 	builder
-	decoder *jsontext.Decoder
-	skip    func(key string, depth int) bool
+	text string
+	at   int
+	skip func(key string, depth int) bool
 }
 
+var errSyntax = errors.New("invalid JSON")
+
 func readJSON(r *engine.Reading, text string, skip func(string, int) bool) (*Node, error) {
-	j := jsonReader{builder: builder{Reading: r}, skip: skip}
-	// The builder finds duplicates more cheaply, and lone surrogates are harmless here.
-	j.decoder = jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	root, err := j.value(0)
-	if rest := strings.TrimLeft(text[j.offset():], " \t\r\n"); err == nil && rest != "" {
-		at := len(text) - len(rest)
-		err = r.Errorf(at, at, "invalid JSON: there is more text after the end of the document")
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		at := min(int(syntax.ByteOffset), len(text))
-		err = r.Errorf(at, at, "invalid JSON: %v", syntax.Err)
-		for _, word := range []string{"NaN", "Infinity"} { // Python writes these
-			if strings.HasPrefix(text[at:], word) {
-				err = r.Errorf(at, at+len(word), "invalid JSON: %s is not a JSON value", word)
-			}
-		}
-	} else if errors.Is(err, io.EOF) {
-		err = r.Errorf(0, 0, "invalid JSON: the file is empty")
+	j := jsonReader{builder: builder{Reading: r}, text: text, skip: skip}
+	root, err := j.value(0, true)
+	if j.peek(); errors.Is(err, errSyntax) {
+		err = diagnose(r, text)
+	} else if err == nil && j.at < len(text) {
+		err = r.Errorf(j.at, j.at, "invalid JSON: there is more text after the end of the document")
 	}
 	if err != nil {
 		return nil, j.explain(err)
@@ -51,82 +44,122 @@ func readJSON(r *engine.Reading, text string, skip func(string, int) bool) (*Nod
 	return root, nil
 }
 
-func (j *jsonReader) offset() int { return int(j.decoder.InputOffset()) }
-
-var jsonKinds = [256]Kind{'n': Null, 't': Bool, 'f': Bool, '0': Number, '"': String, '[': List, '{': Map}
-
-func (j *jsonReader) value(depth int) (*Node, error) {
-	kind := jsonKinds[j.decoder.PeekKind()]
-	if kind != List && kind != Map {
-		return j.leaf(kind, true)
+func diagnose(r *engine.Reading, text string) error {
+	// The builder finds duplicates, and lone surrogates are harmless here.
+	err := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).SkipValue()
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, io.EOF):
+		return r.Errorf(0, 0, "invalid JSON: the file is empty")
+	case !ok:
+		return errSyntax
 	}
-	if _, err := j.decoder.ReadToken(); err != nil {
-		return nil, err
-	}
-	n := j.node(kind, j.offset()-1, 0)
-	for next := j.decoder.PeekKind(); next != ']' && next != '}'; next = j.decoder.PeekKind() {
-		if err := j.child(n, depth+1); err != nil {
-			return nil, err
+	at := min(int(syntax.ByteOffset), len(text))
+	for _, word := range []string{"NaN", "Infinity"} { // Python writes these
+		if strings.HasPrefix(text[at:], word) {
+			return r.Errorf(at, at+len(word), "invalid JSON: %s is not a JSON value", word)
 		}
 	}
-	_, err := j.decoder.ReadToken()
-	n.end = int32(j.offset())
-	return n, err
+	return r.Errorf(at, at, "invalid JSON: %v", syntax.Err)
 }
 
-func (j *jsonReader) child(parent *Node, depth int) error {
-	if err := j.room(depth, j.offset()); err != nil {
-		return err
+// value reads the value that comes next. Unless it is to be kept, it makes no node.
+func (j *jsonReader) value(depth int, keep bool) (*Node, error) {
+	kind, start := jsonKinds[j.peek()], j.at
+	if kind == List || kind == Map {
+		var n *Node
+		if keep {
+			n = j.node(kind, start, start)
+		}
+		return n, j.children(n, kind, depth+1)
 	}
-	if parent.kind == List {
-		item, err := j.value(depth)
-		parent.children = append(parent.children, item)
-		return err
-	}
-	raw, err := j.decoder.ReadValue()
-	if err != nil {
-		return err
-	}
-	k := key{start: j.offset() - len(raw) + 1, end: j.offset() - 1}
-	k.name = j.unquote(raw, k.start, k.end)
-
-	var member *Node
-	if j.skip != nil && j.skip(k.name, depth) {
-		member, err = j.leaf(jsonKinds[j.decoder.PeekKind()], false)
-	} else {
-		member, err = j.value(depth)
-	}
-	if err != nil {
-		return err
-	}
-	return j.put(parent, k, member)
-}
-
-// leaf reads a whole value into one node.
-func (j *jsonReader) leaf(kind Kind, decode bool) (*Node, error) {
-	raw, err := j.decoder.ReadValue()
-	if err != nil {
-		return nil, err
-	}
-	start, end := j.offset()-len(raw), j.offset()
-	if kind == String {
-		start, end = start+1, end-1
-	}
-	n := j.node(kind, start, end)
+	escaped, ok := j.scalar(kind)
 	switch {
-	case kind == String && decode:
-		n.value = j.unquote(raw, start, end)
-	case kind == Bool, kind == Number:
-		n.value = j.Text[start:end]
+	case !ok:
+		return nil, errSyntax
+	case !keep:
+		return nil, nil //nolint:nilnil // nil stands for an absent node
+	}
+	n := j.bare(kind, start)
+	if kind != Null {
+		n.value = j.content(int(n.start), int(n.end), escaped)
 	}
 	return n, nil
 }
 
-// unquote returns a string's content, sharing the file's memory unless it has escapes.
-func (j *jsonReader) unquote(raw jsontext.Value, start, end int) string {
-	if text := j.Text[start:end]; !strings.Contains(text, `\`) {
-		return text
+// bare makes a node with no content for the value that ends here.
+func (j *jsonReader) bare(kind Kind, start int) *Node {
+	if kind == String {
+		return j.node(kind, start+1, j.at-1)
 	}
-	plain, _ := jsontext.AppendUnquote(nil, raw) // fails only on a lone surrogate, which it replaces
+	return j.node(kind, start, j.at)
+}
+
+// children reads a list or a map from its opening bracket on, into parent unless that is nil.
+func (j *jsonReader) children(parent *Node, kind Kind, depth int) error {
+	closing := byte(']')
+	if kind == Map {
+		closing = '}'
+	}
+	j.at++
+	for more := j.peek() != closing; more; more = j.take(',') {
+		if err := j.room(depth, j.at); err != nil {
+			return err
+		}
+		if kind == Map {
+			if err := j.member(parent, depth); err != nil {
+				return err
+			}
+		} else if item, err := j.value(depth, parent != nil); err != nil {
+			return err
+		} else if parent != nil {
+			parent.children = append(parent.children, item)
+		}
+	}
+	if !j.take(closing) {
+		return errSyntax
+	}
+	if parent != nil {
+		parent.end = int32(j.at)
+	}
+	return nil
+}
+
+func (j *jsonReader) member(parent *Node, depth int) error {
+	if j.peek() != '"' {
+		return errSyntax
+	}
+	k := key{start: j.at + 1}
+	escaped, ok := j.scalar(String)
+	if k.end = j.at - 1; !ok || !j.take(':') {
+		return errSyntax
+	}
+	if parent == nil {
+		_, err := j.value(depth, false)
+		return err
+	}
+	k.name = j.content(k.start, k.end, escaped)
+	skipped := j.skip != nil && j.skip(k.name, depth)
+	kind, start := jsonKinds[j.peek()], j.at
+	member, err := j.value(depth, !skipped)
+	switch {
+	case err != nil:
+		return err
+	case skipped && strings.HasPrefix(k.name, "//"): // a comment by convention, which may repeat
+		return nil
+	case skipped:
+		if member = j.bare(kind, start); kind == Bool || kind == Number {
+			member.value = j.Text[start:j.at]
+		}
+	}
+	return j.put(parent, k, member)
+}
+
+// content returns a scalar's content, sharing the file's memory unless it has escapes.
+func (j *jsonReader) content(start, end int, escaped bool) string {
+	if !escaped {
+		return j.Text[start:end]
+	}
+	plain, _ := jsontext.AppendUnquote(nil, j.text[start-1:end+1]) // fails only on a lone surrogate, which it replaces
 	return string(plain)
 }

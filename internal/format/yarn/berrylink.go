@@ -23,7 +23,7 @@ func (g *graph) linkBerry(s *engine.Snapshot) {
 	b := berryGraph{graph: g}
 	var options js.Options
 	for dir := range format.Upward(g.lock.File.Dir()) {
-		settings, _ := settingsParser.Get(s, s.File(path.Join(dir, ".yarnrc.yml")))
+		settings, _ := settingsParser.Get(s, js.Settings(s, dir, ".yarnrc.yml"))
 		b.catalogs = append(b.catalogs, js.Catalogs{Holder: settings})
 		options = append(options, js.Option{Key: "registry", Value: settings.Get("npmRegistryServer").Text()})
 		for _, scope := range settings.Get("npmScopes").Members() {

@@ -3,6 +3,7 @@ package yarn
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -34,6 +35,7 @@ func (g *graph) linkClassic(s *engine.Snapshot) {
 			g.blind = true
 		}
 	}
+	c.allowMergedAliases()
 	for i, pkg := range g.lock.Packages {
 		c.connect(pkg, &g.entries[i])
 	}
@@ -43,6 +45,34 @@ func (g *graph) linkClassic(s *engine.Snapshot) {
 		}
 	}
 	g.lock.Tidy = !g.blind && js.InStep(g.lock)
+}
+
+// allowMergedAliases treats as overridden each name whose entry Yarn has merged with that of an
+// alias, as it does when their versions are equal. An alias that nothing asks for excuses nothing.
+func (c classicGraph) allowMergedAliases() {
+	aliased := map[*model.Package]bool{}
+	note := func(needs []js.Dependency) {
+		for _, need := range needs {
+			if strings.HasPrefix(need.Spec.Value, "npm:") {
+				aliased[c.find(need.Name.Value, need.Spec.Value)] = true
+			}
+		}
+	}
+	for _, project := range c.projects {
+		if project.Manifest != nil {
+			note(project.Manifest.Dependencies)
+		}
+	}
+	for i := range c.entries {
+		note(c.entries[i].needs)
+	}
+	for i, pkg := range c.lock.Packages {
+		for _, descriptor := range c.entries[i].descriptors {
+			if name, spec := js.SplitDescriptor(descriptor.Value); aliased[pkg] && name != pkg.Name.Value && !strings.HasPrefix(spec, "npm:") {
+				c.overridden[name] = true
+			}
+		}
+	}
 }
 
 func (c classicGraph) connect(pkg *model.Package, e *entry) {
@@ -60,10 +90,9 @@ func (c classicGraph) connect(pkg *model.Package, e *entry) {
 		} else if need.Optional {
 			kind = model.PerPlatform
 		}
-		if target != nil && c.renamed(need, target) {
-			target = nil
+		if pkg.Edges[i] = c.edge(need, target, kind); target != nil && c.renamed(need, target) {
+			pkg.Edges[i] = js.Refuse(need, target)
 		}
-		pkg.Edges[i] = c.edge(need, target, kind)
 	}
 }
 
