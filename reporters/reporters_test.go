@@ -2,12 +2,11 @@ package reporters_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
 	"unicode"
-
-	"pgregory.net/rapid"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/ruletest"
@@ -23,7 +22,7 @@ func report(findings ...engine.Finding) *reporters.Report {
 	return &reporters.Report{Result: result, Version: "1.2.3", FailOn: engine.Error}
 }
 
-func write(t ruletest.T, format reporters.Format, r *reporters.Report) string {
+func write(t *testing.T, format reporters.Format, r *reporters.Report) string {
 	var out strings.Builder
 	if err := format.Write(&out, r); err != nil {
 		t.Fatal(err)
@@ -52,12 +51,16 @@ func TestRepositoryTextStaysText(t *testing.T) {
 		"a", " ", "\n", "\r", "\x1b[31m", "\u009b", "\u202e", "\xff", "::error::", "##[error]", "##vso[task]", "#", "[", "%0A",
 		" https://user:hunter2@host.example/ ", " https://host.example/?token=hunter2 ",
 	}
-	hostile := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
-		text := hostile.Draw(t, "text")
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		var parts []string
+		for range 1 + random.IntN(6) {
+			parts = append(parts, pieces[random.IntN(len(pieces))])
+		}
+		text := strings.Join(parts, "")
 		file, redacted := engine.NewFile(engine.Redact(text), []byte(text)), engine.Redact(text) // as the engine hands findings over
-		start := rapid.IntRange(0, len(text)).Draw(t, "start")
-		at := file.Span(start, rapid.IntRange(start, len(text)).Draw(t, "end"))
+		start := random.IntN(len(text))
+		at := file.Span(start, start+random.IntN(len(text)-start+1))
 		r := report(engine.Finding{
 			Rule: rule, Severity: engine.Error, Span: at, Subject: redacted, Message: redacted, Help: redacted,
 			Related: []engine.Note{{Span: at, Message: redacted}},
@@ -78,7 +81,7 @@ func TestRepositoryTextStaysText(t *testing.T) {
 				t.Fatalf("%s has %d workflow commands: %q", format.Name, commands, out)
 			}
 		}
-	})
+	}
 }
 
 func TestSARIFKeepsTheGravestWithinGitHubsLimit(t *testing.T) {
