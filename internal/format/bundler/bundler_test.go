@@ -103,6 +103,10 @@ func TestGemsThatComeAlong(t *testing.T) {
 	})
 }
 
+func TestLocalGemOfAnotherVersion(t *testing.T) {
+	locktest.Expect(t, ruletest.Files{lockName: "PATH\n  remote: .\n  specs:\n    elm (1.0)\n      oak (< 2)\n    oak (2.1.alpha)\n"})
+}
+
 func TestOnePlatform(t *testing.T) {
 	for platform, want := range map[string][]string{"arm64-darwin": {lockName + " platform-coverage warning"}, "x86_64-linux": nil} {
 		lock := fmt.Sprintf("GEM\n  specs:\n    elm (1.0-%s)\n\nPLATFORMS\n  %[1]s\n\nCHECKSUMS\n  elm (1.0-%[1]s) sha256=%064d\n", platform, 0)

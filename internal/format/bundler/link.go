@@ -97,6 +97,7 @@ func (g *graph) edge(need item) model.Edge {
 		edge.Kind = model.MayDangle
 	case edge.Targets == nil:
 		g.dangling[need.name.Value] = true
+	case edge.Targets[0].Source.Kind == model.FromPath: // its gemspec has the version, not the lock
 	case !slices.ContainsFunc(edge.Targets, satisfies(need.detail.Value)):
 		edge.Name.Value, edge.Targets = need.name.Value+" "+need.detail.Value, nil
 	}

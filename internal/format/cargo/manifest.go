@@ -78,7 +78,7 @@ func (m *manifest) model() *model.Manifest {
 }
 
 func (d dependency) requirement() model.Requirement {
-	return model.Requirement{Name: model.Text{Value: d.name, Span: d.key.Span}, Wanted: cmp.Or(d.git, d.version, d.path), Condition: d.target}
+	return model.Requirement{Name: model.Text{Value: d.name, Span: d.key.Span}, Wanted: cmp.Or(d.git, d.version), Condition: d.target}
 }
 
 func parseManifest(r *engine.Reading) (*manifest, error) {

@@ -76,7 +76,7 @@ func TestFollows(t *testing.T) {
 
 func TestInputs(t *testing.T) {
 	const elm, sub = `inputs.elm.url = "git+https://git.example/elm?ref=next";`, `inputs.sub.url = "path:./sub";`
-	const outputs = `outputs = all@{ self, elm ? { a = 1; }, ... }: with elm; assert true; let s = ''a ''${ ${"}"} ;''; in { b = "${s};"; };`
+	const outputs = `outputs = all@{ self, elm ? { a = 1; }, ... }: with elm; assert true; let s = ''a ''${ ${"}"} ;''; in { b = "${s};"; c = ./a.in; };`
 	broken := []string{"flake.nix manifest-in-sync error"}
 	for name, c := range map[string]struct {
 		body string

@@ -48,6 +48,8 @@ func (l *lexer) next() token {
 		return l.quoted("''")
 	case urlLength(rest) > 0:
 		kind, l.at = literal, start+urlLength(rest)
+	case rest[0] == '/': // the rest of a path, in which "in" is no keyword
+		l.at += run(rest, "/._+-")
 	case isLetter(rest[0]) || rest[0] == '_':
 		kind, l.at = word, start+run(rest, "_'-")
 	default:
