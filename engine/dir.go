@@ -9,6 +9,12 @@ import (
 	"syscall"
 )
 
+// The errors of a link that cannot be followed.
+var (
+	ErrDangling = errors.New("it is a link that dangles or loops")
+	ErrOutside  = errors.New("it is a link that leads out of the root")
+)
+
 // A Dir is a [Source] on disk. No access through it leaves the directory.
 type Dir struct {
 	root     *os.Root
@@ -60,18 +66,19 @@ func (d *Dir) Stat(name string) (Info, error) {
 	switch {
 	case errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG), errors.Is(err, syscall.EINVAL):
 		return Info{}, fs.ErrNotExist
-	case err != nil:
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
 		return Info{}, err
-	case info.Mode()&fs.ModeSymlink == 0:
+	case err == nil && info.Mode()&fs.ModeSymlink == 0:
 		return describe(info, "")
 	}
+	// The path is a link, or goes through one that the root will not follow.
 	resolved, err := filepath.EvalSymlinks(filepath.Join(d.resolved, filepath.FromSlash(name)))
 	if err != nil {
-		return Info{}, errors.New("it is a link that dangles or loops")
+		return Info{}, ErrDangling
 	}
 	target, err := filepath.Rel(d.resolved, resolved)
 	if err != nil || !filepath.IsLocal(target) {
-		return Info{}, errors.New("it is a link that leads out of the root")
+		return Info{}, ErrOutside
 	}
 	if info, err = d.root.Stat(target); err != nil {
 		return Info{}, err

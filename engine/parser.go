@@ -41,7 +41,7 @@ func (p *Parser[T]) Get(s *Snapshot, f *File) (T, bool) {
 	case errors.Is(result.err, ErrOtherFormat):
 		return none, false
 	case result.err != nil:
-		s.Reject(asProblem(f, result.err))
+		s.Reject(AsProblem(f, result.err))
 		return none, false
 	}
 	s.ledger.read(f, result.ignores)

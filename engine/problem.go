@@ -48,9 +48,10 @@ func (p *Problem) Error() string {
 }
 
 // Doubt turns a parser's error into a problem of the kind [Doubtful].
-func Doubt(f *File, err error) *Problem { return asProblem(f, err).Of(Doubtful) }
+func Doubt(f *File, err error) *Problem { return AsProblem(f, err).Of(Doubtful) }
 
-func asProblem(f *File, err error) *Problem {
+// AsProblem returns the problem that a parser's error is or, for any other error, one about the whole file.
+func AsProblem(f *File, err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}

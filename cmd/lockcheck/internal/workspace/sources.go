@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/git"
@@ -12,10 +15,31 @@ import (
 // workTree is a directory with its own idea of which files belong to it.
 type workTree struct {
 	*engine.Dir
-	list func() ([]string, error)
+	list      func() ([]string, error)
+	untracked atomic.Pointer[func() []string]
+	ask       func() []string
 }
 
-func (t workTree) List() ([]string, error) { return t.list() }
+func (w *Workspace) workTree(ctx context.Context) *workTree {
+	return &workTree{Dir: w.Dir, list: func() ([]string, error) { return w.list(ctx) }, ask: func() []string {
+		if w.Git == nil {
+			return nil
+		}
+		names, _ := w.Git.Untracked(ctx) // where git cannot say, every listed file counts
+		return names
+	}}
+}
+
+// List also forgets what was untracked, since it is called again for each new snapshot.
+func (t *workTree) List() ([]string, error) {
+	t.untracked.Store(new(sync.OnceValue(t.ask)))
+	return t.list()
+}
+
+func (t *workTree) Untracked(name string) bool {
+	_, found := slices.BinarySearch((*t.untracked.Load())(), name)
+	return found
+}
 
 // list asks git where it can, and walks the directory where it cannot. A file that the user
 // named belongs even if git ignores it.

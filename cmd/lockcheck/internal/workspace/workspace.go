@@ -75,7 +75,7 @@ func Attach(ctx context.Context, options Options) (*Workspace, error) {
 		Root: root, Paths: paths, Dir: dir, Git: git.Find(root), Config: &config.Config{}, Preset: engine.Standard,
 		registry: options.Registry, scalars: options.Scalars, closers: []io.Closer{dir},
 	}
-	w.Snapshot, err = engine.NewSnapshot(workTree{Dir: dir, list: func() ([]string, error) { return w.list(ctx) }}, engine.Options{})
+	w.Snapshot, err = engine.NewSnapshot(w.workTree(ctx), engine.Options{})
 	if err == nil && options.Trust != nil {
 		w.trusted, err = w.Revision(ctx, *options.Trust)
 	}
