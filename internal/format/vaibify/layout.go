@@ -1,0 +1,80 @@
+// Package vaibify reads the files of a research project that is published with vaibify, in
+// today's layout and the older ones.
+package vaibify
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
+)
+
+// Paths from the root.
+const (
+	Dir             = ".vaibify"
+	ManifestPath    = "MANIFEST.sha256"
+	EnvironmentPath = ".vaibify/environment.json"
+	AssessorPath    = ".vaibify/rerunAssessment.py"
+	ScriptPath      = "reproduce.sh"
+	LockPath        = "requirements.lock"
+	DockerfilePath  = "Dockerfile"
+
+	AttestationPath   = ".vaibify/l3_attestation.json"
+	ReceiptPath       = ".vaibify/proofReceipt.json"
+	ArchiveMarkerPath = ".vaibify/image_loaded_from_archive"
+	ReproducedPath    = "REPRODUCED.sha256"
+	ReproducedDir     = ".vaibify/reproducedManifests"
+	ReproductionsDir  = ".vaibify/reproductions"
+)
+
+// projectDirs are today's directory of projects, and the older one.
+var projectDirs = []string{".vaibify/projects", ".vaibify/workflows"}
+
+// EnvelopePaths returns the files that make up an envelope, whether or not they exist.
+func EnvelopePaths() []string {
+	return []string{
+		ManifestPath, EnvironmentPath, AssessorPath, ScriptPath, LockPath, DockerfilePath,
+		"requirements.txt", "environment.yml", "pyproject.toml",
+	}
+}
+
+// Present reports whether a repository is published with vaibify.
+func Present(s *engine.Snapshot) bool { return len(format.Under(s, Dir)) > 0 }
+
+// Generated reports whether a path is the rerun script that vaibify writes. What it pulls and
+// installs is pinned by the envelope, and nobody edits it.
+func Generated(s *engine.Snapshot, name string) bool { return name == ScriptPath && Present(s) }
+
+// IsRecord reports whether a path holds what a rerun saw, which is no claim about today's files.
+func IsRecord(name string) bool {
+	return path.Base(name) == ReproducedPath ||
+		strings.Contains("/"+name, "/"+ReproducedDir+"/") || strings.Contains("/"+name, "/"+ReproductionsDir+"/")
+}
+
+// Unpinnable reports whether the manifest must never hold a path, because the file depends on the manifest.
+func Unpinnable(name string) bool {
+	return slices.Contains([]string{ManifestPath, AttestationPath, ReproducedPath}, name) ||
+		strings.HasPrefix(name, ReproducedDir+"/") || strings.HasPrefix(name, ReproductionsDir+"/")
+}
+
+// jsonFiles returns the JSON files directly inside a directory.
+func jsonFiles(s *engine.Snapshot, dir string) []*engine.File {
+	var files []*engine.File
+	for _, name := range format.Under(s, dir) {
+		if path.Dir(name) != dir || path.Ext(name) != ".json" {
+			continue
+		}
+		if f := s.File(name); f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// inside cleans a path, and reports whether it stays in the repository.
+func inside(dir, name string) (string, bool) {
+	joined := path.Join(".", dir, name)
+	return joined, !path.IsAbs(dir) && !path.IsAbs(name) && joined != ".." && !strings.HasPrefix(joined, "../")
+}
