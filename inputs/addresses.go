@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
 // Addresses yields each text that may hold a URL which something is fetched from. Other URLs, such
@@ -20,6 +21,9 @@ func Addresses(s *engine.Snapshot) iter.Seq[model.Text] {
 			manifestAddresses(manifest, visit)
 		}
 		for _, address := range used.Get(s).Addresses {
+			visit(address)
+		}
+		for _, address := range vaibify.Addresses(s) {
 			visit(address)
 		}
 	}

@@ -13,5 +13,6 @@ func LoadAll(s *engine.Snapshot) {
 	group.Go(func() { Manifests.Get(s) })
 	group.Go(func() { References.Get(s) })
 	group.Go(func() { Notebooks.Get(s) })
+	group.Go(func() { Checksums.Get(s) })
 	group.Wait()
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/rules/build"
+	"github.com/lockcheck/lockcheck/rules/checksum"
+	"github.com/lockcheck/lockcheck/rules/envelope"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/image"
 	"github.com/lockcheck/lockcheck/rules/ion"
@@ -24,5 +26,7 @@ func All() []*engine.Rule {
 		build.Rules(),
 		ion.Rules(),
 		notebook.Rules(),
+		checksum.Rules(),
+		envelope.Rules(),
 	)
 }

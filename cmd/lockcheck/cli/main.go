@@ -80,6 +80,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.diffCommand(),
 		a.stampCommand(),
 		a.ionCommand(),
+		a.envelopeCommand(),
 		a.lspCommand(),
 		a.schemaCommand(),
 		a.rulesCommand(),

@@ -1,0 +1,67 @@
+package inputs
+
+import (
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/checksum"
+	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+)
+
+// ChecksumFiles names checksum lists besides those that are known by their names.
+var ChecksumFiles = &engine.Setting{
+	Owner: "checksum", Key: "files", Kind: engine.GlobsSetting,
+	Doc: "Globs for checksum lists, of any name, all of whose files must be in the tree.",
+}
+
+// Checksums loads every checksum list that speaks of the repository's own files. It hashes nothing.
+var Checksums = &engine.Loader[[]checksum.Claim]{Load: loadChecksums}
+
+func loadChecksums(s *engine.Snapshot) []checksum.Claim {
+	var claims []checksum.Claim
+	envelope := vaibify.Load.Get(s)
+	if envelope != nil && envelope.Manifest != nil {
+		claims = append(claims, envelope.Claim())
+	}
+	files := s.Find(checksum.Named)
+	named := map[*engine.File]bool{}
+	if globs := ChecksumFiles.Get(s).List; len(globs) > 0 {
+		for _, name := range s.Paths() { // the user named them, so wherever they lie
+			if engine.MatchAny(globs, name) && s.File(name) != nil {
+				named[s.File(name)], files = true, append(files, s.File(name))
+			}
+		}
+	}
+	seen := map[*engine.File]bool{}
+	for _, f := range files {
+		if seen[f] || vaibify.IsRecord(f.Path) || envelope != nil && f.Path == vaibify.ManifestPath {
+			continue
+		}
+		seen[f] = true
+		if list := localList(s, f, named[f]); list != nil {
+			claims = append(claims, checksum.Claim{List: list, Complete: named[f], Update: "put the new hash in the list"})
+		}
+	}
+	for _, claim := range claims {
+		for range claim.Entries {
+			s.Count(claim.File, true)
+		}
+	}
+	return claims
+}
+
+// localList returns nil for a list that describes downloads, or that cannot be read.
+func localList(s *engine.Snapshot, f *engine.File, named bool) *checksum.List {
+	list, ok := checksum.Parser.Get(s, f)
+	if !ok {
+		return nil
+	}
+	local := named || list.Local(s)
+	switch {
+	case list.Fault != nil && local:
+		s.Reject(list.Fault)
+	case list.Fault != nil && len(list.Entries) == 0: // only its name says that it is a list
+		s.Reject(list.Fault.Of(engine.Doubtful))
+	case local:
+		return list
+	}
+	return nil
+}

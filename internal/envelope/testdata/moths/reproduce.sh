@@ -1,0 +1,2 @@
+#!/bin/sh
+docker run "$(cat image)" pip install numpy

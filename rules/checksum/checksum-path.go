@@ -1,0 +1,25 @@
+package checksum
+
+import (
+	_ "embed"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed checksum-path.md
+var checksumPathDoc string
+
+var checksumPath = &engine.Rule{
+	Code: "SUM002", Name: "checksum-path", Category: category, Severity: engine.Error,
+	Summary:  "Every path in a checksum list lies inside the root, and is listed once.",
+	Doc:      checksumPathDoc,
+	Settings: settings,
+	Run: func(p *engine.Pass) {
+		for _, claim := range inputs.Checksums.Get(p.Snapshot) {
+			for _, finding := range claim.BadPaths(p.Snapshot) {
+				p.Report(finding)
+			}
+		}
+	},
+}

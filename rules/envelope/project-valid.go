@@ -1,0 +1,25 @@
+package envelope
+
+import (
+	_ "embed"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/envelope"
+)
+
+//go:embed project-valid.md
+var projectValidDoc string
+
+var projectValid = &engine.Rule{
+	Code: "ENV001", Name: "project-valid", Category: category, Severity: engine.Error,
+	Summary:  "Every project loads, its tokens resolve, and a rerun would accept it.",
+	Doc:      projectValidDoc,
+	Settings: settings,
+	Run: func(p *engine.Pass) {
+		checkEach(p, envelope.Project, subject.ProjectChosen, subject.ProjectLoads, subject.TokensResolve)
+		check(p, envelope.Ready, subject.Rerunnable)
+		if !p.Running("checksum-complete") {
+			check(p, envelope.Ready, subject.DeclarationsResolve)
+		}
+	},
+}
