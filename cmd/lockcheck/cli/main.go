@@ -75,6 +75,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 	a.addSharedFlags(root)
 	root.AddCommand(
 		a.runCommand(),
+		a.initCommand(),
 		a.baselineCommand(),
 		a.listCommand(),
 		a.diffCommand(),
