@@ -21,8 +21,9 @@ var annotationConsistent = &engine.Rule{
 }
 
 func checkAnnotationConsistent(p *engine.Pass) {
-	// A publish is one signed transaction, so its label and version are the same in every lock.
-	everywhere := map[string]ion.Dep{}
+	// A publish is one signed transaction, so it has one version in every lock.
+	type release struct{ label, publish string }
+	everywhere := map[release]ion.Dep{}
 	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
 		checkAnchors(p, lock)
 		here := map[string]ion.Dep{}
@@ -36,9 +37,10 @@ func checkAnnotationConsistent(p *engine.Pass) {
 				continue
 			}
 			here[digest] = dep
-			if first, known := everywhere[digest]; !known {
-				everywhere[digest] = dep
-			} else if first.Label.Value != dep.Label.Value || first.Version.Value != dep.Version.Value {
+			key := release{dep.Label.Value, digest}
+			if first, known := everywhere[key]; !known {
+				everywhere[key] = dep
+			} else if first.Version.Value != dep.Version.Value {
 				reportTwoNames(p, dep, first)
 			}
 		}

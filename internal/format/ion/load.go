@@ -86,9 +86,9 @@ func (d Dep) asPackage(anchor string) *model.Package {
 		Version: d.Version,
 		// Any scheme of versions is legal, so only what is plainly a range counts as one.
 		Floating: d.Version.Span.File != nil && (version == "" || strings.ContainsAny(version[:1], "^~<>=") || strings.ContainsAny(version, "*,")),
-		Source:   model.Source{Kind: model.FromRegistry, Hint: true},
 		// An alias means something only in its own lock. The anchor says which set it is.
-		Artifacts:  artifacts(anchor, publishField.read(d.Publish)),
+		Source:     model.Source{Kind: model.FromRegistry, Revision: model.Text{Value: anchor}, Hint: true},
+		Artifacts:  artifacts("publish", publishField.read(d.Publish)),
 		UnhashedBy: "schema-keys",
 		Clauses:    depClauses,
 	}
