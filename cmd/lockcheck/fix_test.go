@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"testing"
 
@@ -13,14 +14,12 @@ import (
 // TestFixes takes the fixtures that have fixes through the command line, as scripts cannot hold
 // their exact bytes: CRLF, a byte order mark, UTF-16, no final newline.
 func TestFixes(t *testing.T) {
-	outcomes, _ := filepath.Glob("../../fixtures/*/*/_fixed")
-	if len(outcomes) == 0 {
-		t.Fatal("no fixture has a fix")
-	}
-	for _, outcome := range outcomes {
-		fixture := filepath.Dir(outcome)
-		rule := filepath.Base(filepath.Dir(fixture))
-		t.Run(rule+"/"+filepath.Base(fixture), func(t *testing.T) {
+	for _, name := range []string{
+		"canonical-form/as-saved", "canonical-form/layout", "canonical-form/order", "orphan-source-hash/as-saved", "orphan-source-hash/places",
+	} {
+		rule, fixture := path.Dir(name), filepath.Join("..", "..", "fixtures", name)
+		outcome := filepath.Join(fixture, "_fixed")
+		t.Run(name, func(t *testing.T) {
 			params := scriptParams("testdata/fix")
 			setup := params.Setup
 			params.Setup = func(env *testscript.Env) error {

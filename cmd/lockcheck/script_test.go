@@ -15,9 +15,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lockcheck": 
 
 // TestScripts uses the program as a user would. In a script, $SHA256 is a sound digest and
 // $COMMIT a full commit id.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata/script")) }
+
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:           dir,
 		UpdateScripts: os.Getenv("LOCKCHECK_UPDATE") != "",
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": status, "expand": expand, "commit": commit},
 		Setup: func(env *testscript.Env) error {
@@ -29,7 +31,7 @@ func TestScripts(t *testing.T) {
 			)
 			return nil
 		},
-	})
+	}
 }
 
 // status CODE PROGRAM ARG... runs a program and checks its exit code.

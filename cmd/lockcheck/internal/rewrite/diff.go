@@ -33,7 +33,8 @@ func Diff(w io.Writer, prefix string, rewrites ...engine.Rewrite) error {
 		if before == string(rewrite.Data) {
 			continue
 		}
-		if strings.Contains(before, "\x00") { // UTF-16, in which secrets cannot be found
+		// In UTF-16, a secret can be found in the decoded text but not hidden in the stored bytes.
+		if strings.Contains(before, "\x00") && len(engine.Secrets(rewrite.Old.Text())) > 0 {
 			fmt.Fprintf(out, "Binary files %s and %s differ\n", from, quote("b/"+name))
 			continue
 		}
@@ -67,20 +68,49 @@ type line struct {
 	before, after int
 }
 
+// window is the most lines of each side that are compared at once. A comparison takes time with
+// the square of the lines that differ, and in a file whose line ends are fixed, all do.
+const window = 1000
+
 func compare(before, after string) []line {
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // or the result would depend on the machine's load
-	a, b, texts := differ.DiffLinesToRunes(before, after)
 	var lines []line
 	var next line
-	for _, diff := range differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), texts) {
-		next.sign = "- +"[diff.Type+1]
-		for next.text = range strings.Lines(diff.Text) {
-			lines = append(lines, next)
-			next = next.advanced()
+	for before != "" || after != "" {
+		a, b, texts := differ.DiffLinesToRunes(head(before), head(after))
+		diffs := differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), texts)
+		start := next
+		for i, diff := range diffs {
+			// The last changes may only be the window's edge, so they are left to the next one.
+			if i >= len(diffs)-2 && diff.Type != diffmatchpatch.DiffEqual && min(next.before-start.before, next.after-start.after) > window/2 {
+				break
+			}
+			next.sign = "- +"[diff.Type+1]
+			for next.text = range strings.Lines(diff.Text) {
+				lines = append(lines, next)
+				next = next.advanced()
+			}
+			if diff.Type != diffmatchpatch.DiffInsert {
+				before = before[len(diff.Text):]
+			}
+			if diff.Type != diffmatchpatch.DiffDelete {
+				after = after[len(diff.Text):]
+			}
 		}
 	}
 	return lines
+}
+
+// head returns one window of a text.
+func head(text string) string {
+	size, count := 0, 0
+	for line := range strings.Lines(text) {
+		if size, count = size+len(line), count+1; count == window {
+			break
+		}
+	}
+	return text[:size]
 }
 
 func (l line) advanced() line {
