@@ -73,6 +73,7 @@ func TestGemfile(t *testing.T) {
 		"plain":             {elm + wasp, nil},
 		"continued":         {"gem('elm', # why\n  ['< 2', '>= 1.1'],\n  require: ['a', 'b'])\n" + wasp, nil},
 		"platform block":    {elm + "platforms :mswin do\ngem 'wasp'\nend\n", nil},
+		"CR":                {strings.ReplaceAll("# why\n"+elm+wasp, "\n", "\r"), nil},
 		"modifier":          {elm + wasp + "gem 'fir' if ENV['X']\n", nil},
 		"branches":          {wasp + "if ENV['X']\ngem 'elm', '9'\nelse\ngroup :a do\n" + fir + "end\nend\n", nil},
 		"loop":              {"%w[a b].each { |name|\n" + fir + "}\n", nil},

@@ -53,7 +53,7 @@ func (g *graph) judge(r *model.Requirement, gem gem, open bool) {
 	locked := g.named[gem.name.Value]
 	if locked == nil {
 		// A gem for a platform that is not locked is recorded and has no entry.
-		if !(listed && gem.restricted) && !g.dangling[gem.name.Value] {
+		if elsewhere := listed && gem.restricted; !elsewhere && !g.dangling[gem.name.Value] {
 			r.Fit = model.Absent
 		}
 		return

@@ -82,7 +82,7 @@ func TestInputs(t *testing.T) {
 		body string
 		want []string
 	}{
-		"code first":    {outputs + "/* } */ # }\n" + elm + sub, nil},
+		"code first":    {outputs + "/* } */ # }\r" + elm + sub, nil},
 		"sets":          {`inputs = { "elm" = { type = "git"; url = https://git.example/elm; ref = "next"; flake = false; }; sub.url = ./sub; };`, nil},
 		"follows":       {elm + sub + `inputs.sub.inputs.a.follows = "elm"; inputs.sub.inputs.gone.follows = "elm"; inputs.self.lfs = true;`, nil},
 		"other follows": {elm + sub + `inputs.sub.inputs.a.follows = "";`, broken},

@@ -64,7 +64,7 @@ func (l *lexer) skipSpace() {
 		l.at = len(l.Text) - len(rest)
 		switch {
 		case strings.HasPrefix(rest, "#"):
-			_, rest, _ = strings.Cut(rest, "\n")
+			rest = strings.TrimLeftFunc(rest, func(c rune) bool { return c != '\n' && c != '\r' })
 		case strings.HasPrefix(rest, "/*"):
 			_, rest, _ = strings.Cut(rest[2:], "*/")
 		default:

@@ -18,7 +18,9 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		return nil
 	}
 	manifest := c.manifest(nil)
-	if manifest != nil && slices.ContainsFunc(moduleIn(s, f.Dir(), true), func(c *config) bool { return c.root }) {
+	// A shared module may configure a provider too, where Terragrunt applies it from elsewhere.
+	shared := strings.Contains("/"+f.Path, "/modules/")
+	if manifest != nil && !shared && slices.ContainsFunc(moduleIn(s, f.Dir(), true), func(c *config) bool { return c.root }) {
 		manifest.Lock = "terraform init"
 	}
 	return manifest

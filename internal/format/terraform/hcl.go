@@ -16,6 +16,8 @@ import (
 const (
 	sizeLimit = 4 << 20
 	maxDepth  = 1000
+	// maxLinks bounds the conditionals, splats and template directives of one block, which nest without brackets.
+	maxLinks = 10000
 )
 
 func parseHCL(r *engine.Reading) (*hclsyntax.Body, error) {
@@ -36,15 +38,23 @@ func parseHCL(r *engine.Reading) (*hclsyntax.Body, error) {
 
 func checkDepth(r *engine.Reading) error {
 	openers := 0
-	for _, c := range "([{!-" {
+	for _, c := range "([{!-?*" {
 		openers += strings.Count(r.Text, string(c))
 	}
 	if openers <= maxDepth {
 		return nil // which spares nearly every file a second pass
 	}
 	tokens, _ := hclsyntax.LexConfig([]byte(r.Text), "", hcl.InitialPos) // the parser reports the faults
-	depth, signs := 0, 0
+	depth, signs, links := 0, 0, 0
 	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenQuestion || token.Type == hclsyntax.TokenStar || token.Type == hclsyntax.TokenTemplateControl {
+			links++
+		} else if token.Type == hclsyntax.TokenNewline && depth == 0 {
+			links = 0
+		}
+		if links > maxLinks {
+			return engine.Problemf(spanOf(r, token.Range), "the block has more than the limit of %d conditionals and splats", maxLinks)
+		}
 		switch token.Type {
 		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
 			depth++

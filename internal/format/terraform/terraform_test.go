@@ -73,7 +73,8 @@ func TestForms(t *testing.T) {
 			ruletest.Files{lockName: elm, "a.tf.json": `{"terraform": [{"required_providers": {"elm": {"version": "3.0.0"}}}]}`},
 			[]string{"a.tf.json manifest-in-sync error"},
 		},
-		"deep": {ruletest.Files{lockName: "a = " + strings.Repeat("(", 5000)}, []string{lockName + " well-formed error"}},
+		"long chain": {ruletest.Files{lockName: "a = " + strings.Repeat("a?a:", 20000) + "a"}, []string{lockName + " well-formed error"}},
+		"deep":       {ruletest.Files{lockName: "a = " + strings.Repeat("(", 5000)}, []string{lockName + " well-formed error"}},
 	} {
 		t.Run(name, func(t *testing.T) { locktest.Expect(t, c.files, c.want...) })
 	}
