@@ -52,20 +52,26 @@ func sharesAFile(old, pkg *model.Package) bool {
 	return len(pkg.Artifacts) == 0 || slices.ContainsFunc(pkg.Artifacts, func(a model.Artifact) bool { return files[a.ID] != nil })
 }
 
+// byID gathers the hashes of each file. Some tools list one name several times, with a hash each.
 func byID(pkg *model.Package) map[string]*model.Artifact {
 	files := make(map[string]*model.Artifact, len(pkg.Artifacts))
-	for i, artifact := range pkg.Artifacts {
-		files[artifact.ID] = &pkg.Artifacts[i]
+	for _, artifact := range pkg.Artifacts {
+		file := cmp.Or(files[artifact.ID], &model.Artifact{})
+		file.Hashes, files[artifact.ID] = append(file.Hashes, artifact.Hashes...), file
 	}
 	return files
 }
 
 func entryChange(old, pkg *model.Package, retargeted bool) change {
 	worst, files := addedFile(old, pkg, len(old.Artifacts) > 0), byID(pkg)
+	unseen := byID(old)
 	for _, was := range old.Artifacts {
+		gathered := unseen[was.ID]
+		delete(unseen, was.ID)
 		switch now := files[was.ID]; {
+		case gathered == nil:
 		case now != nil:
-			worst = graver(worst, hashChange(was.Hashes, now.Hashes))
+			worst = graver(worst, hashChange(gathered.Hashes, now.Hashes))
 		case len(was.Hashes) == 0, was.Incidental:
 		case len(files) == 0:
 			worst = graver(worst, change{severity: engine.Error, what: "its hashes were dropped"})
