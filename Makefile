@@ -2,8 +2,10 @@ GOLANGCI_LINT ?= go tool -modfile=tools/go.mod golangci-lint
 VERSION ?= $(shell git describe --tags --always --dirty)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 DIST ?= dist
+BENCH ?= .
+ROUNDS ?= 15
 
-.PHONY: build demo test integration lint self-check verify docs dist
+.PHONY: build demo test integration lint self-check verify docs dist bench
 
 build:
 	go build -o lockcheck ./cmd/lockcheck
@@ -33,3 +35,7 @@ docs:
 
 dist:
 	scripts/dist.sh "$(DIST)" "$(VERSION)" $(TARGETS)
+
+# REPOS names git work trees, and ZIZMOR and LOCKFILE_LINT the peers if they are not on the path.
+bench:
+	go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime $(ROUNDS)x -timeout 2h

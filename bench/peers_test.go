@@ -1,0 +1,102 @@
+//go:build unix
+
+package bench
+
+import (
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/git"
+	"github.com/lockcheck/lockcheck/rules"
+)
+
+// BenchmarkPeers compares a default run with each peer that is installed, and with the floor:
+// listing the files and reading those that lockcheck reads.
+func BenchmarkPeers(b *testing.B) {
+	repositories := strings.Fields(os.Getenv("REPOS"))
+	if len(repositories) == 0 {
+		b.Skip("set REPOS to the absolute paths of some git work trees")
+	}
+	binary := build(b)
+	for _, dir := range repositories {
+		b.Run(filepath.Base(dir), func(b *testing.B) {
+			own := &contender{dir: dir, args: []string{binary}, finished: []int{0, 1}}
+			floor := &contender{dir: dir, finished: []int{0}, args: append(
+				[]string{"sh", "-c", `git ls-files -z --cached --others --exclude-standard && cat -- "$@"`, "sh"}, filesRead(b, dir)...)}
+			peers := peersFor(dir)
+			race(b, append(slices.Collect(maps.Values(peers)), own, floor)...)
+
+			report(b, own)
+			b.ReportMetric(own.medianMS()/floor.medianMS(), "x-floor")
+			for name, c := range peers {
+				b.ReportMetric(c.medianMS(), name+"-ms")
+				b.ReportMetric(c.medianMS()/own.medianMS(), name+"-x")
+			}
+		})
+	}
+}
+
+func peersFor(dir string) map[string]*contender {
+	peers := map[string]*contender{}
+	if zizmor := peer("ZIZMOR", "zizmor"); zizmor != "" {
+		peers["zizmor"] = &contender{dir: dir, args: []string{zizmor, "--offline", "-q", "--no-progress", "."}, finished: []int{0, 11, 12, 13, 14}}
+	}
+	_, err := os.Stat(filepath.Join(dir, "package-lock.json"))
+	if lint := peer("LOCKFILE_LINT", "lockfile-lint"); lint != "" && err == nil {
+		peers["lockfile-lint"] = &contender{dir: dir, args: []string{lint, "-p", "package-lock.json", "-s", "-n", "-i", "-a", "npm"}, finished: []int{0, 1}}
+	}
+	return peers
+}
+
+// A recorder is a work tree that notes which files are opened.
+type recorder struct {
+	*engine.Dir
+	paths []string
+
+	mu     sync.Mutex
+	opened map[string]bool
+}
+
+func (r *recorder) List() ([]string, error) { return r.paths, nil }
+
+func (r *recorder) Open(name string) (io.ReadCloser, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	file, err := r.Dir.Open(name)
+	if err == nil {
+		r.opened[name] = true
+	}
+	return file, err
+}
+
+func filesRead(b *testing.B, root string) []string {
+	check := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	repo := git.Find(root)
+	if repo == nil {
+		b.Fatalf("%s: %v", root, git.ErrNoRepository)
+	}
+	paths, err := repo.Files(b.Context())
+	check(err)
+	dir, err := engine.OpenDir(root)
+	check(err)
+	defer dir.Close()
+	source := &recorder{Dir: dir, paths: paths, opened: map[string]bool{}}
+	snapshot, err := engine.NewSnapshot(source, engine.Options{})
+	check(err)
+	registry, err := engine.NewRegistry(rules.All()...)
+	check(err)
+	_, err = engine.Run(b.Context(), engine.Job{Registry: registry, Snapshot: snapshot})
+	check(err)
+	return slices.Sorted(maps.Keys(source.opened))
+}
