@@ -141,7 +141,7 @@ func (d *drift) compareLimits(limits []python.Dependency, records []record, over
 		asked[name] = true
 		was, entries := recorded[slot{name: name}], d.lock.index[name]
 		r := limit.Model()
-		if len(entries) > 0 && entries[0].Source.Kind == model.FromRegistry && !overridden[name] {
+		if len(entries) > 0 && d.lock.released[entries[0]] && !overridden[name] {
 			r = limit.Against(entries)
 		}
 		if r.Fit == model.Met && !limit.Obscure && !slices.ContainsFunc(was, func(r record) bool { return r.restates(limit) }) {

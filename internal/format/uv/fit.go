@@ -107,13 +107,16 @@ func (f fitting) fit(dep python.Dependency) model.Requirement {
 	// Under a marker the targets may be those of another requirement, but not once its range has changed.
 	fixed := !f.overridden[name] && (!dep.Conditional || remembers && !same)
 	fits := func(pkg *model.Package) bool {
-		return pkg.Source.Kind != model.FromRegistry || pkg.Floating || dep.Allows(pkg.Version.Value)
+		return !f.lock.released[pkg] || pkg.Floating || dep.Allows(pkg.Version.Value)
 	}
 	switch {
 	case fixed && len(targets) > 0 && !slices.ContainsFunc(targets, fits):
 		return dep.Unsatisfied(targets[0].Version, dep.Source)
 	case remembers && !same:
 		return restated(dep, records)
+	case remembers && !dep.Conditional && f.sources[name].node == nil && !slices.ContainsFunc(records, func(r record) bool { return r.covers(dep) }):
+		r = restated(dep, records)
+		r.Wanted.Value, r.Recorded.Value = marked(r.Wanted.Value, extraMarker(dep)), marked(r.Recorded.Value, records[0].Marker)
 	}
 	return r
 }

@@ -19,6 +19,8 @@ const newestVersion = 1
 type lockFile struct {
 	packages []*model.Package
 	index    python.Index
+	// released holds the packages that were chosen by version, wherever their files are.
+	released map[*model.Package]bool
 	// projects are the packages that are directories, in the order of the file.
 	projects []*project
 	// members are named only where there is more than the root project.
@@ -98,10 +100,12 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 		return nil, err
 	}
 	l := &lockFile{requiresPython: root.Get("requires-python").Text(), packages: make([]*model.Package, len(entries.Items()))}
+	l.released = make(map[*model.Package]bool, len(l.packages))
 	for i, node := range entries.Items() {
 		if l.packages[i], err = parseEntry(node); err != nil {
 			return nil, err
 		}
+		l.released[l.packages[i]] = node.Get("source", "registry") != nil
 	}
 	l.index = python.NewIndex(l.packages)
 	l.readManifest(manifest)

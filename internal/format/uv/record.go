@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,6 +76,25 @@ func (l *lockFile) readRecords(list *tree.Node, group string) []record {
 func (r record) restates(d python.Dependency) bool {
 	return slices.Equal(extras(r.Extras), extras(d.Extras)) &&
 		(r.Source.Kind != model.FromRegistry || slices.EqualFunc(r.Specifiers, d.Specifiers, pep440.Specifier.Equal))
+}
+
+// covers reports whether the record's marker is that of a dependency which has none of its own.
+func (r record) covers(d python.Dependency) bool {
+	return r.Marker == extraMarker(d) || d.Section.Extra != "" && strings.Contains(r.Marker, extraMarker(d))
+}
+
+func extraMarker(d python.Dependency) string {
+	if d.Section.Extra == "" {
+		return ""
+	}
+	return "extra == '" + d.Section.Extra + "'"
+}
+
+func marked(wanted, marker string) string {
+	if marker == "" {
+		return wanted
+	}
+	return cmp.Or(wanted, "any version") + "; " + marker
 }
 
 func extras(list string) []string {
