@@ -72,10 +72,23 @@ func addressesOf(pkg *model.Package) []address {
 		}
 	}
 	add(pkg.Source.URL)
+	origin := "" // a package may have hundreds of files, and one of them answers for its host
 	for _, artifact := range pkg.Artifacts {
-		add(artifact.URL)
+		if origin == "" || !strings.HasPrefix(artifact.URL.Value, origin) {
+			add(artifact.URL)
+			origin = upToPath(artifact.URL.Value)
+		}
 	}
 	return addresses
+}
+
+// upToPath returns a URL as far as the slash that starts its path, or "" if there is none.
+func upToPath(url string) string {
+	_, rest, _ := strings.Cut(url, "://")
+	if _, path, found := strings.Cut(rest, "/"); found {
+		return url[:len(url)-len(path)]
+	}
+	return ""
 }
 
 // expectedHosts returns the hosts that a lock's registry packages should come from, the main one

@@ -32,7 +32,11 @@ type sighting struct {
 }
 
 func checkHashAgreement(p *engine.Pass) {
-	seen := map[fileHash]sighting{}
+	files := 0
+	for _, pkg := range packages(p) {
+		files += len(pkg.Artifacts)
+	}
+	seen := make(map[fileHash]sighting, files) // growing it would cost more than all else here
 	for lock, pkg := range packages(p) {
 		if pkg.Source.Kind == model.FromPath {
 			continue

@@ -20,11 +20,16 @@ func isWeak(algorithm string) bool { return algorithm == "md5" || algorithm == "
 
 // Hex reads a digest in hex digits of either case.
 func Hex(algorithm string, digits model.Text) model.Hash {
-	hash := model.Hash{Algorithm: algorithm, Digest: strings.ToLower(digits.Value), Span: digits.Span, Weak: isWeak(algorithm)}
+	hash := model.Hash{Algorithm: algorithm, Digest: digits.Value, Span: digits.Span, Weak: isWeak(algorithm)}
+	// TrimLeft looks bytes up in a set, where tests of ranges would mispredict on every other digit.
+	usual := strings.TrimLeft(digits.Value, "0123456789abcdef") == ""
+	if !usual {
+		hash.Digest = strings.ToLower(digits.Value)
+	}
 	switch size, known := sizes[algorithm]; {
 	case !known:
 		hash.Fault = fmt.Sprintf("%q is not a hash algorithm", algorithm)
-	case !model.IsHex(digits.Value):
+	case !usual && !model.IsHex(digits.Value):
 		hash.Fault = fmt.Sprintf("a %s digest has only hex digits", algorithm)
 	case len(digits.Value) != 2*size:
 		hash.Fault = fmt.Sprintf("a %s digest has %d hex digits, not %d", algorithm, 2*size, len(digits.Value))

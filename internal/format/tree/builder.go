@@ -20,7 +20,8 @@ const (
 // builder has what the three syntaxes share.
 type builder struct {
 	*engine.Reading
-	spare []Node // allocated in batches, which is several times cheaper than one by one
+	spare []Node  // allocated in batches, which is several times cheaper than one by one
+	slots []*Node // likewise, for the children of small maps
 	nodes int
 }
 
@@ -33,6 +34,17 @@ func (b *builder) node(kind Kind, start, end int) *Node {
 	b.nodes++
 	n.file, n.kind, n.start, n.end = b.File, kind, int32(start), int32(end)
 	return n
+}
+
+// firstChildren returns an empty list with room for as many members as most maps have.
+func (b *builder) firstChildren() []*Node {
+	const usual = 4
+	if len(b.slots) == 0 {
+		b.slots = make([]*Node, usual*min(4+b.nodes/usual, 256))
+	}
+	children := b.slots[:0:usual]
+	b.slots = b.slots[usual:]
+	return children
 }
 
 // room refuses to go on past a limit.
@@ -59,7 +71,7 @@ func (b *builder) put(parent *Node, k key, child *Node) error {
 	}
 	child.key, child.keyStart, child.keyEnd = k.name, int32(k.start), int32(k.end)
 	if parent.children == nil {
-		parent.children = make([]*Node, 0, 4)
+		parent.children = b.firstChildren()
 	}
 	parent.children = append(parent.children, child)
 	switch {

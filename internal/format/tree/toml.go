@@ -181,12 +181,14 @@ func tomlKind(kind unstable.Kind) Kind {
 func (t *tomlReader) text(n *unstable.Node) (text string, start, end int) {
 	start, end = bounds(n.Raw)
 	switch raw := t.Text[start:end]; {
+	case len(raw) == len(n.Data): // bare
+		return raw, start, end
 	case strings.HasPrefix(raw, `"""`), strings.HasPrefix(raw, "'''"):
 		start, end = start+3, end-3
 	case strings.HasPrefix(raw, `"`), strings.HasPrefix(raw, "'"):
 		start, end = start+1, end-1
 	}
-	if text = t.Text[start:end]; text != string(n.Data) {
+	if text = t.Text[start:end]; len(text) != len(n.Data) { // every escape is longer than what it stands for
 		text = string(n.Data)
 	}
 	return text, start, end
