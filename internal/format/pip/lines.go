@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -131,11 +130,14 @@ func lineEnd(text string) (length int, ending string) {
 	return len(text), ""
 }
 
-var codingComment = regexp.MustCompile(`^#.*?coding[:=]\s*([-\w.]+)`)
+var codingComment = pattern(`^#.*?coding[:=]\s*([-\w.]+)`)
 
 // checkCoding looks for a comment that makes pip decode the file in another way than we do.
 func (p *parser) checkCoding(start, end int) {
-	m := codingComment.FindStringSubmatch(p.Text[start:end])
+	if !strings.Contains(p.Text[start:end], "coding") {
+		return
+	}
+	m := codingComment().FindStringSubmatch(p.Text[start:end])
 	if m == nil {
 		return
 	}

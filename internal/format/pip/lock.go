@@ -2,7 +2,6 @@ package pip
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -34,12 +33,12 @@ func (f *File) Lock() *model.Lock {
 	return lock
 }
 
-var compileCommand = regexp.MustCompile(`^(pip-compile|uv pip compile|uv export|make)( [\w./=:,@+-]+)*$`)
+var compileCommand = pattern(`^(pip-compile|uv pip compile|uv export|make)( [\w./=:,@+-]+)*$`)
 
 // safeCommand returns the header's command if it is fit to recommend. It is text from the
 // repository, so it must be a known program with plain arguments.
 func (h Header) safeCommand() string {
-	if !compileCommand.MatchString(h.Command) {
+	if h.Command == "" || !compileCommand().MatchString(h.Command) {
 		return ""
 	}
 	return h.Command

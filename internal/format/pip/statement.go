@@ -2,7 +2,6 @@ package pip
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -129,25 +128,4 @@ func (p *parser) orphan(hash Option) {
 	}
 	p.misread(hash.Span, subject, "this --hash belongs to no requirement, so pip drops it",
 		"end the line above with a backslash, and put no comment or blank line between them")
-}
-
-var (
-	variable   = regexp.MustCompile(`\$\{[A-Z0-9_]+\}`)
-	credential = regexp.MustCompile(`://[^/\s]*@|[?&][\w-]+=[^&\s]*`)
-)
-
-// checkVariables reports whether the environment can change more of a line than a URL's credentials.
-func (p *parser) checkVariables(l line) bool {
-	if !strings.Contains(l.text, "${") {
-		return false
-	}
-	masked := credential.ReplaceAllStringFunc(l.text, func(s string) string { return strings.Repeat("_", len(s)) })
-	found := variable.FindStringIndex(masked)
-	if found == nil {
-		return false
-	}
-	name := l.slice(found[0], found[1])
-	p.misread(name.Span, name.Value, "pip replaces "+name.Value+" from the environment, so the file does not say what is installed",
-		"write the value out; keep variables for the credentials of a URL")
-	return true
 }
