@@ -52,6 +52,8 @@ type Finding struct {
 	// Rule and Fingerprint are set by the engine.
 	Rule        *Rule
 	Fingerprint string
+
+	unanswered bool
 }
 
 // A Note points to another place that explains a finding.

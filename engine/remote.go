@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/sourcegraph/conc/iter"
 )
 
 // A Remote answers a network rule's questions. The engine itself opens no connection.
 //
 // It may be called from any number of goroutines, and asks a server each thing but a download
 // only once: nobody may change what it returns. An error that is neither a [*Refusal] nor
-// [ErrTooLarge] means that there was no answer; see [Pass.Unanswered].
+// [ErrTooLarge] means that there was no answer; see [Unanswered].
 type Remote interface {
 	// Get reads a small document as an anonymous reader would.
 	Get(ctx context.Context, r Request) ([]byte, error)
@@ -98,13 +101,32 @@ func (refs Refs) Find(name string) (Ref, bool) {
 	return Ref{}, false
 }
 
-var errUnanswered = errors.New("some questions got no answer, and are reported as unknown (--verbose shows them)")
+// Unanswered returns the finding that something could not be checked for want of an answer. That
+// is neither a defect nor a pass: unless the finding is ignored, the run counts as unfinished.
+func Unanswered(at Span, subject string, err error) Finding {
+	return Finding{Span: at, Severity: Unknown, Subject: subject, Message: subject + " could not be checked: " + err.Error(), unanswered: true}
+}
 
-// Unanswered reports that something could not be checked for want of an answer, which is neither
-// a defect nor a pass, and records that the rule could not finish.
-func (p *Pass) Unanswered(at Span, subject string, err error) {
-	p.Report(Finding{Span: at, Severity: Unknown, Subject: subject, Message: subject + " could not be checked: " + err.Error()})
-	if !errors.Is(p.err, errUnanswered) {
-		p.Fail(fmt.Errorf("%w; the first: %s", errUnanswered, Redact(err.Error())))
+// Unanswered reports the finding that [Unanswered] returns.
+func (p *Pass) Unanswered(at Span, subject string, err error) { p.Report(Unanswered(at, subject, err)) }
+
+// Ask runs questions side by side, since each waits for a server, and reports their findings.
+func (p *Pass) Ask(questions []func() []Finding) {
+	// The remote bounds what is asked at once. This only has to keep it busy.
+	mapper := iter.Mapper[func() []Finding, []Finding]{MaxGoroutines: 64}
+	for _, finding := range slices.Concat(mapper.Map(questions, func(ask *func() []Finding) []Finding { return (*ask)() })...) {
+		p.Report(finding)
 	}
+}
+
+// unanswered returns why a run with these findings is unfinished, or nil.
+func unanswered(findings []Finding) error {
+	open := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !f.unanswered })
+	switch len(open) {
+	case 0:
+		return nil
+	case 1:
+		return errors.New(open[0].Message)
+	}
+	return fmt.Errorf("%s; %d more got no answer, which --verbose shows", open[0].Message, len(open)-1)
 }

@@ -80,7 +80,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		Findings: findings,
 		Ignored:  ignores.silenced,
 		Coverage: coverage(entries, scope),
-		Err:      errors.Join(append(r.errs, ctx.Err())...),
+		Err:      errors.Join(append(r.errs, unanswered(findings), ctx.Err())...),
 		snapshot: job.Snapshot,
 	}, nil
 }

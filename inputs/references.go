@@ -66,7 +66,7 @@ func dockerfiles(s *engine.Snapshot, builds []usage.Build) []*dockerfile.File {
 	files := s.FindBuilt(dockerfile.Named)
 	for _, build := range builds {
 		if build.Dockerfile != nil {
-			files = append(files, build.Dockerfile)
+			files = append(files, behindLink(s, build.Dockerfile))
 		}
 	}
 	slices.SortFunc(files, func(a, b *engine.File) int { return cmp.Compare(a.Path, b.Path) })
@@ -77,12 +77,22 @@ func dockerfiles(s *engine.Snapshot, builds []usage.Build) []*dockerfile.File {
 	return slices.DeleteFunc(parsed, func(f *dockerfile.File) bool { return f == nil })
 }
 
+// behindLink keeps a file that is reached under two names from being judged twice.
+func behindLink(s *engine.Snapshot, f *engine.File) *engine.File {
+	if f != nil && f.Target() != "" && dockerfile.Named(f.Target()) {
+		return cmp.Or(s.File(f.Target()), f)
+	}
+	return f
+}
+
 // used is all that the repository uses and builds.
 var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
 	var all usage.Usage
 	all.Add(declared.Get(s))
 	builds := map[*engine.File][]usage.Build{}
-	for _, build := range all.Builds {
+	for i, build := range all.Builds {
+		build.Dockerfile = behindLink(s, build.Dockerfile)
+		all.Builds[i] = build
 		builds[build.Dockerfile] = append(builds[build.Dockerfile], build)
 	}
 	for _, f := range dockerfiles(s, all.Builds) {

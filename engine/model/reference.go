@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -98,3 +99,25 @@ var fullVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // Release reports whether the tag is a full version such as v4.2.0, which should never move.
 // A shorter one, such as v4, is meant to.
 func (r *Reference) Release() bool { return fullVersion().MatchString(r.Tag) }
+
+// Repository returns the git repository of an action or hook.
+func (r *Reference) Repository() engine.Repository {
+	if r.Kind == Action {
+		return engine.Repository{Address: r.Name[:len(r.Source)], OnGitHub: true}
+	}
+	return engine.Repository{Address: r.Name}
+}
+
+// Commented returns the tag that a version comment means. Comments often drop or add a v, and
+// leave out the directory by which a repository of several actions tells their tags apart.
+func (r *Reference) Commented(refs engine.Refs) (engine.Ref, bool) {
+	bare := strings.TrimPrefix(r.Tag, "v")
+	for _, prefix := range []string{path.Base(r.Name) + "/", path.Base(r.Name) + "-", ""} {
+		for _, version := range []string{r.Tag, "v" + bare, bare} {
+			if tag, ok := refs["refs/tags/"+prefix+version]; ok {
+				return tag, true
+			}
+		}
+	}
+	return engine.Ref{}, false
+}

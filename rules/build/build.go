@@ -11,5 +11,6 @@ func Rules() []*engine.Rule {
 		actionPin,
 		hookPin,
 		pinAgreement,
+		pinCurrent,
 	}
 }

@@ -10,5 +10,6 @@ func Rules() []*engine.Rule {
 	return []*engine.Rule{
 		tagPlusDigest,
 		imageLedger,
+		imageCurrent,
 	}
 }

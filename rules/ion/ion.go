@@ -17,5 +17,6 @@ func Rules() []*engine.Rule {
 		annotationConsistent,
 		fetchAdopted,
 		charterMonotonic,
+		fetchMatches,
 	}
 }

@@ -57,11 +57,11 @@ func slotIn(at engine.Span, ref *model.Reference) model.Slot {
 	text := strings.TrimRight(at.Text(), `"'}`)
 	end := at.Start + len(text)
 	switch {
+	case ref.Fault != "" && (ref.Tag == "" || ref.Digest == ""): // nothing says which image was meant, or where it goes
 	case ref.Digest != "":
 		if i := strings.LastIndex(text, ref.Digest); i >= 0 {
 			return model.Slot{Pin: at.File.Span(at.Start+i, at.Start+i+len(ref.Digest))}
 		}
-	case ref.Fault != "":
 	case strings.HasSuffix(text, ref.Resolved),
 		ref.Tag != "" && strings.HasSuffix(text, ":"+ref.Tag),
 		ref.Tag != "" && strings.HasSuffix(at.Text(), "-"+ref.Tag+"}"),

@@ -96,7 +96,13 @@ func (x *expression) chain(operator string, decisive bool, part func() operand) 
 	left := part()
 	for x.accept(operator) {
 		right := part()
-		if is, known := left.truth(); !known {
+		is, known := left.truth()
+		if !known {
+			if is, known = x.guess(); known && !is {
+				left = operand{kind: tree.Null}
+			}
+		}
+		if !known {
 			left = unknown(left.Missing)
 		} else if is != decisive {
 			left = right

@@ -2,7 +2,9 @@ package workflow
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -16,6 +18,8 @@ const (
 	// slsaGenerator checks at run time that it was called by a release tag.
 	slsaGenerator = "slsa-framework/slsa-github-generator"
 )
+
+var repositoryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]*/\.?[\w-][\w.-]*$`) })
 
 // Usage returns the actions, workflows and images that all workflows and actions use and build.
 func Usage(s *engine.Snapshot) usage.Usage {
@@ -70,7 +74,7 @@ func reference(uses model.Text) *model.Reference {
 	name, revision, _ := uses.Cut("@")
 	owner, rest, _ := strings.Cut(name.Value, "/")
 	repository, subpath, _ := strings.Cut(rest, "/")
-	if repository == "" || strings.ContainsAny(uses.Value, "${} ") {
+	if !repositoryName().MatchString(owner+"/"+repository) || strings.ContainsAny(uses.Value, "${} ") {
 		ref.Unresolved = "it is not of the form OWNER/REPOSITORY@REVISION, so something must replace it before use"
 		return ref
 	}

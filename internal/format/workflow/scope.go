@@ -9,8 +9,11 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// maxLookups bounds the work on one text, and so ends variables that refer to each other.
-const maxLookups = 200
+const (
+	// maxLookups bounds the work on one text, and so ends variables that refer to each other.
+	maxLookups = 200
+	maxGuesses = 4
+)
 
 // A Scope is a place in a file at which expressions can be evaluated. It knows the matrix, env
 // and the defaults of inputs. All else is decided at run time.
@@ -28,7 +31,7 @@ func (st *Step) Scope() Scope { return Scope{job: st.Job, step: st} }
 // Expand returns each distinct value that a text takes over the runs of the matrix. There is at
 // least one. It is meant for short texts: a value is given up beyond 4096 bytes.
 func (s Scope) Expand(text string) []expand.Value {
-	return s.each(func(e *evaluator) operand { return operand{Value: e.interpolate(text)} })
+	return s.each(0, func(e *evaluator) operand { return operand{Value: e.interpolate(text)} })
 }
 
 // Constant returns the value of a text, if it is known and the same in each run of the matrix.
@@ -38,9 +41,10 @@ func (s Scope) Constant(text string) (string, bool) {
 }
 
 // expandImage is like Expand, but where the text is one expression that gives a mapping, as a
-// container may be, it takes that mapping's image.
+// container may be, it takes that mapping's image. It also follows both ways of a condition that
+// is decided at run time, since either image may run.
 func (s Scope) expandImage(text string) []expand.Value {
-	return s.each(func(e *evaluator) operand {
+	return s.each(maxGuesses, func(e *evaluator) operand {
 		result := e.text(text)
 		if result.node.Kind() == tree.Map {
 			return e.member(result, "image")
@@ -49,16 +53,20 @@ func (s Scope) expandImage(text string) []expand.Value {
 	})
 }
 
-func (s Scope) each(evaluate func(*evaluator) operand) []expand.Value {
+func (s Scope) each(guesses int, evaluate func(*evaluator) operand) []expand.Value {
 	var values []expand.Value
 	seen := map[string]bool{}
 	for _, run := range s.job.matrix() {
-		e := evaluator{Scope: s, run: run}
-		if value := evaluate(&e).Value; !seen[value.Text] {
-			seen[value.Text] = true
-			values = append(values, value)
+		usedMatrix := false
+		for ways, guessed := 0, 0; ways < 1<<guessed; ways++ {
+			e := evaluator{Scope: s, run: run, guesses: guesses, ways: ways}
+			if value := evaluate(&e).Value; !seen[value.Text] {
+				seen[value.Text] = true
+				values = append(values, value)
+			}
+			guessed, usedMatrix = max(guessed, guesses-e.guesses), usedMatrix || e.usedMatrix
 		}
-		if !e.usedMatrix {
+		if !usedMatrix {
 			break
 		}
 	}
@@ -99,6 +107,17 @@ type evaluator struct {
 	run        combination
 	usedMatrix bool
 	lookups    int
+	// guesses is how many more unknown conditions may be guessed, and ways has a bit for each.
+	guesses, ways int
+}
+
+func (e *evaluator) guess() (is, made bool) {
+	if e.guesses == 0 {
+		return false, false
+	}
+	is = e.ways&1 == 1
+	e.guesses, e.ways = e.guesses-1, e.ways>>1
+	return is, true
 }
 
 func (e *evaluator) interpolate(text string) expand.Value {

@@ -1,0 +1,109 @@
+package pin
+
+import (
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+// An outcome is the pin that a reference is to have, or the reason for which it is left.
+type outcome struct {
+	ref    *model.Reference
+	digest string
+	// index is what the ledger is to record, if it has to change.
+	index  *engine.Manifest
+	reason string
+	cause  Cause
+}
+
+func (o outcome) leave(cause Cause, reason string) outcome {
+	return outcome{ref: o.ref, reason: reason, cause: cause}
+}
+
+func (o outcome) fail(err error) outcome {
+	if engine.IsAbsent(err) {
+		return o.leave(Unpinnable, err.Error())
+	}
+	return o.leave(Unanswered, err.Error())
+}
+
+func (p *planner) resolve(ref *model.Reference) outcome {
+	o := outcome{ref: ref, digest: ref.Digest}
+	advice := p.reported[ref.Written.Span].Help
+	switch {
+	case ref.Unresolved != "":
+		return o.leave(Unknown, ref.Unresolved)
+	case ref.Kind == model.Image && ref.Source != "" && (ref.Slot.Open() || ref.Pinned()) && inputs.VersionOf(ref).Tag != "":
+		o = p.resolveImage(o)
+	case (ref.Kind == model.Action || ref.Kind == model.Hook) && (ref.Slot.Open() || ref.Pinned()):
+		o = p.resolveCommit(o)
+	default:
+		return o.leave(Unpinnable, advice)
+	}
+	if o.reason == "" && o.digest != ref.Digest && !ref.Slot.Open() {
+		return o.leave(Unpinnable, "no edit of one place would move it; write "+o.digest)
+	}
+	return o
+}
+
+func (p *planner) resolveImage(o outcome) outcome {
+	ref, tag := o.ref, inputs.VersionOf(o.ref).Tag
+	entry, other := p.ledger.Find(ref.Source, tag), inputs.PinnedElsewhere(p.snapshot, ref)
+	// What the repository has already settled on is kept, so that its pins go on agreeing.
+	settled := ""
+	switch {
+	case p.update:
+	case ref.Pinned() && entry != nil && entry.Digest.Value != ref.Digest:
+		return o.leave(Unpinnable, "the ledger has another digest; write that, or pass --update to move both")
+	case ref.Pinned():
+		settled = ref.Digest
+	case entry != nil:
+		settled = entry.Digest.Value
+	case other != nil:
+		settled = other.Digest
+	}
+	if settled != "" && (p.ledger == nil || entry != nil) {
+		o.digest = settled
+		return o
+	}
+	wanted := ref.Source + ":" + tag
+	if settled != "" {
+		wanted = ref.Source + "@" + settled
+	}
+	var err error
+	if p.ledger == nil {
+		o.digest, err = p.remote.Digest(p.ctx, wanted)
+	} else if o.index, err = p.remote.Manifest(p.ctx, wanted); err == nil {
+		o.digest = o.index.Digest
+	}
+	switch {
+	case err != nil:
+		return o.fail(err)
+	case entry != nil && entry.Lacks(o.index) != "":
+		return o.leave(Unpinnable, "the tag no longer has an image for "+entry.Lacks(o.index)+", which the ledger lists")
+	}
+	return o
+}
+
+func (p *planner) resolveCommit(o outcome) outcome {
+	ref := o.ref
+	if other := inputs.PinnedElsewhere(p.snapshot, ref); other != nil && !p.update && ref.Release() && other.Tag == ref.Tag {
+		o.digest = other.Digest
+		return o
+	}
+	refs, err := p.remote.Refs(p.ctx, ref.Repository())
+	if err != nil {
+		return o.fail(err)
+	}
+	target, found := refs.Find(ref.Tag)
+	if !found && ref.Pinned() {
+		target, found = ref.Commented(refs)
+	}
+	switch {
+	case !found:
+		return o.leave(Unpinnable, "the repository has no tag or branch "+ref.Tag)
+	case ref.Digest != target.Object:
+		o.digest = target.Commit
+	}
+	return o
+}
