@@ -83,6 +83,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.ionCommand(),
 		a.envelopeCommand(),
 		a.lspCommand(),
+		a.pinCommand(),
 		a.schemaCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),
