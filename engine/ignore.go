@@ -28,7 +28,7 @@ func (ig *Ignore) Inline() bool { return ig.statement.File != nil }
 
 // Comments tells the engine that leader starts a comment, so that it can find inline ignores.
 func (r *Reading) Comments(leader string) {
-	if !r.marked {
+	if !r.marked() {
 		return
 	}
 	for from := 0; ; {
@@ -52,7 +52,7 @@ func startsWithSpace(s string) bool { return s == "" || strings.ContainsAny(s[:1
 // Statement tells the engine of a statement that may run over several lines, so that one ignore
 // silences all of it. Any other line is a statement by itself.
 func (r *Reading) Statement(start, end int) {
-	if r.marked {
+	if r.marked() {
 		first, last := r.File.Position(start).Line, r.File.Position(max(start, end-1)).Line
 		r.statements = append(r.statements, r.File.Span(r.File.Line(first).Start, r.File.Line(last).End))
 	}

@@ -60,7 +60,8 @@ func (p *Parser[T]) parse(f *File) *parsed[T] {
 		if err := checkReadable(f, cmp.Or(p.Limit, DefaultLimit)); err != nil {
 			return &parsed[T]{err: err}
 		}
-		r := &Reading{File: f, Text: f.Text(), marked: strings.Contains(f.Text(), ignoreMarker)}
+		r := &Reading{File: f, Text: f.Text()}
+		r.marked = sync.OnceValue(func() bool { return strings.Contains(r.Text, ignoreMarker) })
 		value, err := p.Parse(r)
 		return &parsed[T]{value: value, err: err, ignores: r.ignores()}
 	})
@@ -93,7 +94,7 @@ type Reading struct {
 	File *File
 	Text string
 
-	marked     bool // the text holds an ignore, so comments and statements matter
+	marked     func() bool // whether the text holds an ignore; a format without comments never asks
 	comments   []Span
 	statements []Span
 }
