@@ -137,10 +137,20 @@ func within(was, now *Pin) Verb {
 		return Pinned
 	case was.Build != now.Build, was.commit() != now.commit() && was.Kind != string(model.Action) && was.Kind != string(model.Hook):
 		return Changed
-	case !slices.Equal(was.Hashes, now.Hashes):
+	}
+	dropped, added := len(was.hashesBeyond(now)) > 0, len(now.hashesBeyond(was)) > 0
+	if dropped && added || (dropped || added) && !now.incidental {
 		return Rehashed
 	}
 	return ""
+}
+
+// hashesBeyond returns the hashes that p has and other lacks.
+func (p *Pin) hashesBeyond(other *Pin) []string {
+	return slices.DeleteFunc(slices.Clone(p.Hashes), func(hash string) bool {
+		_, shared := slices.BinarySearch(other.Hashes, hash)
+		return shared
+	})
 }
 
 func between(was, now *Pin) Verb {

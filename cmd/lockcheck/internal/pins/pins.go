@@ -24,6 +24,8 @@ type Pin struct {
 	Hashes []string `json:"hashes"`
 	Path   string   `json:"path"`
 	Line   int      `json:"line"`
+
+	incidental bool // its tool lists only the hashes that are in use
 }
 
 // List returns the pins of the files that the snapshot covers, by place. Secrets are hidden.
@@ -56,6 +58,7 @@ func ofPackage(lock *model.Lock, pkg *model.Package) Pin {
 	if pin.Source == "" && len(pkg.Artifacts) > 0 {
 		pin.Source = pkg.Artifacts[0].URL.Value
 	}
+	pin.incidental = slices.ContainsFunc(pkg.Artifacts, func(a model.Artifact) bool { return a.Incidental })
 	for hash := range pkg.Hashes() {
 		pin.Hashes = append(pin.Hashes, hash.String())
 	}

@@ -93,10 +93,7 @@ func (c Change) side(pin *Pin) string {
 
 // ownHashes describes the hashes that one pin has and the other lacks.
 func ownHashes(pin, other *Pin) string {
-	own := slices.DeleteFunc(slices.Clone(pin.Hashes), func(hash string) bool {
-		_, shared := slices.BinarySearch(other.Hashes, hash)
-		return shared
-	})
+	own := pin.hashesBeyond(other)
 	switch len(own) {
 	case 0:
 		return fmt.Sprintf("(%d kept)", len(pin.Hashes))
