@@ -41,7 +41,8 @@ func generate(r *rand.Rand) locktest.Repository {
 	blocks, sums := map[string]string{}, map[string]string{}
 	for _, pkg := range graph.All {
 		sums[pkg.Name] = locktest.Hex(r, 32)
-		blocks[pkg.Name] = fmt.Sprintf("\n[[package]]\nname = %q\nversion = %q\ndependencies = %s\nfiles = [{file = \"%s-%s.zip\", hash = \"sha256:%s\"}]\n",
+		blocks[pkg.Name] = fmt.Sprintf("\n[[package]]\nname = %q\nversion = %q\ndependencies = %s\n"+
+			"files = [{file = \"%s-%s.zip\", hash = \"sha256:%s\"}]\n",
 			pkg.Name, pkg.Version, list(pkg.Needs, `"absent; python_version < '3'"`), pkg.Name, pkg.Version, sums[pkg.Name])
 		lock += blocks[pkg.Name]
 	}

@@ -25,7 +25,8 @@ func generate(r *rand.Rand) locktest.Repository {
 		hashed = append(hashed, fmt.Sprintf(`%q:">=%s"`, pkg.Name, pkg.Version[:1]))
 	}
 	slices.Sort(hashed)
-	content := fmt.Sprintf(`{"_meta":{"requires":{},"sources":%s},"default":{%s},"develop":{},"docs":{%q:{"git":"https://git.example.org/pine","ref":"main"}}}`,
+	content := fmt.Sprintf(`{"_meta":{"requires":{},"sources":%s},"default":{%s},"develop":{},`+
+		`"docs":{%q:{"git":"https://git.example.org/pine","ref":"main"}}}`,
 		sources, strings.Join(hashed, ","), []string{"Pine", "pine"}[r.IntN(2)])
 	lock := fmt.Sprintf("{\n\"_meta\": {\"hash\": {\"sha256\": \"%x\"}, \"pipfile-spec\": 6, \"sources\": %s},\n\"default\": {\n",
 		sha256.Sum256([]byte(content)), sources)
@@ -35,7 +36,8 @@ func generate(r *rand.Rand) locktest.Repository {
 		lines[pkg.Name] = fmt.Sprintf("%q: {\"hashes\": [\"sha256:%s\"], \"version\": \"==%s\"},\n", pkg.Name, sums[pkg.Name], pkg.Version)
 		lock += lines[pkg.Name]
 	}
-	lock += "\"app\": {\"editable\": true, \"path\": \".\"}\n},\n\"docs\": {\"pine\": {\"git\": \"https://git.example.org/pine\", \"ref\": \"" + commit + "\"}}\n}\n"
+	lock += "\"app\": {\"editable\": true, \"path\": \".\"}\n},\n" +
+		"\"docs\": {\"pine\": {\"git\": \"https://git.example.org/pine\", \"ref\": \"" + commit + "\"}}\n}\n"
 	const file = "Pipfile.lock"
 	sum, direct := sums[locktest.Pick(r, graph.All).Name], locktest.Pick(r, graph.Direct).Name
 	return locktest.Repository{

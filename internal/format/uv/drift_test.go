@@ -71,7 +71,7 @@ requires-dev = { dev = [{ name = "elm", specifier = "==3" }], lint = [{ name = "
 )
 
 func TestEdits(t *testing.T) {
-	const stale, restated, withdrawn = "pyproject.toml manifest-in-sync error", "pyproject.toml manifest-in-sync warning", "uv.lock manifest-in-sync warning"
+	const stale, restated = "pyproject.toml manifest-in-sync error", "pyproject.toml manifest-in-sync warning"
 	for name, c := range map[string]struct{ old, new, want string }{
 		"nothing":                    {},
 		"no recorded requirements":   {old: metadata},
@@ -85,7 +85,7 @@ func TestEdits(t *testing.T) {
 		"other repository":           {`/birch", tag`, `/fork", tag`, stale},
 		"source removed":             {"birch = { git", "unused = { git", stale},
 		"added to an included group": {`["elm==3"]`, `["elm==3", "fir"]`, stale},
-		"group no longer included":   {`{ include-group = "lint" }`, "", withdrawn},
+		"group no longer included":   {`{ include-group = "lint" }`, "", "uv.lock manifest-in-sync warning"},
 		"changed override":           {"elm==4", "elm==5", stale},
 		"violated constraint":        {"[tool.uv]\n", "[tool.uv]\nconstraint-dependencies = [\"alder-tools<1.2\"]\n", stale},
 		"new constraint":             {"[tool.uv]\n", "[tool.uv]\nconstraint-dependencies = [\"alder-tools<9\"]\n", restated},
