@@ -81,6 +81,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.diffCommand(),
 		a.stampCommand(),
 		a.ionCommand(),
+		a.lockCommand(),
 		a.envelopeCommand(),
 		a.lspCommand(),
 		a.pinCommand(),
