@@ -24,9 +24,14 @@ func newSilencer(job Job, entries []entry) *silencer {
 		s.reviewed = slices.Clone(s.configured)
 	}
 	for _, e := range entries {
-		// Two parsers of one file find the same comments. The longer statement counts.
+		// Two parsers of one file find the same comments. Of a statement and one inside it, as a line of
+		// a script is in a YAML block, the inner counts. Of two that start together, the longer.
 		ignores := slices.SortedFunc(slices.Values(e.ignores), func(a, b *Ignore) int {
-			return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(b.statement.End, a.statement.End))
+			return cmp.Or(
+				cmp.Compare(a.Span.Start, b.Span.Start),
+				cmp.Compare(b.statement.Start, a.statement.Start),
+				cmp.Compare(b.statement.End, a.statement.End),
+			)
 		})
 		var uses []*IgnoreUse
 		for _, ignore := range slices.CompactFunc(ignores, func(a, b *Ignore) bool { return a.Span == b.Span }) {

@@ -26,6 +26,7 @@ func Addresses(s *engine.Snapshot) iter.Seq[model.Text] {
 		for _, address := range vaibify.Addresses(s) {
 			visit(address)
 		}
+		commandAddresses(s, visit)
 	}
 }
 

@@ -14,5 +14,7 @@ func LoadAll(s *engine.Snapshot) {
 	group.Go(func() { References.Get(s) })
 	group.Go(func() { Notebooks.Get(s) })
 	group.Go(func() { Checksums.Get(s) })
+	group.Go(func() { Installs.Get(s) })
+	group.Go(func() { Downloads.Get(s) })
 	group.Wait()
 }

@@ -7,15 +7,16 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 )
 
-// requirementsFiles loads the files that are named as pip's are or that the lock policy names, and
-// all that they include.
+// requirementsFiles loads the files that are named as pip's are or that the lock policy or an
+// install names, and all that they include.
 var requirementsFiles = &engine.Loader[[]*pip.File]{Load: func(s *engine.Snapshot) []*pip.File {
 	files := s.Find(func(name string) bool { return pip.Named(name) && lockFormatOf(name) == nil })
 	iter.ForEach(files, func(f **engine.File) { pip.Parser.Get(s, *f) }) // in parallel, as Reach goes one by one
-	return pip.Reach(s, append(files, Family.Get(s).Files()...)...)
+	return pip.Reach(s, slices.Concat(files, Family.Get(s).Files(), installer.Requirements(s, Commands.Get(s)))...)
 }}
 
 func pipLocks(s *engine.Snapshot) []*model.Lock {

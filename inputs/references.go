@@ -16,6 +16,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/format/gitlab"
 	"github.com/lockcheck/lockcheck/internal/format/image"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/kubernetes"
 	"github.com/lockcheck/lockcheck/internal/format/precommit"
 	"github.com/lockcheck/lockcheck/internal/format/usage"
@@ -89,6 +90,7 @@ func behindLink(s *engine.Snapshot, f *engine.File) *engine.File {
 var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
 	var all usage.Usage
 	all.Add(declared.Get(s))
+	all.Add(installer.Images(s, Commands.Get(s)))
 	builds := map[*engine.File][]usage.Build{}
 	for i, build := range all.Builds {
 		build.Dockerfile = behindLink(s, build.Dockerfile)

@@ -10,7 +10,14 @@ func Rules() []*engine.Rule {
 	return []*engine.Rule{
 		actionPin,
 		hookPin,
+		lockedInstall,
+		verifiedDownload,
 		pinAgreement,
+		lockPath,
+		lateInstall,
+		cacheKey,
+		unmaskedGate,
+		systemPackagePin,
 		pinCurrent,
 	}
 }

@@ -29,7 +29,9 @@ type line struct {
 var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: parse}
 
 // Default reports whether make reads a file of this name when it is given none.
-func Default(base string) bool { return base == "Makefile" || base == "makefile" || base == "GNUmakefile" }
+func Default(base string) bool {
+	return base == "Makefile" || base == "makefile" || base == "GNUmakefile"
+}
 
 // Named reports whether a path is that of a Makefile or of a part of one.
 func Named(name string) bool {

@@ -7,47 +7,28 @@ import (
 )
 
 // Ignores tells the engine how far an inline ignore reaches in a file that holds shell text: over a
-// line and those that continue it, and from the key of a YAML block over the whole block.
+// line and those that continue it.
 func Ignores(r *engine.Reading) {
 	if !strings.Contains(r.Text, "lockcheck:ignore") {
 		return
 	}
 	r.Comments("#")
-	const none = -1
-	start, block, blockIndent := none, none, 0
-	offset, end := 0, 0
+	start, offset := -1, 0
 	for line := range strings.Lines(r.Text) {
-		code := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		if block != none && code != "" && indent <= blockIndent {
-			r.Statement(block, end)
-			block = none
-		}
-		if code != "" && code[0] != '#' {
-			code, _, _ = strings.Cut(code, " #")
-			code, end = strings.TrimSpace(code), offset+len(strings.TrimRight(line, "\r\n"))
-			if start == none {
+		if code, _, _ := strings.Cut(strings.TrimSpace(line), " #"); code != "" && code[0] != '#' {
+			if start < 0 {
 				start = offset
 			}
-			switch {
-			case block == none && opensBlock(code):
-				block, blockIndent, start = offset, indent, none
-				if strings.HasPrefix(code, "- ") && strings.Contains(code, ":") {
-					blockIndent += len("- ")
-				}
-			case !strings.HasSuffix(code, `\`) && !strings.HasSuffix(code, "|") && !strings.HasSuffix(code, "&&"):
-				r.Statement(start, end)
-				start = none
+			if !continues(strings.TrimSpace(code)) {
+				r.Statement(start, offset+len(strings.TrimRight(line, "\r\n")))
+				start = -1
 			}
 		}
 		offset += len(line)
 	}
-	if block != none {
-		r.Statement(block, end)
-	}
 }
 
-func opensBlock(line string) bool {
-	line = strings.TrimRight(line, "+-")
-	return strings.HasSuffix(line, ": |") || strings.HasSuffix(line, ": >") || line == "- |" || line == "- >"
+func continues(line string) bool {
+	opensYAMLBlock := strings.HasSuffix(line, ": |") || line == "- |"
+	return strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "&&") || strings.HasSuffix(line, "|") && !opensYAMLBlock
 }

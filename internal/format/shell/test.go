@@ -71,7 +71,9 @@ func unsettled(word model.Word) bool { return word.Varies || !word.Known() }
 // testWords spells out the expression in [[ ]] as the arguments of test.
 func (p *process) testWords(expr syntax.TestExpr, f flow) []model.Word {
 	var words []model.Word
-	operator := func(name string) { words = append(words, model.Word{Text: model.Text{Value: name, Span: p.script.At(expr)}}) }
+	operator := func(name string) {
+		words = append(words, model.Word{Text: model.Text{Value: name, Span: p.script.At(expr)}})
+	}
 	var visit func(syntax.TestExpr)
 	visit = func(expr syntax.TestExpr) {
 		switch expr := expr.(type) {
@@ -110,4 +112,6 @@ func (p *process) matches(subject model.Word, patterns []*syntax.Word, f flow) o
 
 func isPattern(word model.Word) bool { return strings.ContainsAny(word.Value, "*?[") }
 
-func isCount(items []model.Word) bool { return len(items) > 1 && items[0].Value == "1" && items[1].Value == "2" }
+func isCount(items []model.Word) bool {
+	return len(items) > 1 && items[0].Value == "1" && items[1].Value == "2"
+}

@@ -175,7 +175,9 @@ func (p *process) unknown(name string) model.Word {
 // lookup returns the words of a parameter, and whether it is known what they are. A parameter that
 // is known not to be set has none.
 func (p *process) lookup(name string) ([]model.Word, bool) {
-	one := func(value string) ([]model.Word, bool) { return []model.Word{{Text: model.Text{Value: value}}}, value != "" }
+	one := func(value string) ([]model.Word, bool) {
+		return []model.Word{{Text: model.Text{Value: value}}}, value != ""
+	}
 	if v := p.variables[name]; v != nil {
 		return v.words, true
 	}

@@ -1,0 +1,114 @@
+package inputs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/format/download"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
+	"github.com/lockcheck/lockcheck/internal/format/jobs"
+	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+)
+
+// Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab
+// pipelines, Dockerfiles and dev containers, and then of each script and Makefile by itself.
+var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*model.Job {
+	return jobs.All(s, func() []*dockerfile.File { return Dockerfiles.Get(s) }, func(name string) bool { return vaibify.Generated(s, name) })
+}}
+
+// InstallRuns loads each run of a command that fetches packages, job by job and in order. One line
+// of a script has a run for each job that reaches it.
+var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
+	return installer.Read(s, Commands.Get(s), Locks.Get(s))
+}}
+
+// Installs loads each install once, with the worst verdict of its runs.
+var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
+	installs := worst(InstallRuns.Get(s), func(i *model.Install) (*model.Command, string, int) {
+		if i.HashesOptional {
+			return i.Command, i.Subject, 1
+		}
+		return i.Command, i.Subject, 2 * int(i.Verdict)
+	})
+	for _, install := range installs {
+		if install.Ecosystem != model.System {
+			s.Count(install.Command.Span.File, install.Verdict == model.Fixed)
+		}
+	}
+	return installs
+}}
+
+// Downloads loads each command that fetches an input by its address, once, with the worst verdict of its runs.
+var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot) []*model.Download {
+	var runs []*model.Download
+	for _, job := range Commands.Get(s) {
+		runs = append(runs, download.Read(s, job)...)
+	}
+	downloads := worst(runs, func(d *model.Download) (*model.Command, string, int) {
+		if d.Run {
+			return d.Command, "", 2*int(d.Verdict) + 1
+		}
+		return d.Command, "", 2 * int(d.Verdict)
+	})
+	for _, d := range downloads {
+		s.Count(d.Command.Span.File, d.Verdict == model.Fixed)
+	}
+	return downloads
+}}
+
+// worst keeps, of the runs of one command with one subject, the first that is gravest.
+func worst[T any](runs []T, describe func(T) (c *model.Command, subject string, gravity int)) []T {
+	type site struct {
+		file    *engine.File
+		offset  int
+		subject string
+	}
+	var kept []T
+	index := map[site]int{}
+	for _, run := range runs {
+		c, subject, gravity := describe(run)
+		at := site{c.Span.File, c.Span.Start, subject}
+		if i, seen := index[at]; seen && !c.Echo {
+			if _, _, other := describe(kept[i]); gravity > other {
+				kept[i] = run
+			}
+		} else if !c.Echo {
+			index[at], kept = len(kept), append(kept, run)
+		}
+	}
+	return kept
+}
+
+// commandAddresses visits, as they are written, the URLs that commands fetch from.
+func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
+	seen := map[engine.Span]bool{}
+	word := func(w model.Word) {
+		if !strings.Contains(w.Value, "://") || download.Nearby(w.Value) {
+			return
+		}
+		for _, at := range []engine.Span{w.Span, w.Origin} {
+			if at.File != nil && !seen[at] {
+				seen[at] = true
+				visit(model.Text{Value: at.Text(), Span: at})
+			}
+		}
+	}
+	for _, job := range Commands.Get(s) {
+		for _, c := range job.Commands {
+			if c.Name == "ADD" || !download.Fetches(c.Name) && !installer.Installs(c.Name) || len(c.Args) > 0 && c.Args[0].Value == "run" {
+				continue
+			}
+			for _, arg := range c.Args {
+				word(arg)
+			}
+			for name, value := range c.Env {
+				if slices.ContainsFunc([]string{"INDEX", "REGISTRY", "registry", "FIND_LINKS", "GOPROXY"}, func(part string) bool { return strings.Contains(name, part) }) {
+					word(value)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,276 @@
+// Package download follows what curl, wget, git and a Dockerfile's ADD fetch, to the check of its
+// hash or to its use, whichever comes first.
+package download
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/argv"
+)
+
+// maxOpen is how many of a job's latest downloads a check or a build is compared with.
+const maxOpen = 64
+
+// A use is what a job does with a download. Higher ones are graver.
+type use int
+
+const (
+	untraced use = iota
+	// read is a use as data, which makes it no input of the build.
+	read
+	// prepared is made executable or put on the path. A check may still come before it is run.
+	prepared
+	used
+	run
+)
+
+// A payload is one download on its way through a job.
+type payload struct {
+	command *model.Command
+	url     model.Word
+	// path is where it was first saved, and repository says that this is a clone.
+	path       string
+	repository bool
+
+	use  use
+	how  string // as in "is unpacked"
+	user *model.Command
+
+	verified bool
+	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.
+	doubt string
+	void  *engine.Note
+}
+
+// A tracker follows the downloads of one job.
+type tracker struct {
+	snapshot *engine.Snapshot
+	payloads []*payload
+	// files has what lies at each path, and streams what each command writes to its output.
+	files   map[string]*payload
+	streams map[*model.Command]*payload
+	// programs has what can be run by its bare name.
+	programs map[string]*payload
+	// texts has the commands that wrote to each file, which may be a list of hashes.
+	texts map[string][]*model.Command
+	// digests has the download whose hash a command prints.
+	digests map[*model.Command]*payload
+	// fetchedKey says that a signing key was downloaded, and fingerprint that the job names one.
+	fetchedKey, fingerprint bool
+	remote                  model.Word // of `git remote add`
+}
+
+// Fetches reports whether a program is one that downloads.
+func Fetches(name string) bool {
+	return name == "curl" || name == "wget" || name == "git" || name == "ADD"
+}
+
+// Read returns the downloads of a job that are, or may be, inputs of its build.
+func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
+	if !slices.ContainsFunc(job.Commands, func(c *model.Command) bool { return Fetches(c.Name) }) {
+		return nil
+	}
+	t := &tracker{
+		snapshot: s, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
+		texts: map[string][]*model.Command{}, digests: map[*model.Command]*payload{},
+	}
+	for _, c := range job.Commands {
+		t.command(c)
+	}
+	var downloads []*model.Download
+	for _, p := range t.payloads {
+		if d := p.judge(); d != nil {
+			downloads = append(downloads, d)
+		}
+	}
+	return downloads
+}
+
+func (t *tracker) command(c *model.Command) {
+	if c.OutputFile.Value != "" {
+		name := c.Abs(c.OutputFile.Value)
+		t.texts[name] = append(t.texts[name], c)
+	}
+	switch c.Name {
+	case "curl":
+		t.fetch(c, curl(c))
+	case "wget":
+		t.fetch(c, wget(c))
+	case "ADD":
+		t.add(c)
+	case "git":
+		t.git(c)
+	default:
+		t.fingerprint = t.fingerprint || slices.ContainsFunc(c.Args, holdsFingerprint)
+		if len(t.payloads) > 0 && !t.check(c) {
+			t.consume(c)
+		}
+	}
+}
+
+func (t *tracker) start(c *model.Command, url model.Word) *payload {
+	p := &payload{command: c, url: url}
+	t.payloads = append(t.payloads, p)
+	if host, _ := split(url.Value); strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
+		p.doubt = "the repository does not give its address"
+	} else {
+		p.pin(revision(url.Value))
+	}
+	return p
+}
+
+// pin notes the commit, branch or tag at which a download is taken.
+func (p *payload) pin(revision string) {
+	if model.IsCommit(revision) {
+		p.verified = true
+	} else if strings.HasPrefix(revision, "$") {
+		p.doubt = "the repository does not say whether " + revision + " is a commit"
+	}
+}
+
+func (t *tracker) fetch(c *model.Command, fetches []fetch) {
+	for _, f := range fetches {
+		if !Nearby(f.url.Value) {
+			t.write(c, t.start(c, f.url), f.target)
+		}
+	}
+}
+
+// write notes that a command puts a download at a path, or on its output.
+func (t *tracker) write(c *model.Command, p *payload, target string) {
+	if target == stdout || target == "/dev/stdout" {
+		if t.streams[c], target = p, c.OutputFile.Value; target == "" {
+			return
+		}
+	}
+	if target == "/dev/null" {
+		return
+	}
+	name := c.Abs(target)
+	if t.files[name] = p; p.path == "" {
+		p.path = name
+	}
+	if dir := path.Base(path.Dir(name)); dir == "bin" || dir == "sbin" || dir == "cli-plugins" {
+		t.programs[path.Base(name)] = p
+		p.note(prepared, "is put on the path", c)
+	}
+}
+
+// note records a use, unless the download has been verified by then.
+func (p *payload) note(u use, how string, c *model.Command) {
+	if p != nil && u > p.use && (!p.verified || p.use >= used || u == read) {
+		p.use, p.how, p.user = u, how, c
+	}
+}
+
+// add follows a Dockerfile's ADD, which puts what it fetches into the image.
+func (t *tracker) add(c *model.Command) {
+	line := argv.Syntax{}.Parse(c.Args)
+	url, target := line.Operands[0], line.Operands[1].Value
+	p := t.start(c, url)
+	address, fragment, _ := strings.Cut(url.Value, "#")
+	address, query, _ := strings.Cut(address, "?")
+	if p.repository = strings.HasSuffix(address, ".git") || strings.HasPrefix(address, "git"); p.repository {
+		revision, _, _ := strings.Cut(fragment, ":")
+		p.pin(revision)
+	} else if strings.HasSuffix(target, "/") {
+		target += fileName(url)
+	}
+	p.verified = p.verified || line.Has("--checksum") || p.repository && (strings.Contains(query, "checksum=") || strings.Contains(query, "commit="))
+	t.write(c, p, target)
+	p.note(prepared, "goes into the image", c)
+}
+
+// file returns the download that an argument names, by its path or by a pattern.
+func (t *tracker) file(c *model.Command, name string) *payload {
+	if name == "" || name[0] == '-' {
+		return nil
+	}
+	abs := c.Abs(name)
+	if p := t.files[abs]; p != nil || !strings.Contains(name, "*") {
+		return p
+	}
+	for _, p := range t.latest() {
+		if matched, _ := path.Match(abs, p.path); matched && t.files[p.path] == p { // a bad pattern matches nothing
+			return p
+		}
+	}
+	return nil
+}
+
+func (t *tracker) latest() []*payload { return t.payloads[max(len(t.payloads)-maxOpen, 0):] }
+
+// stream returns the download that one of some commands writes to its output.
+func (t *tracker) stream(commands []*model.Command) *payload {
+	for _, c := range commands {
+		if p := t.streams[c]; p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// input returns the download that a command reads on its standard input.
+func (t *tracker) input(c *model.Command) *payload {
+	if p := t.stream(c.Pipe); p != nil {
+		return p
+	}
+	if c.Input.Opaque() {
+		return t.stream(c.Input.From)
+	}
+	return t.file(c, c.InputFile.Value)
+}
+
+// content returns the download that a word is, as "$(curl …)" is, or that it names.
+func (t *tracker) content(c *model.Command, word model.Word) *payload {
+	if p := t.stream(word.From); p != nil && word.Opaque() {
+		return p
+	}
+	return t.file(c, word.Value)
+}
+
+func (p *payload) judge() *model.Download {
+	d := &model.Download{Command: p.command, URL: p.url, Run: p.use == run}
+	url := p.url.Value
+	switch {
+	case p.verified && p.use < used:
+		return d
+	case p.use == read, p.use == untraced && p.path == "":
+		return nil
+	case p.use == untraced:
+		d.Verdict, d.Message = model.Unknowable, url+" is saved with no check, and what becomes of it cannot be traced"
+	case p.doubt != "":
+		d.Verdict, d.Message = model.Unknowable, url+" "+p.how+", and cannot be judged: "+p.doubt
+	case p.repository:
+		d.Verdict, d.Message = model.Floating, url+" "+p.how+" at whatever commit its branch or tag has that day"
+	case p.verified:
+		d.Verdict, d.Message = model.Floating, url+" "+p.how+" before it is checked"
+	case p.void != nil:
+		d.Verdict, d.Message = model.Floating, url+" "+p.how+" unverified: "+p.void.Message
+		d.Related = append(d.Related, engine.Note{Span: p.void.Span, Message: "this does not verify it"})
+	default:
+		d.Verdict, d.Message = model.Floating, url+" "+p.how+" with no check against a committed hash"
+	}
+	d.Help = p.help()
+	return d
+}
+
+func (p *payload) help() string {
+	switch {
+	case p.command.Name == "ADD" && p.repository:
+		return "name a full commit after the #"
+	case p.command.Name == "ADD":
+		return "add --checksum=sha256:…, with the hash that `sha256sum` prints for the file"
+	case p.repository:
+		return "check out a full commit before using it: `git checkout COMMIT`"
+	case revision(p.url.Value) != "" && p.void == nil:
+		return "put a full commit in the URL in place of " + revision(p.url.Value)
+	case p.path == "":
+		return "save it with -o FILE, and use it only after `echo \"HASH  FILE\" | sha256sum -c &&`"
+	}
+	return "use it only after `echo \"HASH  FILE\" | sha256sum -c &&`, with HASH written in the repository"
+}

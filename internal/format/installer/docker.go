@@ -1,0 +1,151 @@
+package installer
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/image"
+	"github.com/lockcheck/lockcheck/internal/format/usage"
+)
+
+const (
+	runValued argv.Set = "-a --attach --add-host --annotation --cap-add --cap-drop --cgroup-parent --cgroupns --cidfile -c --cpu-shares " +
+		"--cpus --cpuset-cpus --device --dns --dns-search --domainname --entrypoint -e --env --env-file --expose --gpus --group-add " +
+		"--health-cmd --health-interval --health-retries --health-start-period --health-timeout -h --hostname --ip --ip6 --ipc -l --label " +
+		"--label-file --link --log-driver --log-opt --mac-address -m --memory --memory-swap --mount --name --net --network --network-alias " +
+		"--net-alias --pid --pids-limit --platform -p --publish --pull --restart --runtime --security-opt --shm-size --stop-signal " +
+		"--stop-timeout --storage-opt --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir --pod --arch"
+	runFlags argv.Set = "-d --detach -i --interactive -t --tty --rm --init --privileged -P --publish-all -q --quiet --read-only " +
+		"--no-healthcheck --oom-kill-disable --sig-proxy --replace --all-tags"
+	buildValued argv.Set = "-t --tag -f --file --build-arg --build-context --target --platform --cache-from --cache-to --label --network " +
+		"-o --output --progress --secret --ssh --iidfile --metadata-file --builder --add-host --annotation --attest --allow --shm-size --ulimit -m"
+	// official images are pulled under a bare name. Any other such name is likely to be built on the spot.
+	official argv.Set = "alpine amazonlinux archlinux bash buildpack-deps busybox caddy cassandra centos composer consul debian docker " +
+		"eclipse-temurin elasticsearch elixir erlang fedora gcc golang gradle haproxy haskell hello-world httpd influxdb mariadb maven " +
+		"memcached mongo mysql nats neo4j nginx node openjdk perl php postgres pypy python rabbitmq redis registry rockylinux ruby rust " +
+		"swift tomcat traefik ubuntu vault wordpress zookeeper almalinux"
+)
+
+// Images returns the images that the jobs run or pull, and those that they build.
+func Images(s *engine.Snapshot, jobs []*model.Job) usage.Usage {
+	var u usage.Usage
+	for _, job := range jobs {
+		e := containerEngine{snapshot: s, usage: &u}
+		for _, c := range job.Commands {
+			if c.Name == "docker" || c.Name == "podman" || c.Name == "nerdctl" {
+				e.command(c)
+			}
+		}
+	}
+	return u
+}
+
+// A containerEngine remembers the images that one job has made.
+type containerEngine struct {
+	snapshot *engine.Snapshot
+	usage    *usage.Usage
+	made     map[string]bool
+	// loaded says that the job has made images whose names it does not show.
+	loaded bool
+}
+
+func (e *containerEngine) command(c *model.Command) {
+	line := argv.Syntax{Valued: "-H --host --context --config -l --log-level --builder", Ordered: true}.Parse(c.Args)
+	verb := line.Shift()
+	if argv.Set("container image buildx builder").Has(verb) {
+		line = argv.Syntax{Valued: "--builder", Ordered: true}.Parse(line.Operands)
+		verb = line.Shift()
+	}
+	switch verb {
+	case "run", "create", "pull":
+		e.run(c, line.Operands)
+	case "build":
+		e.build(c, argv.Syntax{Valued: buildValued}.Parse(line.Operands))
+	case "tag", "commit", "import":
+		if n := len(line.Operands); n > 1 {
+			e.usage.Builds = append(e.usage.Builds, usage.Build{From: c.Span.File, Tags: e.tags(line.Operands[n-1:])})
+		}
+	case "load", "bake":
+		e.loaded = true
+	}
+}
+
+func (e *containerEngine) tags(words []model.Word) []string {
+	if e.made == nil {
+		e.made = map[string]bool{}
+	}
+	var tags []string
+	for _, word := range words {
+		e.made[strings.TrimSuffix(word.Value, ":latest")], tags = true, append(tags, expanded(word).Text)
+	}
+	return tags
+}
+
+func (e *containerEngine) build(c *model.Command, line argv.Line) {
+	build := usage.Build{From: c.Span.File, Tags: e.tags(line.Values("-t --tag")), Args: expand.Variables{}}
+	e.loaded = e.loaded || len(line.Operands) > 1
+	if n := len(line.Operands); n > 0 && !c.Echo {
+		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
+		if name, presence := c.Locate(e.snapshot, file); presence == model.Present && c.Job.Kind != model.Standalone {
+			build.Dockerfile = e.snapshot.File(name)
+		}
+	}
+	for _, arg := range line.Values("--build-arg") {
+		name, _, given := strings.Cut(arg.Value, "=")
+		if given {
+			build.Args[name] = expanded(argv.From(arg, len(name)+1)).SetAt(name, arg.Span)
+		} else if value, set := c.Env[name]; set {
+			build.Args[name] = expanded(value).SetAt(name, arg.Span)
+		}
+	}
+	for _, context := range line.Values("--build-context") {
+		name, _, _ := strings.Cut(context.Value, "=")
+		build.Contexts = append(build.Contexts, name)
+	}
+	e.usage.Builds = append(e.usage.Builds, build)
+}
+
+func (e *containerEngine) run(c *model.Command, args []model.Word) {
+	line := argv.Syntax{Valued: runValued, Ordered: true}.Parse(args)
+	if len(line.Operands) == 0 || c.Echo || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
+		return
+	}
+	named := line.Operands[0]
+	written := model.Text{Value: named.Span.Text(), Span: named.Span}
+	if quoted := len(written.Value) > 2 && strings.ContainsAny(written.Value[:1], `"'`) && written.Value[0] == written.Value[len(written.Value)-1]; quoted {
+		written = written.Slice(1, len(written.Value)-1)
+	}
+	value := expanded(named)
+	if origin := named.Origin; origin.File != nil && origin != named.Span {
+		value.Origins = []engine.Note{{Span: origin, Message: "its value is set here"}}
+	}
+	ref := image.Use(model.InDeployment, written, value)
+	for _, option := range line.Options {
+		if !runValued.Has(option.Name) && !runFlags.Has(option.Name) && option.Value.Value == "" {
+			ref = image.Unresolved(model.InDeployment, written, "it may be the value of "+option.Name+", an option that lockcheck does not know")
+		}
+	}
+	if bare := !strings.Contains(ref.Name, "/"); ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) && (bare || e.loaded) {
+		ref = image.Unresolved(model.InDeployment, written, "it may be built or loaded on the same machine")
+	}
+	e.usage.Use(ref)
+}
+
+// expanded turns the placeholders of a word into the marks that references use.
+func expanded(word model.Word) expand.Value {
+	var value expand.Value
+	for rest := word.Value; ; {
+		before, after, found := strings.Cut(rest, "${")
+		if value.Append(expand.Value{Text: before}); !found {
+			return value
+		}
+		var name string
+		name, rest, _ = strings.Cut(after, "}")
+		value.Append(expand.Missing(name))
+	}
+}

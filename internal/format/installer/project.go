@@ -1,0 +1,207 @@
+package installer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+)
+
+// A manager is a tool that installs a project from a manifest and a lock beside it.
+type manager struct {
+	ecosystem model.Ecosystem
+	manifest  string
+	locks     []string
+	// relock is the command that writes the lock, and enforce the one that installs nothing else.
+	relock, enforce string
+}
+
+// A stance is how a command treats the project's lock.
+type stance int
+
+const (
+	// requires installs from the lock, and fails without one.
+	requires stance = iota
+	// obeys installs from the lock if there is one.
+	obeys
+	// consults starts from the lock, and departs from it if the manifest has moved.
+	consults
+	// unclear has options that the repository does not give.
+	unclear
+)
+
+// A project is where a command finds its manifest and lock, as paths of the repository.
+type project struct {
+	// dir is empty if the command's directory is not known to be in the repository.
+	dir, manifest, lock string
+	// expected says what there is at the place where the lock should be.
+	expected model.Presence
+}
+
+// find looks for the project from a directory upwards, as the tools do.
+func (c *call) find(m manager, dir string) project {
+	start := c.Abs(dir)
+	var p project
+	for at, n := start, 0; p.dir == "" && n < 16 && at != "." && !strings.HasSuffix(at, "}"); at, n = path.Dir(at), n+1 {
+		for _, name := range append([]string{m.manifest}, m.locks...) {
+			if found, presence := c.Mounts.Locate(c.snapshot, path.Join(at, name)); presence == model.Present && p.dir == "" {
+				p.dir, start = path.Dir(found), at
+			}
+		}
+		// A directory that the repository lacks is one that the job has made, with a project of its own.
+		if _, presence := c.Mounts.Locate(c.snapshot, at); at == "/" || presence != model.Present && c.Job.Kind != model.ImageStage {
+			break
+		}
+	}
+	_, p.expected = c.Mounts.Locate(c.snapshot, path.Join(start, m.locks[0]))
+	if p.dir == "" {
+		return p
+	}
+	if c.Job.Kind == model.ImageStage {
+		p.expected = model.Missing // the manifest was traced, so its lock would lie beside it
+	}
+	if name := path.Join(p.dir, m.manifest); c.snapshot.Listed(name) {
+		p.manifest = name
+	}
+	for dir := range format.Upward(p.dir) {
+		for _, name := range m.locks {
+			if name = path.Join(dir, name); c.snapshot.Listed(name) && (dir == p.dir || c.covers(name, p.manifest)) {
+				p.lock = name
+				return p
+			}
+		}
+	}
+	return p
+}
+
+// covers reports whether the lock of a workspace serves a manifest below it. One that cannot be read may.
+func (r *reader) covers(name, manifest string) bool {
+	lock := r.lockAt(name)
+	return lock == nil || len(lock.Manifests) == 0 ||
+		slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool { return m.File.Path == manifest })
+}
+
+func (r *reader) lockAt(name string) *model.Lock {
+	if i, ok := slices.BinarySearchFunc(r.locks, name, func(l *model.Lock, name string) int { return strings.Compare(l.File.Path, name) }); ok {
+		return r.locks[i]
+	}
+	return nil
+}
+
+// provides returns the names of a lock's packages and of their commands.
+func (r *reader) provides(lock *model.Lock) map[string]bool {
+	if r.provided[lock] == nil && lock != nil {
+		names := map[string]bool{}
+		for _, pkg := range lock.Packages {
+			names[pkg.Name.Value], names[pkg.Name.Value+"@"+pkg.Version.Value] = true, true
+			for _, binary := range pkg.Binaries {
+				names[binary] = true
+			}
+		}
+		r.provided[lock] = names
+	}
+	return r.provided[lock]
+}
+
+// installProject judges a command, written as typed, that installs a whole project.
+func (c *call) installProject(m manager, p project, how stance, typed string) {
+	install := model.Install{Ecosystem: m.ecosystem}
+	if p.lock != "" {
+		install.Locks = []string{p.lock}
+	}
+	commit := "run `" + m.relock + "` and commit " + m.locks[0]
+	switch {
+	case p.lock != "" && how <= obeys, how == requires && p.expected != model.Missing: // it keeps to a lock, or fails
+		if m.ecosystem == model.PyPI {
+			c.hashed[p.lock] = true
+		}
+	case how == requires:
+		c.absent(m.ecosystem, m.locks[0], path.Join(p.dir, m.locks[0]), p.expected, commit)
+		return
+	case how == unclear:
+		c.unknowable(m.ecosystem, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
+		return
+	case p.dir == "" && (p.expected != model.Missing || c.unknownWriter):
+		c.unknowable(m.ecosystem, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")
+		return
+	case p.lock == "" && !c.hasDependencies(m, p):
+		return
+	case p.lock == "":
+		install.Verdict, install.Subject = model.Floating, path.Join(p.dir, m.manifest)
+		install.Message = "`" + typed + "` resolves " + install.Subject + " afresh, as there is no " + m.locks[0]
+		if install.Help = commit; how == consults {
+			install.Help += "; then use `" + m.enforce + "`"
+		}
+	default:
+		install.Verdict, install.Subject = model.Unenforced, p.lock
+		install.Message = "`" + typed + "` does not enforce " + p.lock + ": it departs from it if the manifest has moved"
+		install.Help = "use `" + m.enforce + "`"
+	}
+	// A script that no build reaches may be the very one that updates the lock.
+	if c.Job.Kind != model.Standalone || install.Verdict == model.Fixed {
+		c.report(install)
+	}
+}
+
+// hasDependencies reports whether a manifest may ask for any package.
+func (c *call) hasDependencies(m manager, p project) bool {
+	file := c.snapshot.File(p.manifest)
+	if file == nil || m.ecosystem == model.RubyGems {
+		return true
+	}
+	text := file.Text()
+	return slices.ContainsFunc([]string{"ependenc", "workspace", "require", "packages"}, func(key string) bool { return strings.Contains(text, key) })
+}
+
+// configured reports whether a line of a tool's configuration, in the project or above, switches on a key.
+func (c *call) configured(p project, file, key string) bool {
+	for dir := range format.Upward(path.Clean(p.dir)) {
+		if name := path.Join(dir, file); c.snapshot.Listed(name) && c.snapshot.File(name) != nil {
+			for line := range strings.Lines(c.snapshot.File(name).Text()) {
+				words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n=:\"'", r) })
+				if len(words) > 1 && strings.HasSuffix(words[0], key) && words[0][0] != '#' && words[1] == "true" {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// loose reports packages that a command fetches by name, outside any lock. Words that are wholly
+// unknown make it unknowable if there are no others.
+func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word, name func(string) string, help func([]string) string) *model.Install {
+	var names []string
+	for _, spec := range specs {
+		if n := name(spec.Value); !strings.Contains(n, "$") && n != "" {
+			names = append(names, n)
+		}
+	}
+	if len(specs) == 0 {
+		return &model.Install{}
+	}
+	if len(names) == 0 {
+		return c.unknowable(ecosystem, specs[0].Value, "the repository does not say which package "+specs[0].Value+" is")
+	}
+	names = slices.Compact(names)
+	return c.report(model.Install{
+		Ecosystem: ecosystem, Verdict: model.Floating, Subject: strings.Join(names, " "),
+		Message: "`" + typed + "` fetches " + listed(names) + " outside any lock", Help: help(names),
+	})
+}
+
+// holding returns the shallowest lock that has all of some packages, with hashes, or nil.
+func (r *reader) holding(ecosystem model.Ecosystem, names []string) *model.Lock {
+	var best *model.Lock
+	for _, lock := range r.locks {
+		if lock.Ecosystem != ecosystem || lock.Hashless || best != nil && strings.Count(lock.File.Path, "/") >= strings.Count(best.File.Path, "/") {
+			continue
+		}
+		if provided := r.provides(lock); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
+			best = lock
+		}
+	}
+	return best
+}

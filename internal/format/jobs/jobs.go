@@ -1,0 +1,117 @@
+// Package jobs turns each kind of build file into jobs: the commands that it would run, in order.
+package jobs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/script"
+)
+
+// A task follows one part of the repository. Tasks run in parallel.
+type task func() []*model.Job
+
+// All returns the jobs of a repository, given its Dockerfiles and the scripts that are not its own.
+func All(s *engine.Snapshot, dockerfiles func() []*dockerfile.File, generated func(name string) bool) []*model.Job {
+	tasks := slices.Concat(standalone(s, generated), workflows(s), pipelines(s), devContainers(s))
+	for _, f := range dockerfiles() {
+		tasks = append(tasks, func() []*model.Job { return stages(s, f) })
+	}
+	jobs := slices.Concat(iter.Map(tasks, func(t *task) []*model.Job { return (*t)() })...)
+	slices.SortStableFunc(jobs, func(a, b *model.Job) int { return int(a.Kind - b.Kind) })
+	markEchoes(jobs, generated)
+	return jobs
+}
+
+// markEchoes leaves each piece of text to the jobs that know most about how it is run.
+func markEchoes(jobs []*model.Job, generated func(string) bool) {
+	type site struct {
+		file   *engine.File
+		offset int
+	}
+	distance := func(c *model.Command) model.JobKind {
+		if c.Job.Kind == model.Standalone && c.Span.File == c.Job.Name.Span.File {
+			return model.Standalone + 1
+		}
+		return max(c.Job.Kind, model.DevContainer)
+	}
+	// Only the text of a file that is called from another can be reached in two ways.
+	called, nearest := map[*engine.File]bool{}, map[site]model.JobKind{}
+	for _, job := range jobs {
+		for _, c := range job.Commands {
+			if at := (site{c.Span.File, c.Span.Start}); at.file != job.Name.Span.File {
+				if known, ok := nearest[at]; !ok || distance(c) < known {
+					nearest[at], called[at.file] = distance(c), true
+				}
+			}
+		}
+	}
+	for _, job := range jobs {
+		for _, c := range job.Commands {
+			if called[c.Span.File] {
+				known, ok := nearest[site{c.Span.File, c.Span.Start}]
+				c.Echo = ok && known < distance(c) || generated(c.Span.File.Path)
+			}
+		}
+	}
+}
+
+// checkout is the repository where commands expect it.
+func checkout() *model.Mount { return &model.Mount{At: model.Checkout, Source: "."} }
+
+// environment is the variables of a command.
+type environment = map[string]model.Word
+
+func with(env, more environment) environment {
+	if len(more) == 0 {
+		return env
+	}
+	joined := make(environment, len(env)+len(more))
+	maps.Copy(joined, env)
+	maps.Copy(joined, more)
+	return joined
+}
+
+func literal(value string) model.Word { return model.Word{Text: model.Text{Value: value}} }
+
+// word returns a value that a build file has expanded, as a shell's word.
+func word(value expand.Value, at engine.Span) model.Word {
+	text := strings.ReplaceAll(value.Text, expand.Outside, script.Placeholder(value.Missing))
+	return model.Word{Text: model.Text{Value: text, Span: at}, Origin: at}
+}
+
+// substitute returns a source in which each range that ranges yields is replaced.
+func substitute(source *script.Source, ranges func(func(int, int) bool), replacement func(string) string) *script.Source {
+	replaced, from := &script.Source{}, 0
+	for start, end := range ranges {
+		replaced.Append(source, from, start)
+		replaced.Insert(replacement(source.Text()[start:end]), source.Span(start, end))
+		from = end
+	}
+	if from == 0 {
+		return source
+	}
+	replaced.Append(source, from, len(source.Text()))
+	return replaced
+}
+
+// delimited yields the range of each text between two marks, marks included.
+func delimited(text, open, shut string) func(func(int, int) bool) {
+	return func(yield func(int, int) bool) {
+		for from := 0; ; {
+			before, rest, opened := strings.Cut(text[from:], open)
+			inside, _, closed := strings.Cut(rest, shut)
+			start := from + len(before)
+			if from = start + len(open) + len(inside) + len(shut); !opened || !closed || !yield(start, from) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package jobs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/makefile"
+	"github.com/lockcheck/lockcheck/internal/format/script"
+	"github.com/lockcheck/lockcheck/internal/format/shell"
+)
+
+// somewhere is the working directory of a script whose caller is not known.
+const somewhere = "/current-directory"
+
+// standalone follows each script and Makefile by itself.
+func standalone(s *engine.Snapshot, generated func(string) bool) []task {
+	var tasks []task
+	for _, file := range s.FindBuilt(mayHoldCommands) {
+		if !generated(file.Path) {
+			tasks = append(tasks, func() []*model.Job { return byItself(s, file) })
+		}
+	}
+	return tasks
+}
+
+func mayHoldCommands(name string) bool {
+	switch path.Ext(name) {
+	case ".sh", ".bash":
+		return true
+	case "":
+		// A name in capitals, such as LICENSE or BUILD, is not worth opening.
+		base := name[strings.LastIndexByte(name, '/')+1:]
+		return base != strings.ToUpper(base) && base != "Dockerfile"
+	}
+	return makefile.Named(name)
+}
+
+func byItself(s *engine.Snapshot, file *engine.File) []*model.Job {
+	job := &model.Job{Kind: model.Standalone, Name: model.Text{Value: file.Path, Span: file.Whole()}}
+	as := path.Join(model.Checkout, file.Path)
+	switch {
+	case makefile.Default(file.Name()):
+		shell.NewWalker(s, job, checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
+	case makefile.Named(file.Path), shell.Interpreter(file) == "make":
+		shell.NewWalker(s, job, guessedDir(file)).Makefile(shell.Start{Dir: somewhere}, as)
+	case script.IsShell(shell.Interpreter(file)):
+		shell.NewWalker(s, job, guessedDir(file)).Standalone(shell.Start{Dir: somewhere}, file, as)
+	default:
+		return nil
+	}
+	return []*model.Job{job}
+}
+
+// guessedDir has a relative path looked for beside the file, and then in each directory above.
+// One that is in none of them is not known to be missing.
+func guessedDir(file *engine.File) *model.Mount {
+	mounts := &model.Mount{At: somewhere, Earlier: checkout()}
+	for _, dir := range slices.Backward(slices.Collect(format.Upward(file.Dir()))) {
+		mounts = &model.Mount{At: somewhere, Source: dir, Earlier: mounts}
+	}
+	return mounts
+}

@@ -1,0 +1,60 @@
+package build
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+)
+
+//go:embed locked-install.md
+var lockedInstallDoc string
+
+var lockedInstall = &engine.Rule{
+	Code: "BLD003", Name: "locked-install", Category: category, Severity: engine.Warning,
+	Summary:  "Every install takes its packages from a lock, and nothing else.",
+	Doc:      lockedInstallDoc,
+	Settings: []*engine.Setting{lockpolicy.Setting},
+	Run:      checkLockedInstall,
+}
+
+func checkLockedInstall(p *engine.Pass) {
+	underPolicy := inputs.UnderPolicy(p.Snapshot)
+	for _, install := range inputs.Installs.Get(p.Snapshot) {
+		finding := installFinding(install)
+		mandated := underPolicy && install.Ecosystem == model.PyPI
+		switch {
+		case install.Ecosystem == model.System, install.Verdict == model.LockMissing:
+			continue
+		case install.Hashless != "" && p.Running("hash-present"):
+			continue
+		case install.Verdict == model.Fixed && mandated && install.HashesOptional:
+			finding.Subject = strings.Join(install.Locks, " ")
+			finding.Message = "the lock policy demands --require-hashes, so that a lock which loses its hashes is refused"
+			finding.Help = "add --require-hashes, or use `lockcheck lock install NAME`"
+		case install.Verdict == model.Fixed:
+			continue
+		case mandated && install.Verdict != model.Unknowable:
+			finding.Help = "list what it needs in an input of the lock policy, and use `lockcheck lock install NAME`"
+		}
+		if mandated && install.Verdict != model.Unknowable {
+			finding.Severity = engine.Error
+		}
+		p.Report(finding)
+	}
+}
+
+// installFinding words the verdict of an install as its reader does.
+func installFinding(install *model.Install) engine.Finding {
+	finding := engine.Finding{
+		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help,
+		Related: install.Command.Trail(),
+	}
+	if install.Verdict == model.Unknowable {
+		finding.Severity = engine.Unknown
+	}
+	return finding
+}

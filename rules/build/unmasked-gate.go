@@ -1,0 +1,136 @@
+package build
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+)
+
+//go:embed unmasked-gate.md
+var unmaskedGateDoc string
+
+var unmaskedGate = &engine.Rule{
+	Code: "BLD009", Name: "unmasked-gate", Category: category, Severity: engine.Warning,
+	OptIn: true, OnWhen: inputs.UnderPolicy,
+	Summary:  "A gate that fails also fails its job.",
+	Doc:      unmaskedGateDoc,
+	Settings: []*engine.Setting{gateCommands, requiredGates, lockpolicy.Setting},
+	Run:      checkUnmaskedGate,
+}
+
+const (
+	lintGate = "lockcheck run"
+	lockGate = "lockcheck lock check"
+)
+
+var gateCommands = &engine.Setting{
+	Owner: "unmasked-gate", Key: "gates", Kind: engine.WordsSetting,
+	Default: engine.Value{List: []string{lintGate, lockGate, "lockcheck lock audit", "lockcheck lock install", "lockcheck envelope reproduce"}},
+	Doc:     "The commands whose failure must fail their job.",
+}
+
+var requiredGates = &engine.Setting{
+	Owner: "unmasked-gate", Key: "required", Kind: engine.WordsSetting,
+	Doc: "The gates that some CI job must run.",
+}
+
+func checkUnmaskedGate(p *engine.Pass) {
+	required := requiredGates.Get(p.Snapshot)
+	gates, ran := slices.Concat(required.List, gateCommands.Get(p.Snapshot).List), map[string]bool{}
+	jobs := inputs.Commands.Get(p.Snapshot)
+	for _, job := range jobs {
+		if job.Kind == model.Standalone || job.Kind == model.DevContainer {
+			continue
+		}
+		for _, c := range job.Commands {
+			matched := ""
+			for _, gate := range slices.Backward(gates) {
+				if runs(c, gate) {
+					matched, ran[gate] = gate, ran[gate] || job.Kind == model.CIJob
+				}
+			}
+			if matched == "" || c.Echo {
+				continue
+			}
+			if mask, help := maskOf(c, jobs); mask != nil {
+				p.Report(engine.Finding{
+					Span: c.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: matched, Related: append(c.Trail(), *mask),
+					Message: "`" + matched + "` cannot be relied on to fail the job: " + mask.Message, Help: help,
+				})
+			}
+		}
+	}
+	for _, gate := range required.List {
+		if !ran[gate] {
+			p.Report(engine.Finding{
+				Span: required.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: gate,
+				Message: "no CI job runs `" + gate + "`", Help: "add a step that runs it",
+			})
+		}
+	}
+}
+
+// runs reports whether a command is a gate. With no command of its own, lockcheck lints.
+func runs(c *model.Command, gate string) bool {
+	if c.Name == "lockcheck" && (gate == lintGate || gate == "lockcheck") {
+		line := argv.Syntax{Ordered: true, Valued: "--root --config --color"}.Parse(c.Args)
+		return !line.Has("--version -v --help -h") && (line.First() == "run" || len(line.Operands) == 0 || len(line.Options) > 0 && !isSubcommand(line.First()))
+	}
+	return c.Is(gate)
+}
+
+func isSubcommand(word string) bool {
+	return argv.Set("rules explain init baseline list diff lsp pin stamp ion lock envelope version help completion").Has(word)
+}
+
+// maskOf returns what hides the failure of a gate, and how to put that right.
+func maskOf(c *model.Command, jobs []*model.Job) (*engine.Note, string) {
+	if c.Mask != nil {
+		return c.Mask, "run it as a step of its own, with nothing that catches its failure"
+	}
+	for _, arg := range c.Args {
+		if arg.Value == "--exit-zero" || arg.Value == "--exit-zero=true" {
+			return &engine.Note{Span: arg.Span, Message: "--exit-zero hides its failure"}, "take out --exit-zero"
+		}
+	}
+	if !c.Is(lockGate) || c.Step == nil {
+		return nil, ""
+	}
+	const help = "run it always, or `if: steps.ID.outputs.locks == 'true'`, where step ID runs `lockcheck lock affected`"
+	for _, condition := range c.Step.Conditions {
+		if !slices.ContainsFunc(strings.Split(condition.Value, "||"), func(part string) bool { return selects(part, c.Job, jobs) }) {
+			return &engine.Note{Span: condition.Span, Message: "its condition is not the output of `lockcheck lock affected`"}, help
+		}
+	}
+	if c.Conditional && len(c.Step.Conditions) == 0 && !slices.ContainsFunc(c.Job.Commands, isSelector) {
+		return &engine.Note{Span: c.Span, Message: "it runs under a test that is not the output of `lockcheck lock affected`"}, help
+	}
+	return nil, ""
+}
+
+func isSelector(c *model.Command) bool { return c.Is("lockcheck lock affected") }
+
+// selects reports whether a condition holds whenever `lock affected` says that the locks need checking.
+func selects(condition string, job *model.Job, jobs []*model.Job) bool {
+	condition = strings.NewReplacer("${{", "", "}}", "", " ", "", "\n", "", "always()", "true", "!cancelled()", "true", "success()", "true").Replace(condition)
+	condition = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(strings.Trim(condition, "()"), "true&&"), "&&true"), "()")
+	output, compared := strings.CutSuffix(strings.Replace(condition, "!='false'", "=='true'", 1), "=='true'")
+	parts := strings.Split(output, ".")
+	switch {
+	case condition == "true":
+		return true
+	case !compared || len(parts) != 4 || parts[2] != "outputs":
+		return false
+	case parts[0] == "steps":
+		return parts[3] == "locks" && slices.ContainsFunc(job.Commands, func(c *model.Command) bool { return isSelector(c) && c.Step.ID == parts[1] })
+	}
+	return parts[0] == "needs" && parts[3] != "images" && slices.ContainsFunc(jobs, func(other *model.Job) bool {
+		return other.Name.Span.File == job.Name.Span.File && other.Name.Value == parts[1] && slices.ContainsFunc(other.Commands, isSelector)
+	})
+}

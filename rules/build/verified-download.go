@@ -1,0 +1,37 @@
+package build
+
+import (
+	_ "embed"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+//go:embed verified-download.md
+var verifiedDownloadDoc string
+
+var verifiedDownload = &engine.Rule{
+	Code: "BLD004", Name: "verified-download", Category: category, Severity: engine.Error,
+	Summary: "Every download is checked against a committed hash before it is used.",
+	Doc:     verifiedDownloadDoc,
+	Run:     checkVerifiedDownload,
+}
+
+func checkVerifiedDownload(p *engine.Pass) {
+	for _, d := range inputs.Downloads.Get(p.Snapshot) {
+		finding := engine.Finding{
+			Span: d.Command.Span, Subject: d.URL.Value, Message: d.Message, Help: d.Help,
+			Related: append(d.Command.Trail(), d.Related...),
+		}
+		switch {
+		case d.Verdict == model.Fixed:
+			continue
+		case d.Verdict == model.Unknowable:
+			finding.Severity = engine.Unknown
+		case !d.Run:
+			finding.Severity = engine.Warning
+		}
+		p.Report(finding)
+	}
+}
