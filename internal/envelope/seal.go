@@ -1,7 +1,6 @@
 package envelope
 
 import (
-	"crypto"
 	"errors"
 	"fmt"
 	"slices"
@@ -46,13 +45,7 @@ func (s Subject) Seal() (*Seal, error) {
 		seal.Omitted = append(seal.Omitted, Omission{f.Subject, "its path keeps a token"})
 	}
 	required := s.Project.Required(s.Snapshot)
-	observed := iter.Map(required, func(file *vaibify.Path) checksum.Observation {
-		var before string // it lets a checkout's own changes be told from an edit
-		if entry := s.Pinned(file.Path); entry != nil {
-			before = entry.Hash.Digest
-		}
-		return checksum.Observe(s.Snapshot, file.Path, crypto.SHA256, before)
-	})
+	observed := iter.Map(required, func(file *vaibify.Path) checksum.Observation { return s.observe(file.Path) })
 
 	text, sealed := []byte(vaibify.ManifestHeader+"\n"), map[string]string{}
 	var refusals []error

@@ -27,6 +27,8 @@ func Rules() []*engine.Rule {
 		attestationCurrent,
 		attestationConsistent,
 		outputComparable,
+		depositMatches,
+		publishedCopy,
 	}
 }
 
@@ -86,6 +88,18 @@ func gather(p *engine.Pass, from envelope.Level, c envelope.Check) (found []engi
 		found, allFail = append(found, own...), allFail && envelope.Gravest(own) == engine.Error
 	}
 	return found, allFail
+}
+
+// online makes a check of a question for the network, and records a lack of answers.
+func online(p *engine.Pass, ask func(*envelope.Survey) []engine.Finding) envelope.Check {
+	return func(s subject) []engine.Finding {
+		survey := &envelope.Survey{Subject: s, Context: p.Context, Remote: p.Remote}
+		found := ask(survey)
+		if survey.Unanswered != nil {
+			p.Fail(survey.Unanswered)
+		}
+		return found
+	}
 }
 
 func report(p *engine.Pass, found []engine.Finding) {

@@ -44,6 +44,11 @@ type Observation struct {
 	Err error
 }
 
+// Known reports whether Digest is that of the file's real content.
+func (o Observation) Known() bool {
+	return o.State == Matches || o.State == Differs || o.State == LineEnds
+}
+
 // smallFile bounds the files that are read a second time to explain a difference.
 const smallFile = 1 << 20
 
