@@ -45,3 +45,5 @@ func generate(r *rand.Rand) locktest.Repository {
 		},
 	}
 }
+
+func FuzzLock(f *testing.F) { locktest.Fuzz(f, generate) }

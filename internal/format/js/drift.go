@@ -50,10 +50,13 @@ func (d Drift) Compare() *model.Manifest {
 		records[slot{record.Name.Value, AnySection}] = &d.Records[i]
 	}
 	// A name may be in several sections, of which tools record all or only the one that they install.
-	installed := make(map[string]Section, len(d.Wanted))
+	installed, contested := make(map[string]Section, len(d.Wanted)), map[string]bool{}
 	for _, wanted := range d.Wanted {
 		name := wanted.Name.Value
 		first, seen := installed[name]
+		if seen && wanted.Section != Peer || !seen && wanted.Section == Peer {
+			contested[name] = true
+		}
 		if !seen || wanted.Section != Peer && records[slot{name, first}] == nil && records[slot{name, wanted.Section}] != nil {
 			installed[name] = wanted.Section
 		}
@@ -65,7 +68,7 @@ func (d Drift) Compare() *model.Manifest {
 		name, r := wanted.Name.Value, wanted.requirement()
 		switch own := records[slot{name, wanted.Section}]; {
 		case installed[name] == wanted.Section:
-			r = d.fit(wanted, cmp.Or(own, records[slot{name, AnySection}]))
+			r = d.fit(wanted, cmp.Or(own, records[slot{name, AnySection}]), contested[name])
 		case own != nil && !SameSpec(own.Spec.Value, wanted.Spec.Value) && !reported[name]:
 			r.Fit, r.Recorded = model.Restated, own.Spec
 		}
@@ -83,7 +86,9 @@ func (d Drift) Compare() *model.Manifest {
 	return result
 }
 
-func (d Drift) fit(wanted Dependency, record *Record) model.Requirement {
+// fit judges one dependency. A tool may rightly lock another version for a contested one: a peer,
+// or a name in two sections.
+func (d Drift) fit(wanted Dependency, record *Record, contested bool) model.Requirement {
 	r := wanted.requirement()
 	if record == nil && d.Find != nil {
 		if found := d.Find(wanted); found.Target != nil {
@@ -98,8 +103,7 @@ func (d Drift) fit(wanted Dependency, record *Record) model.Requirement {
 	same := SameSpec(record.Spec.Value, wanted.Spec.Value)
 	if target := record.Target; target != nil {
 		r.Locked = describe(target, wanted)
-		// Tools settle for a peer that does not fit, when told to.
-		exempt := d.Overridden[wanted.Name.Value] || same && wanted.Section == Peer
+		exempt := d.Overridden[wanted.Name.Value] || same && contested
 		if !exempt && !ParseSpec(wanted.Spec.Value).Accepts(wanted.Name.Value, target) {
 			r.Fit, r.Soft = model.Unsatisfied, target.Source.Kind == model.FromPath // a link has whatever version is checked out
 			return r

@@ -67,3 +67,11 @@ func generate(r *rand.Rand, version int, file string) locktest.Repository {
 	}
 	return repo
 }
+
+func FuzzNested(f *testing.F) {
+	locktest.Fuzz(f, func(r *rand.Rand) locktest.Repository { return generate(r, 1, "package-lock.json") })
+}
+
+func FuzzFlat(f *testing.F) {
+	locktest.Fuzz(f, func(r *rand.Rand) locktest.Repository { return generate(r, 3, "package-lock.json") })
+}

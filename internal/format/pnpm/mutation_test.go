@@ -77,3 +77,7 @@ func generate(r *rand.Rand, version, prefix string) locktest.Repository {
 		},
 	}
 }
+
+func FuzzLock(f *testing.F) {
+	locktest.Fuzz(f, func(r *rand.Rand) locktest.Repository { return generate(r, "9.0", "") })
+}

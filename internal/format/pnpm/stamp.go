@@ -49,9 +49,13 @@ func merge(value func(*tree.Node) string, nodes ...*tree.Node) map[string]string
 func (d *drift) stampOverrides() {
 	recorded, shared := d.root.Get("overrides"), d.workspace.Get("overrides")
 	resolutions, own := d.manifest.Setting("resolutions"), d.manifest.Setting("pnpm", "overrides")
-	d.stamp("overrides", recorded, d.settingsSpan(shared, own, resolutions), merge((*tree.Node).Value, recorded),
-		merge(d.expandOverride, resolutions, own, shared), merge(d.expandOverride, own, shared),
-		merge(d.expandOverride, cmp.Or(shared, own)))
+	// pnpm 10 prefers package.json, and pnpm 11 no longer reads it.
+	inManifest := merge(d.expandOverride, resolutions, own)
+	if len(inManifest) == 0 {
+		inManifest = merge(d.expandOverride, shared)
+	}
+	d.stamp("overrides", recorded, d.settingsSpan(own, resolutions, shared), merge((*tree.Node).Value, recorded),
+		inManifest, merge(d.expandOverride, cmp.Or(shared, own)), merge(d.expandOverride, resolutions, own, shared))
 }
 
 // expandOverride replaces "$NAME" with the root's spec for that dependency, and a catalog with its spec.
@@ -70,7 +74,7 @@ func (d *drift) stampPatches() {
 	own := d.manifest.Setting("pnpm", "patchedDependencies")
 	named := func(*tree.Node) string { return "patched" }
 	d.stamp("patchedDependencies", recorded, d.settingsSpan(shared, own), merge(named, recorded),
-		merge(named, own, shared), merge(named, cmp.Or(shared, own)))
+		merge(named, cmp.Or(own, shared)), merge(named, cmp.Or(shared, own)), merge(named, own, shared))
 	for _, patch := range recorded.Members() {
 		key, hash := patch.Key().Value, cmp.Or(patch.Get("hash"), patch).Text()
 		file := d.s.Beside(d.lock.File, cmp.Or(shared.Get(key), own.Get(key)).Value())

@@ -94,3 +94,7 @@ func berry(r *rand.Rand) locktest.Repository {
 		},
 	}
 }
+
+func FuzzClassic(f *testing.F) { locktest.Fuzz(f, classic) }
+
+func FuzzBerry(f *testing.F) { locktest.Fuzz(f, berry) }
