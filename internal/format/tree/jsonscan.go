@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -58,9 +60,8 @@ func (j *jsonReader) scalar(kind Kind) (escaped, ok bool) {
 
 func (j *jsonReader) quoted() (escaped, ok bool) {
 	text := j.text
-	for i := j.at + 1; i < len(text); i++ {
+	for i := skipPlain(text, j.at+1); i < len(text); i = skipPlain(text, i+1) {
 		switch c := text[i]; {
-		case c > '"' && c != '\\':
 		case c == '"':
 			j.at = i + 1
 			return escaped, true
@@ -77,6 +78,21 @@ func (j *jsonReader) quoted() (escaped, ok bool) {
 	return false, false
 }
 
+// skipPlain goes from i towards the next quote, backslash or control character, and stops on it
+// or within the last eight bytes. It tests eight at a time: most of a notebook is long strings.
+func skipPlain(text string, i int) int {
+	const ones = 0x0101010101010101
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		// Each subtraction sets the top bit of the first ASCII byte that is below what it takes away.
+		found := ((word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) &^ word & (0x80 * ones)
+		if found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	return i
+}
+
 // escapeLength returns how many bytes after a backslash belong to it, or 0 if they form no escape.
 func escapeLength(rest string) int {
 	switch {
@@ -89,11 +105,24 @@ func escapeLength(rest string) int {
 }
 
 func (j *jsonReader) number() bool {
-	j.word("-")
-	if !j.word("0") && !j.digits() || j.word(".") && !j.digits() {
+	j.next('-')
+	if !j.next('0') && !j.digits() || j.next('.') && !j.digits() {
 		return false
 	}
-	return !j.word("e+", "e-", "E+", "E-", "e", "E") || j.digits()
+	if !j.next('e') && !j.next('E') {
+		return true
+	}
+	j.word("+", "-")
+	return j.digits()
+}
+
+// next passes c if it is the very next byte.
+func (j *jsonReader) next(c byte) bool {
+	if j.at == len(j.text) || j.text[j.at] != c {
+		return false
+	}
+	j.at++
+	return true
 }
 
 func (j *jsonReader) digits() bool {
