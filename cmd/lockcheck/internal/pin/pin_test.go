@@ -1,0 +1,212 @@
+package pin
+
+import (
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/ruletest"
+	"github.com/lockcheck/lockcheck/internal/remote/remotetest"
+	"github.com/lockcheck/lockcheck/rules/build"
+	"github.com/lockcheck/lockcheck/rules/image"
+)
+
+// A world has every image, and the same few refs in every repository. Each age has other digests.
+type world struct {
+	remotetest.World
+	age int
+}
+
+func (w world) digest(name string) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Append(nil, name, w.age)))
+}
+
+func (w world) commit() string { return fmt.Sprintf("%x", sha1.Sum(fmt.Append(nil, w.age))) }
+
+func (w world) Digest(_ context.Context, name string) (string, error) {
+	if _, digest, ok := strings.Cut(name, "@"); ok {
+		return digest, nil
+	}
+	return w.digest(name), nil
+}
+
+func (w world) Manifest(ctx context.Context, name string) (*engine.Manifest, error) {
+	digest, err := w.Digest(ctx, name)
+	return &engine.Manifest{Digest: digest, Children: []engine.Child{{Platform: "linux/amd64", Digest: w.digest(digest)}}}, err
+}
+
+func (w world) Refs(context.Context, engine.Repository) (engine.Refs, error) {
+	ref := engine.Ref{Commit: w.commit(), Object: w.commit()}
+	return engine.Refs{"refs/tags/v1": ref, "refs/tags/v1.2.3": ref, "refs/heads/main": ref}, nil
+}
+
+var allRules = slices.Concat(image.Rules(), build.Rules())
+
+func jobFor(t *testing.T, files ruletest.Files) engine.Job {
+	registry, err := engine.NewRegistry(allRules...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return engine.Job{Registry: registry, Selection: engine.Selection{Preset: engine.Standard}, Snapshot: files.Snapshot()}
+}
+
+func applied(files ruletest.Files, plan *Plan) ruletest.Files {
+	files = maps.Clone(files)
+	for _, rewrite := range plan.Rewrites {
+		files[rewrite.Path] = string(rewrite.Data)
+	}
+	return files
+}
+
+func pinned(t *testing.T, files ruletest.Files, w world, update bool) (ruletest.Files, *Plan) {
+	t.Helper()
+	plan, err := Make(t.Context(), jobFor(t, files), w, update)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, files)
+	}
+	return applied(files, plan), plan
+}
+
+const (
+	workflow = ".github/workflows/test.yml"
+	steps    = "jobs:\n  a:\n    steps:\n"
+	pod      = "apiVersion: v1\nkind: Pod\nspec: {containers: [{name: a, image: "
+)
+
+// In these, «text» is there only after pinning and ‹text› only before. D is the digest of alder:1,
+// L that of alder:latest, and C the commit.
+func TestWhereThePinGoes(t *testing.T) {
+	w := world{}
+	values := strings.NewReplacer("@D", "@"+w.digest("docker.io/library/alder:1"), "@L", "@"+w.digest("docker.io/library/alder:latest"), "«C", "«"+w.commit())
+	for name, marked := range map[string]ruletest.Files{
+		"whole argument":    {"Dockerfile": "ARG A=\"alder:1«@D»\"\nFROM $A\nFROM ${A}\n"},
+		"tag argument":      {"Dockerfile": "ARG VERSION=1«@D»\nFROM alder:${VERSION}\n"},
+		"argument used too": {"Dockerfile": "ARG VERSION=1\nFROM alder:${VERSION}«@D»\nARG VERSION\n"},
+		"shared argument":   {"Dockerfile": "ARG A=alder\nFROM $A«:latest@L»\nFROM $A:1«@D»\n"},
+		"several builds": {
+			"Dockerfile":   "ARG VERSION\nFROM alder:$VERSION\n",
+			"compose.yaml": "services:\n  a: {build: {args: [VERSION=1]}}\n  b: {build: {args: [VERSION=2]}}\n",
+		},
+		"mount":            {"Dockerfile": "FROM scratch\nRUN --mount=from=alder:1«@D»,target=/a true\n"},
+		"malformed digest": {"Dockerfile": "FROM alder:1‹@sha256:12›«@D»\nFROM alder@sha256:12\n"},
+		"compose":          {"compose.yaml": "services:\n  a: {image: 'alder:${T:-1«@D»}'}\n  b: {image: $B}\n", ".env": "B=alder«:latest@L» # newest\n"},
+		"matrix of tags":   {workflow: "jobs:\n  a:\n    strategy: {matrix: {v: [1]}}\n    container: alder:${{ matrix.v }}\n"},
+		"kustomize":        {"pod.yaml": pod + "app}]}\n", "kustomization.yaml": "resources: [pod.yaml]\nimages: [{name: app, newName: alder, newTag: '1«@D»'}]\n"},
+		"same comment":     {workflow: steps + "    - uses: acme/a@‹v1›«C» # v1\n"},
+		"stale comment":    {workflow: steps + "    - uses: acme/a@‹v1›«C» # ‹v0.9›«v1» for now\n"},
+		"other comment":    {workflow: steps + "    - uses: \"acme/a@‹v1›«C»\"« # v1»\t# required\n"},
+		"two on a line":    {workflow: steps + "      [{uses: acme/a@v1}, {uses: acme/b@v1}]\n"},
+		"block scalar":     {workflow: steps + "    - uses: >-\n        acme/a@v1\n"},
+		"no such tag":      {workflow: steps + "    - uses: acme/a@v7\n"},
+	} {
+		before, want := ruletest.Files{}, ruletest.Files{}
+		for path, text := range marked {
+			before[path], want[path] = without(values.Replace(text), "«", "»"), without(values.Replace(text), "‹", "›")
+		}
+		got, plan := pinned(t, before, w, false)
+		if !maps.Equal(got, want) || maps.Equal(before, want) && len(plan.Left) == 0 {
+			t.Errorf("%s: got %q, leaving %v; want %q", name, got, plan.Left, want)
+		}
+	}
+}
+
+func without(text, opening, closing string) string {
+	for strings.Contains(text, opening) {
+		before, rest, _ := strings.Cut(text, opening)
+		_, after, _ := strings.Cut(rest, closing)
+		text = before + after
+	}
+	return strings.NewReplacer("«", "", "»", "", "‹", "", "›", "").Replace(text)
+}
+
+func TestPinsThatAreThereAreReused(t *testing.T) {
+	old := world{age: 1}
+	files, _ := pinned(t, ruletest.Files{"Dockerfile": "FROM alder:1\n", workflow: steps + "    - uses: acme/a@v1.2.3\n"}, old, false)
+	files["Dockerfile"] += "FROM docker.io/alder:1\n"
+	files[workflow] += "    - uses: acme/a/b@v1.2.3\n"
+	for _, f := range ruletest.Lint(t, files, allRules...) {
+		if f.Suggestion == nil || !strings.Contains(f.Help, f.Suggestion.Edits[0].NewText) {
+			t.Errorf("%s: the help is %q, and the suggestion %v", f.Message, f.Help, f.Suggestion)
+		}
+	}
+	files, _ = pinned(t, files, world{age: 2}, false)
+	if strings.Count(files["Dockerfile"], old.digest("docker.io/library/alder:1")) != 2 || strings.Count(files[workflow], old.commit()) != 2 {
+		t.Errorf("got %q", files)
+	}
+}
+
+// However the files are spelled, pinning leaves no finding and nothing more to do, and so does updating.
+func TestPinningSettles(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 1))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	quoted := func(text string) string {
+		return fmt.Sprintf(pick("%s", `"%s"`, "'%s'"), text) + pick("", " # note", "  ", " # v0") + "\n"
+	}
+	someImage := func() string { return pick("alder", "alder:1", "docker.io/alder:1", "images.example:5000/birch:2") }
+	ledger := `{"schema": 1, "images": []}`
+	for range 60 {
+		files := ruletest.Files{
+			"Dockerfile":              "FROM " + someImage() + "\nCOPY --from=" + someImage() + " /a /a\n",
+			"compose.yaml":            "services:\n  a:\n    image: " + quoted(someImage()),
+			".gitlab-ci.yml":          "a:\n  image: " + quoted(someImage()),
+			workflow:                  steps + "    - uses: " + quoted("acme/a@"+pick("v1", "v1.2.3", "main")),
+			".pre-commit-config.yaml": "repos:\n- repo: https://git.example/a\n  rev: " + quoted(pick("v1", "v1.2.3")),
+		}
+		mark, newline := pick("", "\ufeff"), pick("\n", "\r\n")
+		for path, text := range files {
+			files[path] = mark + strings.ReplaceAll(text, "\n", newline)
+		}
+		const ledgerPath = "requirements/image-lock.json"
+		if random.IntN(2) == 0 {
+			files[ledgerPath] = ledger // that of an earlier round, so that entries come and go
+		}
+		for age, update := range []bool{false, true} {
+			files, _ = pinned(t, files, world{age: age}, update)
+			if findings := ruletest.Lint(t, files, allRules...); len(findings) > 0 {
+				t.Fatalf("%s\n%s", ruletest.Format(findings), files)
+			}
+			if _, again := pinned(t, files, world{age: age}, update); len(again.Rewrites)+len(again.Left) > 0 {
+				t.Fatalf("a second time: %+v\n%s", again, files)
+			}
+		}
+		if !strings.Contains(files[workflow], world{age: 1}.commit()) {
+			t.Fatalf("not updated: %s", files[workflow])
+		}
+		if next, ok := files[ledgerPath]; ok {
+			ledger = next
+		}
+	}
+}
+
+func FuzzPin(f *testing.F) {
+	names := []string{"Dockerfile", "compose.yaml", ".gitlab-ci.yml", ".pre-commit-config.yaml", workflow, "requirements/image-lock.json"}
+	for i, name := range names {
+		seeds, _ := filepath.Glob("../../../../fixtures/*/*/" + name) // the pattern is sound
+		for _, seed := range seeds {
+			if data, err := os.ReadFile(seed); err == nil {
+				f.Add(uint8(i), string(data))
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, kind uint8, text string) {
+		files := ruletest.Files{"Containerfile": "FROM alder:1\n", names[int(kind)%len(names)]: text}
+		plan, err := Make(t.Context(), jobFor(t, files), world{}, true)
+		if err != nil && strings.Contains(err.Error(), "crashed") {
+			t.Fatal(err)
+		} else if err != nil {
+			return
+		}
+		if _, again := pinned(t, applied(files, plan), world{}, true); len(again.Rewrites) > 0 {
+			t.Fatalf("a second time: %+v", again.Changes)
+		}
+	})
+}
