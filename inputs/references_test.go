@@ -58,7 +58,7 @@ func TestCyclesAndExplosionsEnd(t *testing.T) {
 		}
 		return text
 	}
-	overlays := ruletest.Files{"k40/kustomization.yaml": "resources: [pod.yaml]\n", "k40/pod.yaml": podWith + "alder\n"}
+	overlays := ruletest.Files{"k40/kustomization.yaml": "resources: [pod.yaml]\n", "k40/pod.yaml": podWith + "$IMAGE\n"}
 	for i := range 40 {
 		overlays[fmt.Sprintf("k%d/kustomization.yaml", i)] = fmt.Sprintf("resources: [../k%[1]d, ../k%[1]d]\n", i+1)
 	}

@@ -156,7 +156,7 @@ func registryError(resp *http.Response) error {
 func explain(host string, err error) error {
 	failure, ok := errors.AsType[*registry.Error](err)
 	switch {
-	case !ok:
+	case !ok, errors.As(err, new(withheld)): // after https, a local registry is tried over http, and both errors are there
 		return plain(err)
 	case failure.StatusCode == http.StatusUnauthorized, failure.StatusCode == http.StatusForbidden:
 		return fmt.Errorf("%w; if the image exists, run `docker login %s`", statusError(host, failure.StatusCode), host)

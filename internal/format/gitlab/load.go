@@ -95,7 +95,8 @@ func (l *loader) load(file *engine.File) *Pipeline {
 		p.Jobs = append(p.Jobs, job)
 	}
 	if !l.spend() || len(l.seen) > maxIncluded {
-		l.snapshot.Reject(engine.Problemf(file.Whole(), "the pipeline expands past the limit of %d values or %d files", maxSteps, maxIncluded))
+		l.snapshot.Reject(engine.Problemf(file.Whole(),
+			"the pipeline refers to itself, or goes past the limit of %d levels, %d values or %d files", maxNesting, maxSteps, maxIncluded))
 		return &Pipeline{File: file, defaults: &Job{}}
 	}
 	p.includes = l.includes

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxNesting is a little more than GitLab allows extends and !reference, and ends their cycles.
-	maxNesting = 12
+	// maxNesting is more than GitLab allows extends and !reference together, and ends their cycles.
+	maxNesting = 40
 	// maxSteps bounds the merging of one pipeline.
 	maxSteps = 5_000_000
 )
@@ -37,9 +37,12 @@ func (m *merger) spend() bool {
 	return m.steps <= maxSteps
 }
 
-// nested runs a step of a recursion, unless that is too deep or too much.
+// nested runs a step of a recursion, unless that is too deep or too much, which ends all further work.
 func (m *merger) nested(step func()) {
-	if m.depth < maxNesting && m.spend() {
+	if m.depth == maxNesting {
+		m.steps = maxSteps
+	}
+	if m.spend() {
 		m.depth++
 		step()
 		m.depth--
@@ -52,6 +55,7 @@ func (m *merger) extended(name string) layers {
 	m.nested(func() {
 		for _, parent := range slices.Backward(m.get(all, "extends").first().OneOrMany()) {
 			all = append(all, m.extended(parent.Value())...)
+			m.steps += len(all)
 		}
 	})
 	return all
@@ -112,6 +116,7 @@ func (m *merger) items(n *tree.Node) []*tree.Node {
 			flat = append(flat, item)
 		}
 	}
+	m.steps += len(flat)
 	return flat
 }
 

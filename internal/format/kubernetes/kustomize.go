@@ -104,7 +104,8 @@ const (
 	// maxOverlays is the deepest that kustomizations may nest.
 	maxOverlays = 100
 	// maxSteps bounds the work on all kustomizations of a repository.
-	maxSteps = 2_000_000
+	maxSteps     = 2_000_000
+	stepsPerFile = 20
 )
 
 // A renderer works out which images kustomizations deploy.
@@ -112,6 +113,7 @@ type renderer struct {
 	snapshot *engine.Snapshot
 	// reached has each file that a kustomization uses, and open those kustomizations that are being rendered.
 	reached, open map[*engine.File]bool
+	resources     map[*engine.File][]deployed
 	steps         int
 }
 
@@ -128,29 +130,55 @@ func (r *renderer) find(k *kustomization, entry model.Text) *engine.File {
 
 // render applies a kustomization to the containers that it is given, as a component is, and its own.
 func (r *renderer) render(k *kustomization, all []deployed) []deployed {
-	if r.steps++; r.open[k.file] || len(r.open) > maxOverlays || r.steps > maxSteps {
-		r.snapshot.Reject(engine.Problemf(k.file.Whole(),
-			"the kustomization includes itself, or goes past the limit of %d levels or %d containers", maxOverlays, maxSteps))
+	if r.open[k.file] || len(r.open) > maxOverlays {
+		r.snapshot.Reject(engine.Problemf(k.file.Whole(), "the kustomization includes itself, or is nested past the limit of %d levels", maxOverlays))
+		return all
+	}
+	if !r.spend(k.file, stepsPerFile) {
 		return all
 	}
 	r.open[k.file] = true
 	defer delete(r.open, k.file)
 	for _, entry := range k.resources {
-		all = append(all, r.load(r.find(k, entry), nil)...)
+		if more := r.resource(r.find(k, entry)); r.spend(k.file, len(more)) {
+			all = append(all, more...)
+		}
 	}
 	for _, entry := range k.components {
 		all = r.load(r.find(k, entry), all)
 	}
 	for _, p := range k.patches {
-		if r.steps += len(all); r.steps < maxSteps {
+		if r.spend(k.file, len(all)) {
 			all = r.patch(k, p, all)
 		}
 	}
 	for i := range all {
 		all[i].replace(k.images)
 	}
-	r.steps += len(all)
-	return all
+	r.spend(k.file, len(all))
+	seen := make(map[deployed]bool, len(all))
+	return slices.DeleteFunc(all, func(d deployed) bool {
+		repeated := seen[d]
+		seen[d] = true
+		return repeated
+	})
+}
+
+// resource renders a base only once, however many overlays it has.
+func (r *renderer) resource(file *engine.File) []deployed {
+	if _, done := r.resources[file]; !done {
+		r.resources[file] = r.load(file, nil)
+	}
+	return r.resources[file]
+}
+
+// spend reports whether there is room for more work. The file at which it runs out is rejected.
+func (r *renderer) spend(file *engine.File, steps int) bool {
+	if r.steps <= maxSteps && r.steps+steps > maxSteps {
+		r.snapshot.Reject(engine.Problemf(file.Whole(), "kustomizations expand past the limit of %d containers", maxSteps))
+	}
+	r.steps += steps
+	return r.steps <= maxSteps
 }
 
 func (r *renderer) load(file *engine.File, all []deployed) []deployed {
@@ -162,12 +190,11 @@ func (r *renderer) load(file *engine.File, all []deployed) []deployed {
 		if k, ok := kustomizationParser.Get(r.snapshot, file); ok {
 			return r.render(k, all)
 		}
-	} else if likely(file) && r.steps < maxSteps {
+	} else if likely(file) {
 		containers, _ := manifestParser.Get(r.snapshot, file)
 		for _, c := range containers {
 			all = append(all, deploy(c))
 		}
-		r.steps += len(containers)
 	}
 	return all
 }

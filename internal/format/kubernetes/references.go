@@ -27,7 +27,7 @@ func Usage(s *engine.Snapshot, candidates []*engine.File) usage.Usage {
 		return containers
 	})
 
-	r := renderer{snapshot: s, reached: map[*engine.File]bool{}, open: map[*engine.File]bool{}}
+	r := renderer{snapshot: s, reached: map[*engine.File]bool{}, open: map[*engine.File]bool{}, resources: map[*engine.File][]deployed{}}
 	var all []deployed
 	for _, k := range outermost(&r, &u) {
 		all = append(all, r.render(k, nil)...)
