@@ -6,17 +6,15 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/format/download"
 	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/jobs"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
 // Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab
 // pipelines, Dockerfiles and dev containers, and then of each script and Makefile by itself.
 var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*model.Job {
-	return jobs.All(s, func() []*dockerfile.File { return Dockerfiles.Get(s) }, func(name string) bool { return vaibify.Generated(s, name) })
+	return jobs.All(s, Dockerfiles.Get(s))
 }}
 
 // InstallRuns loads each run of a command that fetches packages, job by job and in order. One line
@@ -28,8 +26,11 @@ var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot
 // Installs loads each install once, with the worst verdict of its runs.
 var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
 	installs := worst(InstallRuns.Get(s), func(i *model.Install) (*model.Command, string, int) {
-		if i.HashesOptional {
+		switch {
+		case i.HashesOptional:
 			return i.Command, i.Subject, 1
+		case i.Verdict == model.Unknowable, i.Verdict == model.Unenforced: // one edit serves every run, whatever its subject
+			return i.Command, "", 2 * int(i.Verdict)
 		}
 		return i.Command, i.Subject, 2 * int(i.Verdict)
 	})

@@ -18,8 +18,9 @@ type Job struct {
 	Caches  []Cache
 	// Commands are in the order in which they would run, with those of called scripts and make targets.
 	Commands []*Command
-	// Unread are the parts in a language that is not followed, such as PowerShell.
-	Unread []Text
+	// Unread are the parts in a language that is not followed, such as PowerShell, and Unparsed
+	// those with a syntax error. Either may do anything.
+	Unread, Unparsed []Text
 }
 
 // JobKind says what runs a job.

@@ -26,14 +26,14 @@ func (t *tracker) check(c *model.Command) bool {
 	case c.Is("openssl dgst -verify"), c.Is("gpg --verify"), c.Is("gpg2 --verify"), c.Is("gpg --decrypt"), c.Is("gh attestation verify"),
 		c.Is("gh release verify-asset"), c.Is("cosign verify-blob"), argv.Set("gpgv gpgv2 slsa-verifier minisign signify sqv").Has(c.Name):
 		t.signature(c)
-	case c.Is("gpg --import"):
+	case c.Is("gpg --import"), c.Is("gpg2 --import"):
 		t.fetchedKey = t.fetchedKey || slices.ContainsFunc(t.given(c), func(p *payload) bool { return !p.verified })
 		t.noteAll(c, read, "")
 	case hashers.Has(c.Name), c.Is("openssl dgst"), c.Is("openssl sha256"):
 		for _, p := range t.given(c) {
 			t.digests[c] = p
 			p.void = &engine.Note{Span: c.Span, Message: "its hash is worked out, but compared with nothing"}
-			p.note(read, "", c)
+			p.note(read, "")
 		}
 	case comparers.Has(c.Name):
 		t.compare(c)
@@ -55,6 +55,14 @@ func looksLikeCheck(c *model.Command) bool {
 		name := strings.ToLower(path.Base(w.Value))
 		return len(name) >= 64 && model.IsHex(name) || strings.Contains(name, "verify") || strings.Contains(name, "checksum") ||
 			strings.Contains(name, "sha256")
+	})
+}
+
+// mayCheck reports whether scripts that are not followed speak of hashes, signatures or commits.
+func mayCheck(scripts []model.Text) bool {
+	return slices.ContainsFunc(scripts, func(script model.Text) bool {
+		text := strings.ToLower(script.Value)
+		return slices.ContainsFunc([]string{"sha", "hash", "sum", "verif", "checkout"}, func(sign string) bool { return strings.Contains(text, sign) })
 	})
 }
 
@@ -132,11 +140,12 @@ func (t *tracker) list(c *model.Command, line argv.Line) {
 		s.untraced = s.untraced || operand.Value != "-" && len(operand.From) == 0 && !t.traceFile(&source{}, c, operand.Value)
 	}
 	text := s.text.String()
+	names := fileNames(text)
 	var covered, others []*payload
 	for _, p := range t.latest() {
 		switch {
 		case p.path == "" || p.repository || slices.Contains(s.fetched, p):
-		case t.named(p, text):
+		case p.named(names):
 			covered = append(covered, p)
 		case !p.verified && p.use < used:
 			others = append(others, p)
@@ -156,25 +165,27 @@ func (t *tracker) list(c *model.Command, line argv.Line) {
 	}
 }
 
-// named reports whether a text names a download, under any of its paths.
-func (t *tracker) named(p *payload, text string) bool {
-	has := func(name string) bool {
-		for _, end := range []string{"\n", " ", "\r", ")", `\n`, "$"} {
-			if strings.Contains(text+"\n", path.Base(name)+end) {
-				return true
-			}
-		}
-		return false
+// named reports whether one of some file names may be that of a download, under any of its paths.
+func (p *payload) named(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		open := model.Word{Text: model.Text{Value: name}}.Opaque()
+		return slices.ContainsFunc(p.names, func(own string) bool { return own == name || !open && (couldBe(own, name) || couldBe(name, own)) })
+	})
+}
+
+// couldBe reports whether a name with variables in it could come to another.
+func couldBe(pattern, name string) bool {
+	first := strings.Index(pattern, "${")
+	return first >= 0 && strings.HasPrefix(name, pattern[:first]) && strings.HasSuffix(name, pattern[strings.LastIndexByte(pattern, '}')+1:])
+}
+
+// fileNames returns the words of a list of hashes, as the last parts of paths.
+func fileNames(text string) []string {
+	words := strings.FieldsFunc(strings.ReplaceAll(text, `\n`, " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n()*^", r) })
+	for i, word := range words {
+		words[i] = path.Base(strings.TrimSuffix(word, "$"))
 	}
-	if has(p.path) || len(t.files) > maxOpen*4 {
-		return has(p.path)
-	}
-	for name, other := range t.files {
-		if other == p && has(name) {
-			return true
-		}
-	}
-	return false
+	return words
 }
 
 // compare follows a test in which one side is the hash of a download.
@@ -195,7 +206,7 @@ func (t *tracker) compare(c *model.Command) {
 func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 	why := ""
 	for _, list := range s.fetched {
-		if list.note(read, "", c); !list.verified && list != p {
+		if list.note(read, ""); !list.verified && list != p {
 			why = "its hash is downloaded too, so whoever can change the one can change the other"
 		}
 	}
@@ -209,6 +220,9 @@ func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 		p.void = &engine.Note{Span: c.Span, Message: why}
 	} else {
 		p.verified = true
+	}
+	if p.alternative != nil {
+		t.settle(c, p.alternative, s)
 	}
 }
 
@@ -228,7 +242,7 @@ func (t *tracker) signature(c *model.Command) {
 }
 
 func (t *tracker) signed(c *model.Command, p *payload) {
-	p.note(read, "", c)
+	p.note(read, "")
 	if t.fetchedKey && !t.fingerprint {
 		p.void = &engine.Note{Span: c.Span, Message: "the key for its signature is downloaded too"}
 		return

@@ -47,7 +47,7 @@ func (t *tracker) git(c *model.Command) {
 			t.signed(c, p)
 		}
 	case "commit", "push":
-		t.cloneAt(dir).note(read, "", c) // it is an output
+		t.cloneAt(dir).note(read, "") // it is an output
 	}
 }
 

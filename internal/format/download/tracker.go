@@ -35,10 +35,13 @@ type payload struct {
 	// path is where it was first saved, and repository says that this is a clone.
 	path       string
 	repository bool
+	// names are those of the files that it has been put in.
+	names []string
+	// alternative is a download to the same path in another branch, as where wget stands in for curl.
+	alternative *payload
 
-	use  use
-	how  string // as in "is unpacked"
-	user *model.Command
+	use use
+	how string // as in "is unpacked"
 
 	verified bool
 	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.
@@ -82,7 +85,11 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 		t.command(c)
 	}
 	var downloads []*model.Download
+	gap := mayCheck(slices.Concat(job.Unread, job.Unparsed))
 	for _, p := range t.payloads {
+		if gap && p.path != "" && !p.verified {
+			p.doubt = "a part of the job that cannot be read may check it"
+		}
 		if d := p.judge(); d != nil {
 			downloads = append(downloads, d)
 		}
@@ -151,19 +158,26 @@ func (t *tracker) write(c *model.Command, p *payload, target string) {
 		return
 	}
 	name := c.Abs(target)
-	if t.files[name] = p; p.path == "" {
+	if p.path == "" {
+		if earlier := t.files[name]; earlier != nil && c.Conditional && earlier.use == untraced && earlier.alternative == nil {
+			p.alternative = earlier
+		}
 		p.path = name
+	}
+	if t.files[name] = p; len(p.names) < maxOpen {
+		p.names = append(p.names, path.Base(name))
 	}
 	if dir := path.Base(path.Dir(name)); dir == "bin" || dir == "sbin" || dir == "cli-plugins" {
 		t.programs[path.Base(name)] = p
-		p.note(prepared, "is put on the path", c)
+		p.note(prepared, "is put on the path")
 	}
 }
 
 // note records a use, unless the download has been verified by then.
-func (p *payload) note(u use, how string, c *model.Command) {
+func (p *payload) note(u use, how string) {
 	if p != nil && u > p.use && (!p.verified || p.use >= used || u == read) {
-		p.use, p.how, p.user = u, how, c
+		p.use, p.how = u, how
+		p.alternative.note(u, how)
 	}
 }
 
@@ -177,12 +191,15 @@ func (t *tracker) add(c *model.Command) {
 	if p.repository = strings.HasSuffix(address, ".git") || strings.HasPrefix(address, "git"); p.repository {
 		revision, _, _ := strings.Cut(fragment, ":")
 		p.pin(revision)
+		for option := range strings.SplitSeq(query, "&") {
+			p.pin(strings.TrimPrefix(option, "ref="))
+		}
 	} else if strings.HasSuffix(target, "/") {
 		target += fileName(url)
 	}
 	p.verified = p.verified || line.Has("--checksum") || p.repository && (strings.Contains(query, "checksum=") || strings.Contains(query, "commit="))
 	t.write(c, p, target)
-	p.note(prepared, "goes into the image", c)
+	p.note(prepared, "goes into the image")
 }
 
 // file returns the download that an argument names, by its path or by a pattern.
@@ -235,7 +252,12 @@ func (t *tracker) content(c *model.Command, word model.Word) *payload {
 
 func (p *payload) judge() *model.Download {
 	d := &model.Download{Command: p.command, URL: p.url, Run: p.use == run}
-	url := p.url.Value
+	for _, written := range []engine.Span{p.url.Origin, p.url.Span} {
+		if p.url.Varies && strings.Contains(written.Text(), "://") { // one value of several would mislead
+			d.URL.Value = strings.Trim(written.Text(), `"'`)
+		}
+	}
+	url := d.URL.Value
 	switch {
 	case p.verified && p.use < used:
 		return d
@@ -262,7 +284,7 @@ func (p *payload) judge() *model.Download {
 func (p *payload) help() string {
 	switch {
 	case p.command.Name == "ADD" && p.repository:
-		return "name a full commit after the #"
+		return "add --checksum=COMMIT, with the full commit that is meant"
 	case p.command.Name == "ADD":
 		return "add --checksum=sha256:…, with the hash that `sha256sum` prints for the file"
 	case p.repository:

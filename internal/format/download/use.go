@@ -66,16 +66,16 @@ func (t *tracker) given(c *model.Command) []*payload {
 
 func (t *tracker) noteAll(c *model.Command, u use, how string) {
 	for _, p := range t.given(c) {
-		p.note(u, how, c)
+		p.note(u, how)
 	}
 }
 
 // execute notes a download that is itself the program.
 func (t *tracker) execute(c *model.Command) {
 	if program := c.Program.Value; strings.ContainsAny(program, "/$") {
-		t.file(c, program).note(run, "is run", c)
+		t.file(c, program).note(run, "is run")
 	} else {
-		t.programs[program].note(run, "is run", c)
+		t.programs[program].note(run, "is run")
 	}
 }
 
@@ -89,7 +89,7 @@ func (t *tracker) interpret(c *model.Command) {
 	switch line := syntax.Parse(c.Args); {
 	case line.Has(inline):
 		p = t.content(c, line.Value(inline))
-		t.input(c).note(read, "", c)
+		t.input(c).note(read, "")
 	case line.Has("-n"):
 	case len(line.Operands) == 0 || line.First() == "-" || line.First() == "/dev/stdin" || line.Has("-s") ||
 		len(c.Args) > 0 && c.Args[0].Value == "--" && c.Name == "php":
@@ -97,7 +97,7 @@ func (t *tracker) interpret(c *model.Command) {
 	default:
 		p = t.content(c, line.Operands[0])
 	}
-	p.note(run, "is run", c)
+	p.note(run, "is run")
 }
 
 // move follows a download to another path.
@@ -121,7 +121,7 @@ func (t *tracker) move(c *model.Command) {
 			t.write(c, p, target)
 		}
 		if c.Name == "install" && !strings.ContainsAny(line.Value("-m --mode").Value, "46") {
-			p.note(prepared, "is installed", c)
+			p.note(prepared, "is installed")
 		}
 	}
 }
@@ -157,11 +157,11 @@ func (t *tracker) build(c *model.Command) {
 		switch operands := (argv.Syntax{}).Parse(c.Args).Operands; {
 		case strings.Contains(c.Program.Value, "/") && inside(c.Program),
 			interprets && len(operands) > 0 && inside(operands[0]) && strings.ContainsAny(operands[0].Value, "./") && !strings.Contains(operands[0].Value, " "):
-			p.note(run, "is run", c)
+			p.note(run, "is run")
 		case builders.Has(c.Name) && (entered && c.Name != "pip" || slices.ContainsFunc(operands, func(w model.Word) bool {
 			return inside(w) && (!entered || strings.HasPrefix(w.Value, "."))
 		})):
-			p.note(used, "is built", c)
+			p.note(used, "is built")
 		}
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/argv"
 )
 
-// nodeName returns the package of name@version. A path gives a name that is not known.
+// nodeName returns the package of name@version. A path gives none.
 func nodeName(spec string) string {
 	if strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "file:") || strings.HasSuffix(spec, ".tgz") {
-		return "${path}"
+		return ""
 	}
 	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 && !strings.Contains(spec, "://") {
 		return spec[:at+1]
@@ -68,7 +68,7 @@ func (c *call) npx(typed string, line argv.Line) {
 		switch bare := name == spec.Value; {
 		case c.provides(lock)[spec.Value], bare && slices.ContainsFunc(commandOwners(name), has), c.settings["npm "+name]:
 			c.report(model.Install{Ecosystem: model.NPM, Isolated: true})
-		case bare && !strings.Contains(name, "$") && (p.dir == "" && (p.expected != model.Missing || c.unknownWriter) || p.dir != "" && !listsCommands(lock)):
+		case bare && spec.Known() && (p.dir == "" && (p.expected != model.Missing || c.unknownWriter) || p.dir != "" && !listsCommands(lock)):
 			c.unknowable(model.NPM, name, "no lock says whether an installed package provides the command "+name).Isolated = true
 		default:
 			fetched = append(fetched, spec)

@@ -122,7 +122,9 @@ func (p *pipInstall) judge() {
 		}
 	}
 	if required || p.hashMode && p.Name == "pip" || p.option("no-index") && !p.remoteLinks() {
-		p.installs = slices.DeleteFunc(p.installs, func(i *model.Install) bool { return i.Command == p.Command && i.Verdict == model.Unknowable })
+		// Whatever file it is given, it verifies or fails.
+		kept := slices.DeleteFunc(p.installs[from:], func(i *model.Install) bool { return i.Verdict == model.Unknowable })
+		p.installs = p.installs[:from+len(kept)]
 	} else {
 		for _, file := range unhashed {
 			p.unhashed(file)
@@ -207,6 +209,8 @@ func (p *pipInstall) operands() {
 	var named []model.Word
 	for _, spec := range slices.Concat(p.line.Operands, p.line.Values("-e --editable")) {
 		switch {
+		case strings.Contains(spec.Value, "file://"):
+			p.local(argv.From(spec, strings.Index(spec.Value, "file://")+len("file://")))
 		case strings.Contains(spec.Value, "://"):
 			if !p.option("no-deps") || !fixedURL(spec.Value) && !strings.HasSuffix(spec.Value, "}") {
 				named = append(named, spec)
@@ -223,7 +227,10 @@ func (p *pipInstall) operands() {
 		group.Value = "the group " + group.Value
 		p.loose(model.PyPI, p.typed, []model.Word{group}, strings.TrimSpace, p.projectHelp)
 	}
-	// What is not known may be an option, or a file that was built a moment ago.
+	if len(named) > 0 && p.line.Has("-f --find-links") && !p.remoteLinks() {
+		p.unknowable(model.PyPI, pythonName(named[0].Value), "it may take "+named[0].Value+" from the directory of --find-links")
+		return
+	}
 	p.loose(model.PyPI, p.typed, named, pythonName, p.pythonHelp)
 }
 

@@ -183,7 +183,7 @@ func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word
 		return &model.Install{}
 	}
 	if len(names) == 0 {
-		return c.unknowable(ecosystem, specs[0].Value, "the repository does not say which package "+specs[0].Value+" is")
+		return c.unknowable(ecosystem, specs[0].Value, "the repository does not say which packages "+specs[0].Value+" brings in")
 	}
 	names = slices.Compact(names)
 	return c.report(model.Install{

@@ -98,12 +98,15 @@ func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.I
 		if parent := histories[job.Parent]; parent != nil {
 			h = &history{maps.Clone(parent.synced), maps.Clone(parent.hashed), maps.Clone(parent.settings), parent.unknownWriter, parent.venvs}
 		}
-		histories[job] = h
-		for _, c := range job.Commands {
+		histories[job], h.unknownWriter = h, h.unknownWriter || len(job.Unread)+len(job.Unparsed) > 0
+		for i, c := range job.Commands {
 			if read := tool(c.Name); read != nil && !asksForHelp(c) {
 				read(&call{r, h, c})
 			}
-			h.note(c)
+			// A command that is followed into a script leaves the writing to the commands of that.
+			if i+1 == len(job.Commands) || job.Commands[i+1].Caller != c {
+				h.note(c)
+			}
 		}
 		r.unread(job)
 	}
@@ -130,23 +133,8 @@ func (h *history) note(c *model.Command) {
 	}
 	makesLocks := c.Name == "uv" && (c.Is("uv lock") || c.Is("uv export") || c.Is("uv compile") || c.Is("uv init") || c.Is("uv add"))
 	installs := c.Is("uv pip") || c.Is("uv tool") || c.Is("go install") || c.Is("npm ci") || c.Is("npm -g")
-	harmless := quiet.Has(c.Name) || installs && !makesLocks || len(c.Args) == 1 && asksForHelp(c) || followed(c)
+	harmless := quiet.Has(c.Name) || installs && !makesLocks || len(c.Args) == 1 && asksForHelp(c)
 	h.unknownWriter = h.unknownWriter || !harmless
-}
-
-// followed reports whether a command only starts others, which are judged for themselves.
-func followed(c *model.Command) bool {
-	commands := c.Job.Commands
-	// They come right after it. Only a few kinds of program can have any, so the search is rare.
-	if c.Name != "make" && c.Name != "sh" && c.Name != "bash" && !strings.HasSuffix(c.Name, ".sh") || len(commands) > 2000 {
-		return false
-	}
-	for _, other := range commands {
-		if other.Caller == c {
-			return true
-		}
-	}
-	return false
 }
 
 func mentioned(jobs []*model.Job) map[string]bool {
@@ -224,13 +212,14 @@ func listed(names []string) string {
 }
 
 // fetchers are the words that make text in another language worth a person's look.
-const fetchers argv.Set = "curl wget iwr irm invoke-webrequest invoke-restmethod downloadstring downloadfile install-module choco winget"
+const fetchers argv.Set = "curl wget iwr irm invoke-webrequest invoke-restmethod downloadstring downloadfile install-module npx uvx pipx"
 
 // unread says that a script which is not followed may install something. That is all that its words can show.
 func (r *reader) unread(job *model.Job) {
 	for _, text := range job.Unread {
-		for _, word := range strings.FieldsFunc(strings.ToLower(text.Value), func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') }) {
-			if Installs(word) || fetchers.Has(word) {
+		words := strings.FieldsFunc(strings.ToLower(text.Value), func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') })
+		for i, word := range words {
+			if fetchers.Has(word) || Installs(word) && i+1 < len(words) && argv.Set("install i add sync dlx").Has(words[i+1]) {
 				r.installs = append(r.installs, &model.Install{
 					Command: &model.Command{Job: job, Span: text.Span}, Verdict: model.Unknowable, Subject: word,
 					Message: "this script mentions " + word + ", but is not for sh or bash, so it is not checked",

@@ -45,7 +45,7 @@ func gemCommand(c *call) {
 	}
 	name := func(spec string) string {
 		if strings.HasSuffix(spec, ".gem") {
-			return "${path}"
+			return ""
 		}
 		name, _, _ := strings.Cut(spec, ":")
 		return name

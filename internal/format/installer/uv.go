@@ -3,7 +3,6 @@ package installer
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -49,13 +48,13 @@ func uvTool(c *call, typed string, line argv.Line) {
 
 // isolated reports Python packages that go to an environment of their own, where no lock applies.
 func (c *call) isolated(typed string, specs []model.Word) {
-	specs = slices.Clone(specs)
-	for i, spec := range specs {
-		if isLocal(spec.Value) {
-			specs[i].Value = "${path}"
+	name := func(spec string) string {
+		if isLocal(spec) {
+			return ""
 		}
+		return pythonName(spec)
 	}
-	c.loose(model.PyPI, typed, specs, pythonName, func(names []string) string {
+	c.loose(model.PyPI, typed, specs, name, func(names []string) string {
 		lock := c.holding(model.PyPI, names)
 		switch {
 		case lock != nil && lock.Format == "uv":
@@ -76,6 +75,8 @@ func uvRun(c *call, line argv.Line) {
 				return
 			}
 		}
+	} else if path.Ext(line.First()) == ".py" && c.unknownWriter {
+		return // a script from elsewhere may list its own dependencies
 	}
 	if !line.Has("--no-project --no-sync") && !c.Flag("UV_NO_SYNC") {
 		uvSync(c, "uv run", line, len(line.Operands) > 0 && line.Operands[0].Opaque())

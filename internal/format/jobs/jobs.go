@@ -12,26 +12,32 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/script"
 )
 
 // A task follows one part of the repository. Tasks run in parallel.
 type task func() []*model.Job
 
-// All returns the jobs of a repository, given its Dockerfiles and the scripts that are not its own.
-func All(s *engine.Snapshot, dockerfiles func() []*dockerfile.File, generated func(name string) bool) []*model.Job {
-	tasks := slices.Concat(standalone(s, generated), workflows(s), pipelines(s), devContainers(s))
-	for _, f := range dockerfiles() {
+// All returns the jobs of a repository, by kind. To the Dockerfiles that it is given it adds those that commands build.
+func All(s *engine.Snapshot, dockerfiles []*dockerfile.File) []*model.Job {
+	tasks := slices.Concat(workflows(s), pipelines(s), devContainers(s), standalone(s))
+	for _, f := range dockerfiles {
 		tasks = append(tasks, func() []*model.Job { return stages(s, f) })
 	}
 	jobs := slices.Concat(iter.Map(tasks, func(t *task) []*model.Job { return (*t)() })...)
+	for _, build := range installer.Images(s, jobs).Builds {
+		if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !slices.Contains(dockerfiles, f) {
+			jobs, dockerfiles = append(jobs, stages(s, f)...), append(slices.Clip(dockerfiles), f)
+		}
+	}
 	slices.SortStableFunc(jobs, func(a, b *model.Job) int { return int(a.Kind - b.Kind) })
-	markEchoes(jobs, generated)
+	markEchoes(jobs)
 	return jobs
 }
 
 // markEchoes leaves each piece of text to the jobs that know most about how it is run.
-func markEchoes(jobs []*model.Job, generated func(string) bool) {
+func markEchoes(jobs []*model.Job) {
 	type site struct {
 		file   *engine.File
 		offset int
@@ -57,7 +63,7 @@ func markEchoes(jobs []*model.Job, generated func(string) bool) {
 		for _, c := range job.Commands {
 			if called[c.Span.File] {
 				known, ok := nearest[site{c.Span.File, c.Span.Start}]
-				c.Echo = ok && known < distance(c) || generated(c.Span.File.Path)
+				c.Echo = ok && known < distance(c)
 			}
 		}
 	}

@@ -11,16 +11,17 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/makefile"
 	"github.com/lockcheck/lockcheck/internal/format/script"
 	"github.com/lockcheck/lockcheck/internal/format/shell"
+	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
 // somewhere is the working directory of a script whose caller is not known.
 const somewhere = "/current-directory"
 
 // standalone follows each script and Makefile by itself.
-func standalone(s *engine.Snapshot, generated func(string) bool) []task {
+func standalone(s *engine.Snapshot) []task {
 	var tasks []task
 	for _, file := range s.FindBuilt(mayHoldCommands) {
-		if !generated(file.Path) {
+		if !vaibify.Generated(s, file.Path) {
 			tasks = append(tasks, func() []*model.Job { return byItself(s, file) })
 		}
 	}

@@ -66,6 +66,10 @@ func workflowJob(s *engine.Snapshot, written *workflow.Job) *model.Job {
 			job.Runners = append(job.Runners, model.Text{Value: values[0].Text, Span: label.Span})
 		}
 	}
+	// Where the labels do not say which system it is, the scripts may.
+	r.allWindows = r.allWindows || !r.anyWindows && slices.ContainsFunc(written.Steps, func(step *workflow.Step) bool {
+		return step.Shell.Value == "" && (strings.Contains(step.Run.Value, "$env:") || strings.Contains(step.Run.Value, "$Env:"))
+	})
 	first := &workflow.Step{Job: written}
 	r.env = with(with(r.env, r.definitions(first, written.File.Env, 0)), r.definitions(first, written.Env, 0))
 	r.steps(written.Steps, guarded(shell.Start{Step: &model.Step{}}, written.Scope(), written.If, written.ContinueOnError))

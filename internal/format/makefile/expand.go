@@ -88,8 +88,10 @@ func (r *Run) reference(text string) string {
 func (r *Run) value(name string) string {
 	v := r.lookup(name)
 	switch {
-	case v == nil, v.expanding && v.unsure:
+	case v == nil:
 		return unknown(name)
+	case v.expanding && (v.unsure || strings.Count(v.value, "$("+name+")")+strings.Count(v.value, "${"+name+"}") < 2):
+		return unknown(name) // it is meant to be set on the command line
 	case v.expanding:
 		r.fail("the make variable %s refers to itself, so its expansion would never end", name)
 		return ""

@@ -92,6 +92,7 @@ func (p *process) source(source *script.Source, f flow) []*model.Command {
 	if parsed := script.Parse(p.Snapshot, source); parsed != nil {
 		return p.run(parsed, f)
 	}
+	p.Job.Unparsed = append(p.Job.Unparsed, model.Text{Value: source.Text(), Span: source.Span(0, len(source.Text()))})
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/script"
+	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
 const (
@@ -129,12 +130,13 @@ func (w *Walker) enter(key string, follow func()) {
 	}
 }
 
-// open returns the file of the repository that lies at a path, or nil.
+// open returns the file of the repository that lies at a path, or nil. A script that a tool
+// generates is not the repository's to change, and is passed over.
 func (w *Walker) open(dir, name string) *engine.File {
 	if strings.Contains(name, "$") {
 		return nil
 	}
-	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present {
+	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present && !vaibify.Generated(w.Snapshot, found) {
 		return w.Snapshot.File(found)
 	}
 	return nil
