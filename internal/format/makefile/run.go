@@ -68,7 +68,7 @@ func Start(s *engine.Snapshot, call Call, names ...string) *Run {
 	}
 	for _, override := range call.Overrides {
 		name, value, _ := strings.Cut(override.Value, "=")
-		r.variables[name] = &variable{value: value, fixed: true, unsure: override.Varies}
+		r.variables[name] = &variable{value: value, simple: true, fixed: true, unsure: override.Varies}
 		r.exported = append(r.exported, name)
 	}
 	for _, name := range names {
