@@ -5,7 +5,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -43,21 +45,34 @@ func (d *Dir) Root() *os.Root { return d.root }
 // Close releases the directory.
 func (d *Dir) Close() error { return d.root.Close() }
 
-// List walks the directory, without following links or entering .git.
+// List walks the directory, without following links or entering .git. It does without io/fs,
+// which refuses a name that is not UTF-8.
 func (d *Dir) List() ([]string, error) {
 	var paths []string
-	err := fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case !entry.IsDir():
-			paths = append(paths, name)
-		case entry.Name() == ".git":
-			return fs.SkipDir
+	for dirs := []string{"."}; len(dirs) > 0; dirs = dirs[1:] {
+		entries, err := d.entries(dirs[0])
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	return paths, err
+		for _, entry := range entries {
+			if name := path.Join(dirs[0], entry.Name()); !entry.IsDir() {
+				paths = append(paths, name)
+			} else if entry.Name() != ".git" {
+				dirs = append(dirs, name)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths, nil
+}
+
+func (d *Dir) entries(name string) ([]fs.DirEntry, error) {
+	dir, err := d.root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.ReadDir(-1)
 }
 
 // Stat describes a path. A link that dangles, loops or leaves the directory is an error.
