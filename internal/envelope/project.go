@@ -10,11 +10,14 @@ import (
 
 // ProjectChosen checks that there is a project for the envelope to be about.
 func (s Subject) ProjectChosen() []engine.Finding {
+	if s.Project != nil {
+		return nil
+	}
 	var f findings
 	setting := ProjectSetting.Get(s.Snapshot)
-	if _, err := s.Choose(setting.Word); err != nil && setting.Set() {
+	if _, err := s.Choose(setting.Word); setting.Set() {
 		f.fail(setting.Span, setting.Word, "%v", err).help("give the name or path of one project")
-	} else if len(s.Projects) == 0 && s.Claimed >= Ready {
+	} else if s.Claimed >= Ready {
 		f.fail(s.ClaimedAt, "project", "%v", err).help("commit the project's file")
 	}
 	return f

@@ -41,6 +41,9 @@ func (s Subject) Seal() (*Seal, error) {
 		return nil, fmt.Errorf("%s: %s; %s", s.Project.File.Path, r.Reason, r.Next)
 	}
 	seal := &Seal{Rewrite: engine.Rewrite{Path: vaibify.ManifestPath, Old: s.Snapshot.File(vaibify.ManifestPath)}}
+	if old := seal.Rewrite.Old; old != nil && old.Target() != "" {
+		return nil, fmt.Errorf("%s is a link, and sealing would overwrite %s; remove the link", old.Path, old.Target())
+	}
 	for _, f := range s.DeclarationsResolve() {
 		seal.Omitted = append(seal.Omitted, Omission{f.Subject, "its path keeps a token"})
 	}

@@ -86,7 +86,7 @@ func Candidates(s *engine.Snapshot) []Subject {
 		return nil
 	}
 	if name := ProjectSetting.Get(s).Word; name != "" || len(subject.Projects) == 0 {
-		subject.Project, _ = subject.Choose(name) // ProjectsLoad reports the error
+		subject.Project, _ = subject.Choose(name) // ProjectChosen reports the error
 		return []Subject{subject}
 	}
 	var candidates []Subject

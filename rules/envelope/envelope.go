@@ -45,17 +45,15 @@ func candidates(p *engine.Pass, from envelope.Level) []subject {
 
 // checkEach reports what every project must satisfy, whichever the envelope is for.
 func checkEach(p *engine.Pass, from envelope.Level, checks ...envelope.Check) {
-	for _, s := range candidates(p, from) {
-		projects := s.Projects
-		if len(projects) == 0 {
-			projects = append(projects, nil)
+	found := candidates(p, from)
+	if len(found) == 0 {
+		return
+	}
+	s := found[0] // the others differ only in their project
+	for _, s.Project = range s.Projects {
+		for _, c := range checks {
+			report(p, c(s))
 		}
-		for _, s.Project = range projects {
-			for _, c := range checks {
-				report(p, c(s))
-			}
-		}
-		return // the others differ only in their project
 	}
 }
 

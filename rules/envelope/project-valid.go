@@ -16,7 +16,8 @@ var projectValid = &engine.Rule{
 	Doc:      projectValidDoc,
 	Settings: settings,
 	Run: func(p *engine.Pass) {
-		checkEach(p, envelope.Project, subject.ProjectChosen, subject.ProjectLoads, subject.TokensResolve)
+		check(p, envelope.Project, subject.ProjectChosen)
+		checkEach(p, envelope.Project, subject.ProjectLoads, subject.TokensResolve)
 		check(p, envelope.Ready, subject.Rerunnable)
 		if !p.Running("checksum-complete") {
 			check(p, envelope.Ready, subject.DeclarationsResolve)
