@@ -29,14 +29,15 @@ func pipManifests(s *engine.Snapshot) []*model.Manifest {
 	var manifests []*model.Manifest
 	family := Family.Get(s)
 	for _, f := range requirementsFiles.Get(s) {
-		switch named := family.Names(f.Path()); {
-		case named && family.Output(f.Path()) == nil:
-			manifest := f.Manifest()
-			manifest.Lock = "" // the policy says what its locks are
-			manifests = append(manifests, manifest)
-		case !named && !f.IsLock():
-			manifests = append(manifests, f.Manifest())
+		named := family.Names(f.Path())
+		if named && family.Output(f.Path()) != nil || !named && f.IsLock() {
+			continue
 		}
+		manifest := f.Manifest()
+		if named || family == nil && UnderPolicy(s) {
+			manifest.Lock = "" // the policy says what its locks are, or would if it were sound
+		}
+		manifests = append(manifests, manifest)
 	}
 	return manifests
 }

@@ -4,7 +4,9 @@ package affected
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/engine"
@@ -42,9 +44,9 @@ type comparison struct{ base, head *engine.Snapshot }
 func (c comparison) firstChange(files func(*engine.Snapshot) []string) string {
 	paths := append(files(c.head), files(c.base)...)
 	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
-		if !same(c.base.File(path), c.head.File(path)) {
-			return path + " has changed"
+	for _, name := range slices.Compact(paths) {
+		if !same(c.base.File(name), c.head.File(name)) {
+			return name + " has changed"
 		}
 	}
 	return ""
@@ -67,14 +69,31 @@ func lockFiles(s *engine.Snapshot) []string {
 		return paths
 	}
 	paths = append(paths, family.Paths()...)
-	for _, file := range s.Find(func(path string) bool { return engine.MatchAny(family.Watch, path) }) {
+	for _, file := range s.Find(func(name string) bool { return engine.MatchAny(family.Watch, name) }) {
 		paths = append(paths, file.Path)
 	}
 	paths = append(paths, consumers(s, family)...)
-	return slices.DeleteFunc(paths, func(path string) bool { return family.Audit != nil && path == family.Audit.Accepted })
+	return slices.DeleteFunc(paths, func(name string) bool { return family.Audit != nil && name == family.Audit.Accepted })
 }
 
-func consumers(*engine.Snapshot, *lockpolicy.Family) []string { return nil }
+// consumers returns the files that run lockcheck or name one of the locks, and those that call them.
+func consumers(s *engine.Snapshot, family *lockpolicy.Family) []string {
+	namesLock := func(arg model.Word) bool {
+		return slices.ContainsFunc(family.Outputs, func(o *lockpolicy.Output) bool { return strings.HasSuffix(arg.Value, path.Base(o.Path)) })
+	}
+	var paths []string
+	for _, job := range inputs.Commands.Get(s) {
+		for _, command := range job.Commands {
+			if command.Name != "lockcheck" && !slices.ContainsFunc(command.Args, namesLock) {
+				continue
+			}
+			for caller := command; caller != nil; caller = caller.Caller {
+				paths = append(paths, caller.Span.File.Path)
+			}
+		}
+	}
+	return paths
+}
 
 // imageFiles returns the ledger, and each file that has a say in which image is used.
 func imageFiles(s *engine.Snapshot) []string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pytool"
@@ -24,63 +25,75 @@ func (e *StageError) Error() string {
 }
 
 // Run installs each stage in turn, and stops at the first that fails. pip gets a copy of each lock,
-// so that it reads the very bytes that were verified.
+// so that it reads what was verified.
 func (p *Plan) Run(ctx context.Context, log func(line string)) error {
-	python := pytool.Tool{Path: p.Target.Path, Env: pytool.PipEnv(), Secrets: &pytool.Secrets{}}
-	commands := make([][]string, len(p.Stages))
 	dir, err := os.MkdirTemp("", "lockcheck-install-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
 	lock := filepath.Join(dir, "lock.txt")
+	python := pytool.Tool{Path: p.Target.Path, Env: pytool.PipEnv(), Secrets: &pytool.Secrets{}}
+
+	// A variable that is not set must not come to light halfway through.
+	calls := make([][]call, len(p.Stages))
 	for i, stage := range p.Stages {
-		// A variable that is not set must not come to light halfway through.
-		if commands[i], err = stage.command(lock, python.Secrets); err != nil {
+		if calls[i], err = stage.calls(lock, python.Secrets); err != nil {
 			return err
 		}
-	}
-	install := func(requirements string, args []string) error {
-		if err := os.WriteFile(lock, []byte(requirements), 0o600); err != nil {
-			return err
-		}
-		_, err := python.Run(ctx, args...)
-		return err
 	}
 	for i, stage := range p.Stages {
 		log(fmt.Sprintf("installing %s (stage %d of %d)", stage.Path, i+1, len(p.Stages)))
 		python.Log = func(line string) { log("  " + strings.ReplaceAll(line, lock, stage.Path)) }
-		if len(stage.Present) > 0 {
-			err = install(requirementsOf(stage.Present), append(commands[i], "--force-reinstall", "--no-deps"))
-		}
-		if err == nil {
-			err = install(stage.File.File.Text(), commands[i])
-		}
-		if failure, ok := errors.AsType[*pytool.Failure](err); ok {
-			return &StageError{Stage: stage, Output: strings.ReplaceAll(strings.TrimSpace(failure.Output), lock, stage.Path)}
-		} else if err != nil {
-			return fmt.Errorf("the stage %q: %w", stage.Lock.Name, err)
+		for _, c := range calls[i] {
+			if err := os.WriteFile(lock, []byte(c.requirements), 0o600); err != nil {
+				return err
+			}
+			_, err := python.Run(ctx, c.args...)
+			if failure, ok := errors.AsType[*pytool.Failure](err); ok {
+				return &StageError{Stage: stage, Output: strings.ReplaceAll(strings.TrimSpace(failure.Output), lock, stage.Path)}
+			} else if err != nil {
+				return fmt.Errorf("the stage %q: %w", stage.Lock.Name, err)
+			}
 		}
 	}
 	return nil
 }
 
-// command returns the stage's arguments with their credentials filled in.
-func (s *Stage) command(requirements string, secrets *pytool.Secrets) ([]string, error) {
-	var errs []error
-	for _, entry := range s.File.Entries {
-		_, err := secrets.Expand(entry.URL.Value) // pip fills these in itself, and may print them
-		errs = append(errs, err)
+// A call is one run of pip, with credentials filled in.
+type call struct {
+	args         []string
+	requirements string
+}
+
+// calls returns the runs of pip for a stage, which read their requirements from a file.
+func (s *Stage) calls(file string, secrets *pytool.Secrets) ([]call, error) {
+	urls := slices.Clone(s.Pages)
+	if s.Index != nil {
+		urls = append(urls, s.Index.URL)
 	}
-	args := s.Args(requirements)
-	for i, arg := range args {
-		if strings.Contains(arg, "://") {
-			var err error
-			args[i], err = secrets.Expand(arg)
-			errs = append(errs, err)
+	for _, entry := range s.File.Entries {
+		urls = append(urls, entry.URL.Value)
+	}
+	var pairs []string
+	for _, url := range urls {
+		expanded, err := secrets.Expand(url)
+		if err != nil {
+			return nil, err
+		}
+		if expanded != url {
+			pairs = append(pairs, url, expanded)
 		}
 	}
-	return args, errors.Join(errs...)
+	fill, args := strings.NewReplacer(pairs...).Replace, s.Args(file)
+	for i := range args {
+		args[i] = fill(args[i])
+	}
+	whole := call{args, fill(s.File.File.Text())}
+	if len(s.Present) == 0 {
+		return []call{whole}, nil
+	}
+	return []call{{append(slices.Clip(args), "--force-reinstall", "--no-deps"), fill(requirementsOf(s.Present))}, whole}, nil
 }
 
 func requirementsOf(entries []*pip.Entry) string {

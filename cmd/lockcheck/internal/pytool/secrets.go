@@ -32,7 +32,8 @@ func (s *Secrets) Expand(address string) (string, error) {
 			err = fmt.Errorf("%s needs the variable %s, which is not set", address, name)
 			return ""
 		}
-		escaped := strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+		// A value may be written for pip, and so be escaped already, or hold both user and password.
+		escaped := strings.NewReplacer("+", "%20", "%25", "%", "%3A", ":").Replace(url.QueryEscape(value))
 		if len(value) >= shortestHidden {
 			s.values = append(s.values, value, escaped)
 		}
