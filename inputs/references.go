@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/bake"
 	"github.com/lockcheck/lockcheck/internal/format/cloudbuild"
 	"github.com/lockcheck/lockcheck/internal/format/compose"
 	"github.com/lockcheck/lockcheck/internal/format/devcontainer"
@@ -33,6 +34,7 @@ var usageFormats = []func(*engine.Snapshot) usage.Usage{
 	workflow.Usage,
 	gitlab.Usage,
 	cloudbuild.Usage,
+	bake.Usage,
 	precommit.Usage,
 	devcontainer.Usage,
 	func(s *engine.Snapshot) usage.Usage { return kubernetes.Usage(s, otherYAML.Get(s)) },

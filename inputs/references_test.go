@@ -114,6 +114,7 @@ func FuzzWorkflow(f *testing.F)      { fuzzReferences(f, workflowPath) }
 func FuzzActionsLock(f *testing.F)   { fuzzReferences(f, ".github/workflows/actions.lock") }
 func FuzzGitLab(f *testing.F)        { fuzzReferences(f, ".gitlab-ci.yml") }
 func FuzzCloudBuild(f *testing.F)    { fuzzReferences(f, "cloudbuild.yaml") }
+func FuzzBake(f *testing.F)          { fuzzReferences(f, "docker-bake.hcl") }
 func FuzzCompose(f *testing.F)       { fuzzReferences(f, "compose.yaml") }
 func FuzzDevcontainer(f *testing.F)  { fuzzReferences(f, ".devcontainer/devcontainer.json") }
 func FuzzKubernetes(f *testing.F)    { fuzzReferences(f, "shop.yaml") }

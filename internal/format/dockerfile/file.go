@@ -49,7 +49,7 @@ var Parser = &engine.Parser[*File]{Parse: parse}
 
 // notDockerfiles are the extensions of files that are only about Dockerfiles, or are their templates.
 var notDockerfiles = []string{
-	".dockerignore", ".j2", ".jinja", ".jinja2", ".template", ".tmpl", ".tpl", ".in", ".m4", ".erb", ".tt", ".ejs", ".mustache", ".hbs",
+	".dockerignore", ".j2", ".jinja", ".jinja2", ".template", ".tmpl", ".tpl", ".in", ".m4", ".erb", ".tt", ".ejs", ".mustache", ".hbs", ".tt",
 	".md", ".rst", ".txt", ".html", ".go", ".py", ".js", ".ts", ".rs", ".rb", ".java", ".sh", ".json", ".yml", ".yaml", ".toml",
 	".patch", ".diff", ".orig", ".bak", ".snap", ".png", ".svg", ".vim", ".lua",
 }

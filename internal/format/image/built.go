@@ -39,6 +39,8 @@ func WithoutBuilt(references []*model.Reference, builds []usage.Build) []*model.
 		case slices.ContainsFunc(candidates, func(o output) bool { return o.reaches(ref) && o.names(ref) }):
 		case slices.ContainsFunc(candidates, func(o output) bool { return o.reaches(ref) && o.mayName(ref) }):
 			kept = append(kept, Unresolved(ref.Site, ref.Written, "the repository builds "+ref.Name+" under a tag that it computes"))
+		case ref.Kind == model.Image && ref.Resolved == ref.Name && strings.Contains(ref.Name, "_") && !strings.Contains(ref.Name, "/"):
+			kept = append(kept, Unresolved(ref.Site, ref.Written, "no official image has such a name, so it is a local image or a build context"))
 		default:
 			kept = append(kept, ref)
 		}

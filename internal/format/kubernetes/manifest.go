@@ -40,11 +40,7 @@ var manifestParser = &engine.Parser[[]container]{Limit: tree.YAMLLimit, Parse: p
 // likely reports whether a YAML file is worth parsing. Schemas of custom resources, which are
 // large, have all the words but give no image.
 func likely(f *engine.File) bool {
-	if !format.Mentions(f, "apiVersion") {
-		return false
-	}
-	text := f.Text()
-	return f.Size() > tree.YAMLLimit || strings.Contains(text, "ontainers") && follows(text, "kind", kindValue()) && follows(text, "image", anyValue())
+	return format.Mentions(f, "apiVersion") && (f.Size() > tree.YAMLLimit || mayHaveImages(f.Text()))
 }
 
 var (
@@ -65,6 +61,7 @@ func follows(text, key string, value *regexp.Regexp) bool {
 }
 
 func parseManifest(r *engine.Reading) ([]container, error) {
+	r.Text = onlyWorkloads(r.Text)
 	documents, err := tree.YAMLDocuments(r)
 	if err != nil {
 		return nil, engine.Doubt(r.File, err)
@@ -79,6 +76,26 @@ func parseManifest(r *engine.Reading) ([]container, error) {
 		return nil, engine.ErrOtherFormat
 	}
 	return containers, nil
+}
+
+// onlyWorkloads blanks the other documents of a bundle, without moving a byte. They are often nine tenths of it.
+func onlyWorkloads(text string) string {
+	const separator = "\n---"
+	var kept strings.Builder
+	kept.Grow(len(text))
+	for document := range strings.SplitAfterSeq(text, separator) {
+		body := strings.TrimSuffix(document, separator)
+		if mayHaveImages(body) {
+			kept.WriteString(document)
+		} else {
+			kept.WriteString(strings.Repeat(" ", len(body)) + document[len(body):])
+		}
+	}
+	return kept.String()
+}
+
+func mayHaveImages(text string) bool {
+	return strings.Contains(text, "ontainers") && follows(text, "kind", kindValue()) && follows(text, "image", anyValue())
 }
 
 func containersOf(object *tree.Node) []container {
