@@ -4,8 +4,9 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 DIST ?= dist
 BENCH ?= .
 ROUNDS ?= 15
+FUZZTIME ?= 1m
 
-.PHONY: build demo test integration lint self-check verify docs dist bench
+.PHONY: build demo test integration lint self-check verify docs dist bench fuzz
 
 build:
 	go build -o lockcheck ./cmd/lockcheck
@@ -39,3 +40,6 @@ dist:
 # REPOS names git work trees, and ZIZMOR and LOCKFILE_LINT the peers if they are not on the path.
 bench:
 	go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime $(ROUNDS)x -timeout 2h
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
