@@ -188,21 +188,15 @@ func (w *Walker) recipe(start Start, recipe makefile.Recipe) {
 	}
 }
 
-// sniffLimit is the size up to which a file is read whole to see its first line.
-const sniffLimit = 1 << 20
-
-var interpreter = &engine.Parser[string]{Limit: sniffLimit, Parse: func(r *engine.Reading) (string, error) { return interpreterOf(r.Text), nil }}
-
 // Interpreter returns the program that runs a file: the one in its first line, or sh for NAME.sh.
+// It reads only the start, since a file with no extension may as well be data.
 func Interpreter(file *engine.File) string {
-	name, _ := interpreter.Peek(file) // what cannot be read has no first line
-	if file.Size() > sniffLimit {
-		if r, err := file.Open(); err == nil {
-			head := make([]byte, 256)
-			n, _ := r.Read(head)
-			name = interpreterOf(string(head[:n]))
-			r.Close()
-		}
+	var name string
+	if r, err := file.Open(); err == nil { // what cannot be read has no first line
+		head := make([]byte, 256)
+		n, _ := r.Read(head)
+		name = interpreterOf(engine.NewFile(file.Path, head[:n]).Text())
+		r.Close()
 	}
 	if ext := path.Ext(file.Path); ext == ".sh" || ext == ".bash" {
 		return cmp.Or(name, "sh")
