@@ -16,6 +16,7 @@ func (a *app) envelopeCommand() *cobra.Command {
 	cmd.AddCommand(
 		a.envelopeStatusCommand(),
 		a.envelopeSealCommand(),
+		a.envelopeReproduceCommand(),
 	)
 	return cmd
 }

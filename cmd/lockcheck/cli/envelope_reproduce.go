@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
+	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/remote"
+	"github.com/lockcheck/lockcheck/reporters"
+)
+
+func (a *app) envelopeReproduceCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reproduce [SOURCE]",
+		Short: "Rerun a project in a fresh container, and grade the result",
+		Long: "Take one commit from a git URL or a clean clone (by default this one), rerun its steps in its pinned image with no\n" +
+			"network, and compare what they make with what was published. This runs the project's code, in Docker or Podman.\n\n" +
+			"Exit codes: 0 byte-identical or comparisons-passed, 1 not-reproduced, 3 inputs-changed, 4 could-not-run,\n" +
+			"5 insufficient-evidence, and 2 for a wrong command line.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	options := reproduce.Options{Engines: container.Programs(), Registry: a.registry}
+	format, program := formatFlag(cmd, "text", "json"), &choice{choices: container.Programs()}
+	flags := cmd.Flags()
+	flags.Var(program, "engine", "docker or podman (default: the first of them that works)")
+	complete(cmd, "engine", container.Programs())
+	flags.StringVar(&options.Output, "output", "", "keep the JSON report and "+vaibify.ReproducedPath+" in this `directory`")
+	flags.BoolVar(&options.Record, "record", false, "file the result in the clone, as a reproduction record")
+	flags.BoolVar(&options.AllowEmulation, "allow-emulation", false, "run an image of another architecture than the engine's")
+	flags.BoolVar(&options.Verbose, "verbose", false, "show what the steps print")
+	addRemoteFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		options.Source, options.Project, options.Version = cmp.Or(a.root, "."), cmd.Flag("project").Value.String(), version()
+		if len(args) > 0 && a.root != "" {
+			return errors.New("give either SOURCE or --root")
+		} else if len(args) > 0 {
+			options.Source = args[0]
+		}
+		if program.value != "" {
+			options.Engines = []string{program.value}
+		}
+		return a.reproduce(cmd, options, format.value)
+	}
+	return cmd
+}
+
+func (a *app) reproduce(cmd *cobra.Command, options reproduce.Options, format string) error {
+	options.Network = remote.New(remote.Options{AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts")})
+	options.Say = func(text string, args ...any) {
+		fmt.Fprintln(cmd.ErrOrStderr(), reporters.Plain(fmt.Sprintf(text, args...)))
+	}
+	report, err := reproduce.Run(cmd.Context(), options)
+	if report == nil {
+		return err
+	}
+	if out := cmd.OutOrStdout(); format == "json" {
+		err = errors.Join(err, report.WriteJSON(out))
+	} else {
+		err = errors.Join(err, report.WriteText(out, a.colored(out)))
+	}
+	if err != nil {
+		complain(cmd.ErrOrStderr(), err)
+		return exitStatus(vaibify.CouldNotRun.ExitCode())
+	}
+	return exitStatus(report.ExitCode())
+}
