@@ -122,3 +122,20 @@ func FuzzKustomization(f *testing.F) { fuzzReferences(f, "base/kustomization.yam
 func FuzzPreCommit(f *testing.F)     { fuzzReferences(f, ".pre-commit-config.yaml") }
 func FuzzDockerfile(f *testing.F)    { fuzzReferences(f, "Dockerfile") }
 func FuzzImageLedger(f *testing.F)   { fuzzReferences(f, "requirements/image-lock.json") }
+
+// A repository of 100 workflows, 100 workloads and 1,000 other YAML files, which must not be parsed.
+func BenchmarkReferences(b *testing.B) {
+	files := ruletest.Files{}
+	for i := range 100 {
+		files[fmt.Sprintf(".github/workflows/%d.yml", i)] = "jobs:\n  a:\n    steps:\n" + strings.Repeat("    - uses: acme/setup@v1 # v1\n", 20)
+		files[fmt.Sprintf("deploy/%d.yaml", i)] = podWith + "alder:1\n"
+	}
+	for i := range 1000 {
+		files[fmt.Sprintf("data/%d.yaml", i)] = strings.Repeat("- {name: oak, image: oak.png}\n", 200)
+	}
+	for b.Loop() {
+		if n := len(inputs.References.Get(files.Snapshot())); n != 2100 {
+			b.Fatalf("found %d references", n)
+		}
+	}
+}

@@ -87,7 +87,11 @@ func deploy(c container) deployed {
 func (d *deployed) replace(images map[string][]replacement) {
 	named, sum, _ := strings.Cut(d.resolved, "@")
 	name, tag := image.Split(named)
-	for _, r := range slices.Concat(images[name], images[named][:min(len(tag), len(images[named]))]) {
+	replacements := images[name]
+	if tag != "" { // an entry may name the tag too
+		replacements = slices.Concat(replacements, images[named])
+	}
+	for _, r := range replacements {
 		if r.newName.Value != "" {
 			name, d.renamed = r.newName.Value, r.newName
 		}

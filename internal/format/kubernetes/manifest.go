@@ -61,8 +61,7 @@ func follows(text, key string, value *regexp.Regexp) bool {
 }
 
 func parseManifest(r *engine.Reading) ([]container, error) {
-	r.Text = onlyWorkloads(r.Text)
-	documents, err := tree.YAMLDocuments(r)
+	documents, err := tree.YAMLDocumentsWhere(r, mayHaveImages) // the rest is often nine tenths of a bundle
 	if err != nil {
 		return nil, engine.Doubt(r.File, err)
 	}
@@ -76,22 +75,6 @@ func parseManifest(r *engine.Reading) ([]container, error) {
 		return nil, engine.ErrOtherFormat
 	}
 	return containers, nil
-}
-
-// onlyWorkloads blanks the other documents of a bundle, without moving a byte. They are often nine tenths of it.
-func onlyWorkloads(text string) string {
-	const separator = "\n---"
-	var kept strings.Builder
-	kept.Grow(len(text))
-	for document := range strings.SplitAfterSeq(text, separator) {
-		body := strings.TrimSuffix(document, separator)
-		if mayHaveImages(body) {
-			kept.WriteString(document)
-		} else {
-			kept.WriteString(strings.Repeat(" ", len(body)) + document[len(body):])
-		}
-	}
-	return kept.String()
 }
 
 func mayHaveImages(text string) bool {

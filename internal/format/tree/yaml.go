@@ -34,7 +34,33 @@ func YAML(r *engine.Reading) (*Node, error) {
 func YAMLDocuments(r *engine.Reading) ([]*Node, error) {
 	r.Comments("#")
 	y := yamlReader{builder: builder{Reading: r}, anchors: map[*yaml.Node]anchor{}}
-	loader, err := yaml.NewLoader(strings.NewReader(r.Text))
+	return y.documents(0, len(r.Text))
+}
+
+// YAMLDocumentsWhere is like [YAMLDocuments], but parses only the documents whose text wanted accepts.
+func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*Node, error) {
+	r.Comments("#")
+	y := yamlReader{builder: builder{Reading: r}, anchors: map[*yaml.Node]anchor{}}
+	var documents []*Node
+	for start, end := 0, 0; start < len(r.Text); start = end {
+		end = len(r.Text)
+		if i := strings.Index(r.Text[start:], "\n---"); i >= 0 {
+			end = start + i + 1
+		}
+		if wanted(r.Text[start:end]) {
+			more, err := y.documents(start, end)
+			if err != nil {
+				return nil, err
+			}
+			documents = append(documents, more...)
+		}
+	}
+	return documents, nil
+}
+
+func (y *yamlReader) documents(start, end int) ([]*Node, error) {
+	y.start, y.cursor = start, cursor{offset: start}
+	loader, err := yaml.NewLoader(strings.NewReader(y.Text[start:end]))
 	var documents []*Node
 	for err == nil {
 		var document yaml.Node
@@ -51,7 +77,7 @@ func YAMLDocuments(r *engine.Reading) ([]*Node, error) {
 	}
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 		at := y.offset(syntax.Mark.Line, syntax.Mark.Column)
-		err = r.Errorf(at, at, "invalid YAML: %s", syntax.Message)
+		err = y.Errorf(at, at, "invalid YAML: %s", syntax.Message)
 	}
 	return nil, y.explain(err)
 }
@@ -60,7 +86,9 @@ type yamlReader struct {
 	builder
 	anchors map[*yaml.Node]anchor
 	aliased int
-	cursor  cursor
+	// start is the offset of the text that the library was given.
+	start  int
+	cursor cursor
 }
 
 type anchor struct {

@@ -24,7 +24,7 @@ type cursor struct {
 func (y *yamlReader) offset(line, column int) int {
 	c := &y.cursor
 	if line-1 < c.line || line-1 == c.line && column-1 < c.column {
-		*c = cursor{}
+		*c = cursor{offset: y.start}
 	}
 	for c.offset < len(y.Text) && (c.line < line-1 || c.line == line-1 && c.column < column-1) {
 		r, size := utf8.DecodeRuneInString(y.Text[c.offset:])
