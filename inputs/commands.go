@@ -17,10 +17,18 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 	return jobs.All(s, Dockerfiles.Get(s))
 }}
 
+// echoes loads the commands that are judged where another job reaches the same text.
+var echoes = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapshot) map[*model.Command]bool {
+	return jobs.Echoes(Commands.Get(s), func(name string) bool {
+		return installer.Installs(name) || installer.RunsImages(name) || download.Fetches(name)
+	})
+}}
+
 // InstallRuns loads each run of a command that fetches packages, job by job and in order. One line
 // of a script has a run for each job that reaches it.
 var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
-	return installer.Read(s, Commands.Get(s), Locks.Get(s))
+	runs := installer.Read(s, Commands.Get(s), Locks.Get(s))
+	return slices.DeleteFunc(runs, func(run *model.Install) bool { return echoes.Get(s)[run.Command] })
 }}
 
 // Installs loads each install once, with the worst verdict of its runs.
@@ -48,6 +56,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 	for _, job := range Commands.Get(s) {
 		runs = append(runs, download.Read(s, job)...)
 	}
+	runs = slices.DeleteFunc(runs, func(run *model.Download) bool { return echoes.Get(s)[run.Command] })
 	downloads := worst(runs, func(d *model.Download) (*model.Command, string, int) {
 		if d.Run {
 			return d.Command, "", 2*int(d.Verdict) + 1
@@ -72,11 +81,11 @@ func worst[T any](runs []T, describe func(T) (c *model.Command, subject string, 
 	for _, run := range runs {
 		c, subject, gravity := describe(run)
 		at := site{c.Span.File, c.Span.Start, subject}
-		if i, seen := index[at]; seen && !c.Echo {
+		if i, seen := index[at]; seen {
 			if _, _, other := describe(kept[i]); gravity > other {
 				kept[i] = run
 			}
-		} else if !c.Echo {
+		} else {
 			index[at], kept = len(kept), append(kept, run)
 		}
 	}

@@ -80,8 +80,6 @@ type Command struct {
 	Unheeded bool
 	// Mask is what keeps its failure from failing the job, or nil.
 	Mask *engine.Note
-	// Echo says that the same text is also reached in a way that tells more, and is judged there.
-	Echo bool
 }
 
 // A Step is a step of a CI job.

@@ -43,7 +43,6 @@ func checkLateInstall(p *engine.Pass) {
 				filled[install.Python] = c
 			}
 			switch {
-			case c.Echo:
 			case later[c] && !install.Isolated && sees(check, install):
 				finding.Message = "this installs packages after the job's final check, which therefore does not cover them"
 				finding.Help = "move it above `" + check.Span.Text() + "`, or check again after it"

@@ -36,10 +36,8 @@ func checkLockPath(p *engine.Pass) {
 		return
 	}
 	for _, install := range inputs.InstallRuns.Get(p.Snapshot) {
-		if !install.Command.Echo {
-			checkFamily(p, policy, install)
-			checkPlatform(p, policy, install)
-		}
+		checkFamily(p, policy, install)
+		checkPlatform(p, policy, install)
 	}
 	checkMentions(p, policy)
 }

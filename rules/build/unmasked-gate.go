@@ -55,7 +55,7 @@ func checkUnmaskedGate(p *engine.Pass) {
 					matched, ran[gate] = gate, ran[gate] || job.Kind == model.CIJob
 				}
 			}
-			if matched == "" || c.Echo {
+			if matched == "" {
 				continue
 			}
 			if mask, help := maskOf(c, jobs); mask != nil {

@@ -31,13 +31,13 @@ const (
 		"swift tomcat traefik ubuntu vault wordpress zookeeper almalinux"
 )
 
-// Images returns the images that the jobs run or pull, and those that they build.
-func Images(s *engine.Snapshot, jobs []*model.Job) usage.Usage {
+// Images returns the images that the jobs run or pull, and those that they build. Echoes are judged elsewhere.
+func Images(s *engine.Snapshot, jobs []*model.Job, echoes map[*model.Command]bool) usage.Usage {
 	var u usage.Usage
 	for _, job := range jobs {
-		e := containerEngine{snapshot: s, usage: &u}
+		e := containerEngine{snapshot: s, usage: &u, echoes: echoes}
 		for _, c := range job.Commands {
-			if c.Name == "docker" || c.Name == "podman" || c.Name == "nerdctl" {
+			if RunsImages(c.Name) {
 				e.command(c)
 			}
 		}
@@ -45,10 +45,14 @@ func Images(s *engine.Snapshot, jobs []*model.Job) usage.Usage {
 	return u
 }
 
+// RunsImages reports whether a program is a container engine.
+func RunsImages(name string) bool { return name == "docker" || name == "podman" || name == "nerdctl" }
+
 // A containerEngine remembers the images that one job has made.
 type containerEngine struct {
 	snapshot *engine.Snapshot
 	usage    *usage.Usage
+	echoes   map[*model.Command]bool
 	made     map[string]bool
 	// loaded says that the job has made images whose names it does not show.
 	loaded bool
@@ -89,7 +93,7 @@ func (e *containerEngine) tags(words []model.Word) []string {
 func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	build := usage.Build{From: c.Span.File, Tags: e.tags(line.Values("-t --tag")), Args: expand.Variables{}}
 	e.loaded = e.loaded || len(line.Operands) > 1
-	if n := len(line.Operands); n > 0 && !c.Echo {
+	if n := len(line.Operands); n > 0 && !e.echoes[c] {
 		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
 		if name, presence := c.Locate(e.snapshot, file); presence == model.Present && c.Job.Kind != model.Standalone {
 			build.Dockerfile = e.snapshot.File(name)
@@ -112,7 +116,7 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 
 func (e *containerEngine) run(c *model.Command, args []model.Word) {
 	line := argv.Syntax{Valued: runValued, Ordered: true}.Parse(args)
-	if len(line.Operands) == 0 || c.Echo || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
+	if len(line.Operands) == 0 || e.echoes[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
 		return
 	}
 	named := line.Operands[0]

@@ -131,6 +131,9 @@ func (h *history) note(c *model.Command) {
 		h.venvs++
 		return
 	}
+	if h.unknownWriter {
+		return
+	}
 	makesLocks := c.Name == "uv" && (c.Is("uv lock") || c.Is("uv export") || c.Is("uv compile") || c.Is("uv init") || c.Is("uv add"))
 	installs := c.Is("uv pip") || c.Is("uv tool") || c.Is("go install") || c.Is("npm ci") || c.Is("npm -g")
 	harmless := quiet.Has(c.Name) || installs && !makesLocks || len(c.Args) == 1 && asksForHelp(c)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/script"
 	"github.com/lockcheck/lockcheck/internal/format/shell"
 	"github.com/lockcheck/lockcheck/internal/format/workflow"
 )
@@ -45,7 +46,7 @@ func (r *stepRunner) checkout(step *workflow.Step, at string) {
 }
 
 func (r *stepRunner) localAction(step *workflow.Step, start shell.Start) {
-	f, ok := workflow.Parser.Get(r.Snapshot, workflow.Target(r.Snapshot, step.Uses.Value))
+	f, ok := script.Get(r.View, workflow.Parser, workflow.Target(r.Snapshot, step.Uses.Value))
 	if r.actions++; !ok || !f.Action || r.actions > maxActions || f == step.Job.File {
 		return
 	}

@@ -14,17 +14,17 @@ import (
 func devContainers(s *engine.Snapshot) []task {
 	var tasks []task
 	for _, file := range s.FindBuilt(devcontainer.Named) {
-		tasks = append(tasks, func() []*model.Job {
-			if f, ok := devcontainer.Parser.Get(s, file); ok {
-				return []*model.Job{hooks(s, f)}
+		tasks = append(tasks, task{file, "hooks", func(v *script.View) []*model.Job {
+			if f, ok := script.Get(v, devcontainer.Parser, file); ok {
+				return []*model.Job{hooks(v, f)}
 			}
 			return nil
-		})
+		}})
 	}
 	return tasks
 }
 
-func hooks(s *engine.Snapshot, f *devcontainer.File) *model.Job {
+func hooks(v *script.View, f *devcontainer.File) *model.Job {
 	job := &model.Job{Kind: model.DevContainer, Name: model.Text{Value: f.File.Path, Span: f.File.Whole()}}
 	start := shell.Start{Dir: path.Join(model.Checkout, f.Workspace()), Env: environment{}}
 	// The tool puts in its own variables before any shell sees the text.
@@ -45,7 +45,7 @@ func hooks(s *engine.Snapshot, f *devcontainer.File) *model.Job {
 	for name, value := range f.Env {
 		start.Env[name] = asWord(value)
 	}
-	w := shell.NewWalker(s, job, checkout())
+	w := shell.NewWalker(v, job, checkout())
 	for _, command := range f.Commands {
 		var words []model.Word
 		for _, text := range command.Words {

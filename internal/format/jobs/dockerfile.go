@@ -37,7 +37,11 @@ type stage struct {
 	shell []string
 }
 
-func stages(s *engine.Snapshot, f *dockerfile.File) []*model.Job {
+func image(f *dockerfile.File) task {
+	return task{f.File, "stages", func(v *script.View) []*model.Job { return stages(v, f) }}
+}
+
+func stages(v *script.View, f *dockerfile.File) []*model.Job {
 	globals := &stage{file: f, lexer: lexer.NewLex(f.Escape), earlier: map[string]*stage{}, dir: imageDir, shell: []string{"sh"}}
 	for _, arg := range f.Globals {
 		globals.declare(arg, nil)
@@ -52,7 +56,7 @@ func stages(s *engine.Snapshot, f *dockerfile.File) []*model.Job {
 		} else if f.Escape == '`' || strings.Contains(base, "windows") || strings.Contains(base, "nanoserver") {
 			st.shell = []string{"cmd"}
 		}
-		st.Walker, st.args = shell.NewWalker(s, job, mounts), nil
+		st.Walker, st.args = shell.NewWalker(v, job, mounts), nil
 		for _, instruction := range written.Instructions {
 			st.follow(instruction, globals.args)
 		}

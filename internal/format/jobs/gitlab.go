@@ -16,13 +16,13 @@ func pipelines(s *engine.Snapshot) []task {
 	var tasks []task
 	for _, pipeline := range gitlab.Pipelines.Get(s) {
 		for _, job := range pipeline.Jobs {
-			tasks = append(tasks, func() []*model.Job { return []*model.Job{pipelineJob(s, job)} })
+			tasks = append(tasks, task{follow: func(v *script.View) []*model.Job { return []*model.Job{pipelineJob(v, job)} }})
 		}
 	}
 	return tasks
 }
 
-func pipelineJob(s *engine.Snapshot, written *gitlab.Job) *model.Job {
+func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
 	job := &model.Job{Kind: model.CIJob, Name: written.Name, Runners: written.Tags, Caches: pipelineCaches(written)}
 	if slices.ContainsFunc(slices.Concat(written.Tags, written.Images), namesWindows) {
 		job.Unread = slices.Concat(written.BeforeScript, written.Script, written.AfterScript)
@@ -51,7 +51,7 @@ func pipelineJob(s *engine.Snapshot, written *gitlab.Job) *model.Job {
 		}
 		return all
 	}
-	w := shell.NewWalker(s, job, checkout())
+	w := shell.NewWalker(v, job, checkout())
 	w.Run(start, sources(slices.Concat(written.BeforeScript, written.Script))...)
 	if len(written.AfterScript) > 0 {
 		start.Mask = &engine.Note{Span: written.AfterScript[0].Span, Message: "a failure in after_script does not fail the job"}

@@ -16,28 +16,26 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/script"
 )
 
-// A task follows one part of the repository. Tasks run in parallel.
-type task func() []*model.Job
-
 // All returns the jobs of a repository, by kind. To the Dockerfiles that it is given it adds those that commands build.
 func All(s *engine.Snapshot, dockerfiles []*dockerfile.File) []*model.Job {
-	tasks := slices.Concat(workflows(s), pipelines(s), devContainers(s), standalone(s))
+	tasks, paths := slices.Concat(workflows(s), pipelines(s), devContainers(s), standalone(s)), listing(s)
+	followed := map[*dockerfile.File]bool{}
 	for _, f := range dockerfiles {
-		tasks = append(tasks, func() []*model.Job { return stages(s, f) })
+		tasks, followed[f] = append(tasks, image(f)), true
 	}
-	jobs := slices.Concat(iter.Map(tasks, func(t *task) []*model.Job { return (*t)() })...)
-	for _, build := range installer.Images(s, jobs).Builds {
-		if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !slices.Contains(dockerfiles, f) {
-			jobs, dockerfiles = append(jobs, stages(s, f)...), append(slices.Clip(dockerfiles), f)
+	jobs := slices.Concat(iter.Map(tasks, func(t *task) []*model.Job { return t.run(s, paths) })...)
+	for _, build := range installer.Images(s, jobs, nil).Builds {
+		if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
+			jobs, followed[f] = append(jobs, image(f).run(s, paths)...), true
 		}
 	}
 	slices.SortStableFunc(jobs, func(a, b *model.Job) int { return int(a.Kind - b.Kind) })
-	markEchoes(jobs)
 	return jobs
 }
 
-// markEchoes leaves each piece of text to the jobs that know most about how it is run.
-func markEchoes(jobs []*model.Job) {
+// Echoes returns those of the commands that matter whose text is also reached in a way that tells
+// more: a script's by a CI job, or an action's by a workflow that uses it.
+func Echoes(jobs []*model.Job, matters func(name string) bool) map[*model.Command]bool {
 	type site struct {
 		file   *engine.File
 		offset int
@@ -48,25 +46,27 @@ func markEchoes(jobs []*model.Job) {
 		}
 		return max(c.Job.Kind, model.DevContainer)
 	}
-	// Only the text of a file that is called from another can be reached in two ways.
-	called, nearest := map[*engine.File]bool{}, map[site]model.JobKind{}
+	var commands []*model.Command
+	nearest := map[site]model.JobKind{}
 	for _, job := range jobs {
 		for _, c := range job.Commands {
-			if at := (site{c.Span.File, c.Span.Start}); at.file != job.Name.Span.File {
-				if known, ok := nearest[at]; !ok || distance(c) < known {
-					nearest[at], called[at.file] = distance(c), true
-				}
+			if !matters(c.Name) {
+				continue
 			}
+			at := site{c.Span.File, c.Span.Start}
+			if known, ok := nearest[at]; !ok || distance(c) < known {
+				nearest[at] = distance(c)
+			}
+			commands = append(commands, c)
 		}
 	}
-	for _, job := range jobs {
-		for _, c := range job.Commands {
-			if called[c.Span.File] {
-				known, ok := nearest[site{c.Span.File, c.Span.Start}]
-				c.Echo = ok && known < distance(c)
-			}
+	echoes := map[*model.Command]bool{}
+	for _, c := range commands {
+		if nearest[site{c.Span.File, c.Span.Start}] < distance(c) {
+			echoes[c] = true
 		}
 	}
+	return echoes
 }
 
 // checkout is the repository where commands expect it.

@@ -21,8 +21,8 @@ const somewhere = "/current-directory"
 func standalone(s *engine.Snapshot) []task {
 	var tasks []task
 	for _, file := range s.FindBuilt(mayHoldCommands) {
-		if !vaibify.Generated(s, file.Path) {
-			tasks = append(tasks, func() []*model.Job { return byItself(s, file) })
+		if !vaibify.Generated(s, file.Path) && (makefile.Named(file.Path) || shell.Interpreter(file) != "") {
+			tasks = append(tasks, task{file, "by itself", func(v *script.View) []*model.Job { return byItself(v, file) }})
 		}
 	}
 	return tasks
@@ -40,16 +40,16 @@ func mayHoldCommands(name string) bool {
 	return makefile.Named(name)
 }
 
-func byItself(s *engine.Snapshot, file *engine.File) []*model.Job {
+func byItself(v *script.View, file *engine.File) []*model.Job {
 	job := &model.Job{Kind: model.Standalone, Name: model.Text{Value: file.Path, Span: file.Whole()}}
 	as := path.Join(model.Checkout, file.Path)
 	switch {
 	case makefile.Default(file.Name()):
-		shell.NewWalker(s, job, checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
+		shell.NewWalker(v, job, checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
 	case makefile.Named(file.Path), shell.Interpreter(file) == "make":
-		shell.NewWalker(s, job, guessedDir(file)).Makefile(shell.Start{Dir: somewhere}, as)
+		shell.NewWalker(v, job, guessedDir(file)).Makefile(shell.Start{Dir: somewhere}, as)
 	case script.IsShell(shell.Interpreter(file)):
-		shell.NewWalker(s, job, guessedDir(file)).Standalone(shell.Start{Dir: somewhere}, file, as)
+		shell.NewWalker(v, job, guessedDir(file)).Standalone(shell.Start{Dir: somewhere}, file, as)
 	default:
 		return nil
 	}

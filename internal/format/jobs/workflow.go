@@ -27,7 +27,7 @@ func workflows(s *engine.Snapshot) []task {
 	for _, f := range workflow.Files.Get(s) {
 		for _, job := range f.Jobs {
 			if len(job.Steps) > 0 {
-				tasks = append(tasks, func() []*model.Job { return []*model.Job{workflowJob(s, job)} })
+				tasks = append(tasks, task{f.File, "job " + job.ID.Value, func(v *script.View) []*model.Job { return []*model.Job{workflowJob(v, job)} }})
 			}
 		}
 	}
@@ -47,10 +47,10 @@ type stepRunner struct {
 	actions                int
 }
 
-func workflowJob(s *engine.Snapshot, written *workflow.Job) *model.Job {
+func workflowJob(v *script.View, written *workflow.Job) *model.Job {
 	job := &model.Job{Kind: model.CIJob, Name: written.ID}
 	r := &stepRunner{
-		Walker: shell.NewWalker(s, job, checkout()),
+		Walker: shell.NewWalker(v, job, checkout()),
 		env:    environment{"CI": literal("true"), "GITHUB_WORKSPACE": literal(model.Checkout)},
 	}
 	if written.File.Action {
@@ -59,9 +59,9 @@ func workflowJob(s *engine.Snapshot, written *workflow.Job) *model.Job {
 	}
 	for _, label := range written.RunsOn {
 		values := written.Scope().Expand(label.Value)
-		onWindows := func(v expand.Value) bool { return namesWindows(model.Text{Value: v.Text + v.Missing}) }
+		onWindows := func(label expand.Value) bool { return namesWindows(model.Text{Value: label.Text + label.Missing}) }
 		r.anyWindows = r.anyWindows || slices.ContainsFunc(values, onWindows)
-		r.allWindows = r.allWindows || !slices.ContainsFunc(values, func(v expand.Value) bool { return !onWindows(v) })
+		r.allWindows = r.allWindows || !slices.ContainsFunc(values, func(label expand.Value) bool { return !onWindows(label) })
 		if len(values) == 1 && values[0].Known() {
 			job.Runners = append(job.Runners, model.Text{Value: values[0].Text, Span: label.Span})
 		}

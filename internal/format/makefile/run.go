@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/script"
 )
 
 // A Run is one call of make: its variables and rules, once the Makefiles have been read.
@@ -15,7 +16,7 @@ type Run struct {
 	// Spent is the number of bytes read and expanded so far.
 	Spent int
 
-	snapshot  *engine.Snapshot
+	view      *script.View
 	call      Call
 	variables map[string]*variable
 	exported  []string
@@ -61,9 +62,9 @@ type recipeLine struct {
 }
 
 // Start reads Makefiles, under the names by which make is given them.
-func Start(s *engine.Snapshot, call Call, names ...string) *Run {
+func Start(view *script.View, call Call, names ...string) *Run {
 	r := &Run{
-		snapshot: s, call: call, rules: map[string][]*rule{}, included: map[*engine.File]bool{}, made: map[string]bool{},
+		view: view, call: call, rules: map[string][]*rule{}, included: map[*engine.File]bool{}, made: map[string]bool{},
 		variables: map[string]*variable{"MAKE": {value: "make"}, "CURDIR": {value: call.Dir, simple: true}},
 	}
 	for _, override := range call.Overrides {
@@ -83,7 +84,7 @@ func (r *Run) include(name string) {
 		return
 	}
 	r.included[file] = true
-	f, ok := Parser.Get(r.snapshot, file)
+	f, ok := script.Get(r.view, Parser, file)
 	if !ok {
 		return
 	}

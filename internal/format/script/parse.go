@@ -23,7 +23,11 @@ type Script struct {
 
 // At returns where a node of the script is written.
 func (s *Script) At(node syntax.Node) engine.Span {
-	return s.Span(int(node.Pos().Offset()), int(node.End().Offset()))
+	start, end := int(node.Pos().Offset()), int(node.End().Offset())
+	if end > start && end <= len(s.Text()) && s.Text()[end-1] == '\r' { // the parser counts half of a CRLF
+		end--
+	}
+	return s.Span(start, end)
 }
 
 // embedded keeps with a file the syntax of each shell text in it, so that the next snapshot
@@ -39,8 +43,8 @@ type parsed struct {
 }
 
 // Parse reads shell text that is part of a file. If that fails, it tells the snapshot and returns nil.
-func Parse(s *engine.Snapshot, source *Source) *Script {
-	memo, ok := embedded.Get(s, source.Span(0, 0).File)
+func Parse(v *View, source *Source) *Script {
+	memo, ok := Get(v, embedded, source.Span(0, 0).File)
 	if !ok {
 		return nil
 	}
@@ -51,7 +55,7 @@ func Parse(s *engine.Snapshot, source *Source) *Script {
 	}
 	result := known.(parsed)
 	if result.err != nil {
-		s.Reject(doubt(source, result.err))
+		v.Reject(doubt(source, result.err))
 		return nil
 	}
 	return &Script{source, result.stmts}

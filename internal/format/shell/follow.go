@@ -70,7 +70,7 @@ func (p *process) executable(start Start, name string, args []model.Word) {
 // scriptFile follows a script of the repository in a new shell.
 func (p *process) scriptFile(start Start, name string, args []model.Word, executed bool) {
 	file := p.open(start.Dir, name)
-	f, ok := script.Parser.Get(p.Snapshot, file)
+	f, ok := script.Get(p.View, script.Parser, file)
 	if !ok {
 		return
 	}
@@ -92,7 +92,7 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 		p.export("VIRTUAL_ENV", model.Word{Text: model.Text{Value: path.Dir(path.Dir(name)), Span: c.Span}})
 	}
 	file := p.open(p.dir, c.Args[0].Value)
-	if included, ok := script.Parser.Get(p.Snapshot, file); ok {
+	if included, ok := script.Get(p.View, script.Parser, file); ok {
 		outer, caller := p.state, p.start.Caller
 		p.file, p.start.Caller, f.mayReturn = name, c, false
 		if len(c.Args) > 1 {
@@ -162,7 +162,7 @@ func (w *Walker) runMake(start Start, call makefile.Call, names []string, goals 
 	if w.stopped {
 		return
 	}
-	run := makefile.Start(w.Snapshot, call, names...)
+	run := makefile.Start(w.View, call, names...)
 	for _, goal := range goals(run) {
 		run.Make(goal, func(recipe makefile.Recipe) { w.recipe(start, recipe) })
 	}

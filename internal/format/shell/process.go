@@ -54,7 +54,10 @@ type binding struct {
 type function struct {
 	script *script.Script
 	decl   *syntax.FuncDecl
-	called bool
+	calls  int
+	// idle says that it only tests, prints and assigns, and sets has the variables. judged says that this is known.
+	judged, idle bool
+	sets         map[string]bool
 }
 
 func (w *Walker) process(start Start) *process {
@@ -89,7 +92,7 @@ func (p *process) source(source *script.Source, f flow) []*model.Command {
 	if strings.TrimSpace(source.Text()) == "" || p.stopped {
 		return nil
 	}
-	if parsed := script.Parse(p.Snapshot, source); parsed != nil {
+	if parsed := script.Parse(p.View, source); parsed != nil {
 		return p.run(parsed, f)
 	}
 	p.Job.Unparsed = append(p.Job.Unparsed, model.Text{Value: source.Text(), Span: source.Span(0, len(source.Text()))})
@@ -118,7 +121,9 @@ func (p *process) subshell(follow func() []*model.Command) []*model.Command {
 
 // call follows a function. Its arguments are nil if they are not known.
 func (p *process) call(fn *function, args []model.Word, f flow) (commands []*model.Command) {
-	fn.called = true
+	if fn.calls++; p.skips(fn, args, f) {
+		return nil
+	}
 	p.enter("function "+fn.decl.Name.Value, func() {
 		script, outerArgs, outerLocals := p.script, p.args, p.locals
 		p.script, p.args, p.locals = fn.script, args, nil

@@ -45,7 +45,7 @@ func (p *process) list(stmts []*syntax.Stmt, f flow) []*model.Command {
 			break
 		}
 		own := f
-		if i+1 < len(stmts) && !readsStatus(stmts[i+1]) {
+		if i+1 < len(stmts) && (p.errexit && !isList(stmt) || !readsStatus(stmts[i+1])) {
 			own = p.followed(stmt, f)
 		}
 		commands = append(commands, p.statement(stmt, own)...)
@@ -161,6 +161,11 @@ func (p *process) chain(cmd *syntax.BinaryCmd, last flow) []*model.Command {
 		}
 	}
 	return commands
+}
+
+func isList(stmt *syntax.Stmt) bool {
+	_, ok := stmt.Cmd.(*syntax.BinaryCmd)
+	return ok
 }
 
 func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }

@@ -25,8 +25,8 @@ const (
 
 // A Walker adds the commands of scripts to one job.
 type Walker struct {
-	Snapshot *engine.Snapshot
-	Job      *model.Job
+	*script.View
+	Job *model.Job
 	// Mounts says what lies where. Commands such as cp add to it.
 	Mounts *model.Mount
 
@@ -40,9 +40,9 @@ type Walker struct {
 }
 
 // NewWalker returns a walker for a job that starts with mounts.
-func NewWalker(s *engine.Snapshot, job *model.Job, mounts *model.Mount) *Walker {
+func NewWalker(v *script.View, job *model.Job, mounts *model.Mount) *Walker {
 	return &Walker{
-		Snapshot: s, Job: job, Mounts: mounts,
+		View: v, Job: job, Mounts: mounts,
 		read: map[engine.Span]bool{}, active: map[string]bool{}, printed: map[*model.Command]string{},
 	}
 }
@@ -78,7 +78,7 @@ func (w *Walker) Exec(start Start, words []model.Word) {
 
 // Standalone follows a script that nothing is known to call, and then the functions that it did not call itself.
 func (w *Walker) Standalone(start Start, file *engine.File, as string) {
-	f, ok := script.Parser.Get(w.Snapshot, file)
+	f, ok := script.Get(w.View, script.Parser, file)
 	if !ok {
 		return
 	}
@@ -88,7 +88,7 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	p.errexit = p.errexit || f.Shebang == nil // whoever reads it in decides
 	w.enter(file.Path, func() { p.run(f.Script, flow{}) })
 	for i := 0; i < len(p.declared); i++ {
-		if fn := p.declared[i]; !fn.called {
+		if fn := p.declared[i]; fn.calls == 0 {
 			p.exited, p.errexit = false, true
 			p.call(fn, nil, flow{conditional: true, uncertain: true})
 		}
@@ -106,7 +106,7 @@ func (w *Walker) spend(steps int, at func() engine.Span) bool {
 func (w *Walker) stop(at engine.Span, kind engine.ProblemKind, format string, args ...any) {
 	if !w.stopped {
 		w.stopped = true
-		w.Snapshot.Reject(&engine.Problem{
+		w.Reject(&engine.Problem{
 			Span: at.Or(w.Job.Name.Span), Kind: kind, Message: fmt.Sprintf(format, args...),
 			Help: "look for a variable or function that is defined in terms of itself, or exclude the path",
 		})
@@ -137,7 +137,7 @@ func (w *Walker) open(dir, name string) *engine.File {
 		return nil
 	}
 	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present && !vaibify.Generated(w.Snapshot, found) {
-		return w.Snapshot.File(found)
+		return w.File(found)
 	}
 	return nil
 }
