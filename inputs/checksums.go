@@ -55,7 +55,9 @@ func localList(s *engine.Snapshot, f *engine.File, named bool) *checksum.List {
 		return nil
 	}
 	local := named || list.Local(s)
-	switch {
+	switch padded := list.Padded(s); {
+	case padded != nil:
+		s.Reject(padded)
 	case list.Fault != nil && local:
 		s.Reject(list.Fault)
 	case list.Fault != nil && len(list.Entries) == 0: // only its name says that it is a list

@@ -143,3 +143,14 @@ func (l *List) Observe(s *engine.Snapshot) []Observation {
 func (l *List) Local(s *engine.Snapshot) bool {
 	return slices.ContainsFunc(l.Entries, func(e *Entry) bool { return e.Path != "" && e.Path != l.File.Path && s.File(e.Path) != nil })
 }
+
+// Padded returns the problem of the first name that would be a file's but for the blanks after it,
+// or nil. Such a list would otherwise pass for one of downloads.
+func (l *List) Padded(s *engine.Snapshot) *engine.Problem {
+	for _, e := range l.Entries {
+		if bare := strings.TrimRight(e.Path, " \t"); bare != e.Path && s.File(e.Path) == nil && s.File(bare) != nil {
+			return &engine.Problem{Span: e.Name.Span, Message: "the line ends in blanks, which count as part of the name", Help: "remove them"}
+		}
+	}
+	return nil
+}
