@@ -24,7 +24,7 @@ const (
 		"--no-healthcheck --oom-kill-disable --sig-proxy --replace --all-tags"
 	buildValued argv.Set = "-t --tag -f --file --build-arg --build-context --target --platform --cache-from --cache-to --label --network " +
 		"-o --output --progress --secret --ssh --iidfile --metadata-file --builder --add-host --annotation --attest --allow --shm-size --ulimit -m"
-	// official images are pulled under a bare name. Any other such name is likely to be built on the spot.
+	// official images are pulled under a bare name. Any other such name, with no version, is likely to be built on the spot.
 	official argv.Set = "alpine amazonlinux archlinux bash buildpack-deps busybox caddy cassandra centos composer consul debian docker " +
 		"eclipse-temurin elasticsearch elixir erlang fedora gcc golang gradle haproxy haskell hello-world httpd influxdb mariadb maven " +
 		"memcached mongo mysql nats neo4j nginx node openjdk perl php postgres pypy python rabbitmq redis registry rockylinux ruby rust " +
@@ -61,9 +61,11 @@ type containerEngine struct {
 func (e *containerEngine) command(c *model.Command) {
 	line := argv.Syntax{Valued: "-H --host --context --config -l --log-level --builder", Ordered: true}.Parse(c.Args)
 	verb := line.Shift()
-	if argv.Set("container image buildx builder").Has(verb) {
+	if group := verb; argv.Set("container image buildx builder").Has(group) {
 		line = argv.Syntax{Valued: "--builder", Ordered: true}.Parse(line.Operands)
-		verb = line.Shift()
+		if verb = line.Shift(); verb == "create" && group != "container" {
+			return
+		}
 	}
 	switch verb {
 	case "run", "create", "pull":
@@ -134,7 +136,8 @@ func (e *containerEngine) run(c *model.Command, args []model.Word) {
 			ref = image.Unresolved(model.InDeployment, written, "it may be the value of "+option.Name+", an option that lockcheck does not know")
 		}
 	}
-	if bare := !strings.Contains(ref.Name, "/"); ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) && (bare || e.loaded) {
+	released := ref.Tag != "" && ref.Tag[0] >= '0' && ref.Tag[0] <= '9'
+	if bare := !strings.Contains(ref.Name, "/") && !released; ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) && (bare || e.loaded) {
 		ref = image.Unresolved(model.InDeployment, written, "it may be built or loaded on the same machine")
 	}
 	e.usage.Use(ref)

@@ -68,7 +68,7 @@ func (c *call) npx(typed string, line argv.Line) {
 		switch bare := name == spec.Value; {
 		case c.provides(lock)[spec.Value], bare && slices.ContainsFunc(commandOwners(name), has), c.settings["npm "+name]:
 			c.report(model.Install{Ecosystem: model.NPM, Isolated: true})
-		case bare && spec.Known() && (p.dir == "" && (p.expected != model.Missing || c.unknownWriter) || p.dir != "" && !listsCommands(lock)):
+		case bare && spec.Known() && (p.dir == "" && p.expected != model.Missing || p.dir != "" && !listsCommands(lock)):
 			c.unknowable(model.NPM, name, "no lock says whether an installed package provides the command "+name).Isolated = true
 		default:
 			fetched = append(fetched, spec)

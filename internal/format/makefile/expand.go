@@ -140,6 +140,7 @@ func (r *Run) function(name string, args []string) string {
 		} else if !strings.Contains(test, "$") {
 			return arg(1)
 		}
+		return unknown(args[0])
 	case "or":
 		if first := strings.TrimSpace(arg(0)); first != "" && !(model.Word{Text: model.Text{Value: first}}).Opaque() {
 			return first

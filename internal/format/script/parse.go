@@ -79,7 +79,7 @@ func doubt(source *Source, err error) *engine.Problem {
 	}
 	return &engine.Problem{
 		Span: source.Span(offset, offset), Kind: engine.Doubtful,
-		Message: "this script cannot be read as bash, so its commands are not checked: " + reason,
+		Message: "this shell text cannot be read as bash, so the commands in it are not checked: " + reason,
 		Help:    "repair it or, if it is meant for another shell, name that shell",
 	}
 }
