@@ -12,7 +12,7 @@ import (
 
 const (
 	hashers   argv.Set = "sha256sum sha512sum sha384sum sha224sum sha1sum shasum md5sum b2sum b3sum gsha256sum sha256 cksum"
-	comparers argv.Set = "test [ grep diff cmp"
+	comparers argv.Set = "grep diff cmp"
 	// maxTraced bounds the commands through which one value is traced.
 	maxTraced = 64
 )
@@ -38,7 +38,7 @@ func (t *tracker) check(c *model.Command) bool {
 	case comparers.Has(c.Name):
 		t.compare(c)
 		return false
-	case !filters.Has(c.Name) && !unpackers.Has(c.Name) && c.Name != "echo" && c.Name != "rm" && c.Name != "mv" && looksLikeCheck(c):
+	case !filters.Has(c.Name) && !unpackers.Has(c.Name) && c.Name != "rm" && c.Name != "mv" && looksLikeCheck(c):
 		for _, p := range t.given(c) {
 			p.doubt = "`" + c.Name + "` may check it"
 		}

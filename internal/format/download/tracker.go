@@ -111,6 +111,15 @@ func (t *tracker) command(c *model.Command) {
 		t.add(c)
 	case "git":
 		t.git(c)
+	case "echo", "printf": // most commands are these, and they matter only if they pass on a download or a key's fingerprint
+		t.fingerprint = t.fingerprint || t.fetchedKey && slices.ContainsFunc(c.Args, holdsFingerprint)
+		if n := len(c.Args); n > 0 && c.Args[n-1].Opaque() && c.OutputFile.Value == "" && t.stream(c.Args[n-1].From) != nil {
+			t.streams[c] = t.stream(c.Args[n-1].From)
+		}
+	case "[", "test":
+		t.fingerprint = t.fingerprint || t.fetchedKey && slices.ContainsFunc(c.Args, holdsFingerprint)
+		t.compare(c)
+	case "return", "exit", ":", "true", "set", "shift", "cd":
 	default:
 		t.fingerprint = t.fingerprint || slices.ContainsFunc(c.Args, holdsFingerprint)
 		if len(t.payloads) > 0 && !t.check(c) {

@@ -43,10 +43,6 @@ func (t *tracker) consume(c *model.Command) {
 		t.filter(c)
 	case readers.Has(name):
 		t.noteAll(c, read, "")
-	case (name == "echo" || name == "printf") && len(c.Args) > 0:
-		if last := c.Args[len(c.Args)-1]; last.Opaque() && t.stream(last.From) != nil && c.OutputFile.Value == "" {
-			t.streams[c] = t.stream(last.From)
-		}
 	}
 }
 

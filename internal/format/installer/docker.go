@@ -34,8 +34,9 @@ const (
 // Images returns the images that the jobs run or pull, and those that they build. Echoes are judged elsewhere.
 func Images(s *engine.Snapshot, jobs []*model.Job, echoes map[*model.Command]bool) usage.Usage {
 	var u usage.Usage
+	built := map[buildKey]bool{}
 	for _, job := range jobs {
-		e := containerEngine{snapshot: s, usage: &u, echoes: echoes}
+		e := containerEngine{snapshot: s, usage: &u, echoes: echoes, built: built}
 		for _, c := range job.Commands {
 			if RunsImages(c.Name) {
 				e.command(c)
@@ -53,6 +54,7 @@ type containerEngine struct {
 	snapshot *engine.Snapshot
 	usage    *usage.Usage
 	echoes   map[*model.Command]bool
+	built    map[buildKey]bool
 	made     map[string]bool
 	// loaded says that the job has made images whose names it does not show.
 	loaded bool
@@ -113,7 +115,16 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 		name, _, _ := strings.Cut(context.Value, "=")
 		build.Contexts = append(build.Contexts, name)
 	}
-	e.usage.Builds = append(e.usage.Builds, build)
+	// Many jobs reach the same line, and each build has its Dockerfile expanded again.
+	if key := (buildKey{c.Span, build.Dockerfile, strings.Join(argv.Strings(c.Args), " ")}); !e.built[key] {
+		e.built[key], e.usage.Builds = true, append(e.usage.Builds, build)
+	}
+}
+
+type buildKey struct {
+	at         engine.Span
+	dockerfile *engine.File
+	args       string
 }
 
 func (e *containerEngine) run(c *model.Command, args []model.Word) {
