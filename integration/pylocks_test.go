@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-const appPins = "gridmath==1.0+cpu, gridquant==1.0+cpu, handmade==1.0, mesh-gather==1.0+gm1, numbase==0.9, stencil==1.0, trainloop==1.0, word-list"
+const appPins = "gridmath==1.0+cpu, gridquant==1.0+cpu, handmade==1.0, mesh-gather==1.0+gm1, " +
+	"numbase==0.9, stencil==1.0, trainloop==1.0, word-list"
 
 func TestLockWriteIsRepeatableAndIgnoresDecoys(t *testing.T) {
 	for _, version := range []string{oldUV, newUV} {
@@ -39,7 +40,9 @@ func TestLockWriteKeepsVersionsAndHeedsTheCutoff(t *testing.T) {
 	first := p.locks()
 
 	// One is a new version, and the other a new file for a version that is locked.
-	p.server.add("main", pyRelease{name: "pagepress", version: "3.0"}.wheel().at(late), pyRelease{name: "stencil", version: "1.0", tag: "win_amd64"}.wheel().at(late))
+	p.server.add("main",
+		pyRelease{name: "pagepress", version: "3.0"}.wheel().at(late),
+		pyRelease{name: "stencil", version: "1.0", tag: "win_amd64"}.wheel().at(late))
 	p.compile(0, "write", "--upgrade")
 	p.wantLocks(first)
 
@@ -97,7 +100,8 @@ func TestFalseHashPassesOfflineOnly(t *testing.T) {
 	p.wantLocks(before)
 
 	python := p.environment()
-	p.wantText(p.run(1, lockcheck, "lock", "install", "stack", "--python", python).stderr, "DO NOT MATCH THE HASHES", `the stage "app" failed`)
+	refusal := p.run(1, lockcheck, "lock", "install", "stack", "--python", python).stderr
+	p.wantText(refusal, "DO NOT MATCH THE HASHES", `the stage "app" failed`)
 	p.wantOrigins(python, "gridmath stencil trainloop", "cpu - -")
 }
 
@@ -124,8 +128,9 @@ func TestAmbientConfigurationHasNoEffect(t *testing.T) {
 		filepath.Join(elsewhere, "pip.conf"):          pipConf,
 		filepath.Join(python, "..", "..", "pip.conf"): pipConf,
 		filepath.Join(elsewhere, "uv.toml"):           "extra-index-url = [\"" + other + "\"]\n",
-		filepath.Join(elsewhere, "pyproject.toml"):    "[tool.uv.workspace]\nmembers = [\"*\"]\n[tool.uv.sources]\npagepress = { index = \"o\" }\n[[tool.uv.index]]\nname = \"o\"\nurl = \"" + other + "\"\n",
-		filepath.Join(p.dir, "uv.toml"):               "extra-index-url = [\"" + other + "\"]\n",
+		filepath.Join(elsewhere, "pyproject.toml"): "[tool.uv.workspace]\nmembers = [\"*\"]\n" +
+			"[tool.uv.sources]\npagepress = { index = \"o\" }\n[[tool.uv.index]]\nname = \"o\"\nurl = \"" + other + "\"\n",
+		filepath.Join(p.dir, "uv.toml"): "extra-index-url = [\"" + other + "\"]\n",
 	} {
 		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
 			t.Fatal(err)

@@ -134,7 +134,8 @@ func newPyProject(t *testing.T, uv string) *pyProject {
 	p.server.add("main", pyRelease{name: "handmade", version: "1.0", origin: "source"}.sdist().at(early))
 	for _, version := range []string{oldUV, newUV} {
 		script := fmt.Sprintf("#!/bin/sh\nexec %q \"$@\"\n", installed(t, "uv-"+version))
-		p.server.add("main", pyRelease{name: "uv", version: version, files: map[string]string{"uv-" + version + ".data/scripts/uv": script}}.wheel().at(early))
+		files := map[string]string{"uv-" + version + ".data/scripts/uv": script}
+		p.server.add("main", pyRelease{name: "uv", version: version, files: files}.wheel().at(early))
 	}
 	p.server.add("cpu",
 		pyRelease{name: "gridmath", version: "1.0+cpu", origin: "cpu", requires: []string{"numbase"}, tag: here}.wheel(),

@@ -79,7 +79,9 @@ func TestOneCauseHasOneRule(t *testing.T) {
 		"misspelt key in the policy": {`lock-policy`, `extends`, "extend", "policy-valid"},
 	} {
 		fits, old := regexp.MustCompile(damage.files), regexp.MustCompile(damage.old)
-		paths := slices.DeleteFunc(slices.Sorted(maps.Keys(sound)), func(path string) bool { return !fits.MatchString(path) || !old.MatchString(sound[path]) })
+		paths := slices.DeleteFunc(slices.Sorted(maps.Keys(sound)), func(path string) bool {
+			return !fits.MatchString(path) || !old.MatchString(sound[path])
+		})
 		if len(paths) == 0 {
 			t.Errorf("%s fits no file", name)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/imageledger"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -34,7 +35,11 @@ func checkLockInventory(p *engine.Pass, family *lockpolicy.Family) {
 	if len(family.Watch) == 0 {
 		return
 	}
-	for _, file := range p.Snapshot.Find(func(path string) bool { return engine.MatchAny(family.Watch, path) && !family.Names(path) }) {
+	ledger := imageledger.Setting.Get(p.Snapshot).Word
+	unnamed := func(path string) bool {
+		return engine.MatchAny(family.Watch, path) && !family.Names(path) && path != ledger
+	}
+	for _, file := range p.Snapshot.Find(unnamed) {
 		p.Report(engine.Finding{
 			Span: file.Whole(), Subject: file.Path,
 			Message: "the lock policy watches this file, but has it as no input, output or supplement",

@@ -2,17 +2,13 @@ package lockpolicy
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/pep440"
 )
 
 // A checker finds the faults of a policy that has the right shape. Many values end up as arguments
@@ -32,9 +28,10 @@ func check(p *Policy) faults {
 			files += max(len(p.Platforms)-1, 0)
 		}
 	}
-	if files > outputLimit {
-		c.add(p.At("lock"), "lock", fmt.Sprintf("the policy describes %d lock files, and the limit is %d", files, outputLimit),
-			"use fewer locks or platforms")
+	c.limit("platforms", len(p.Platforms), tableLimit)
+	c.limit("indexes", len(p.Index), tableLimit)
+	c.limit("locks", len(p.Locks), tableLimit)
+	if c.limit("lock files", files, outputLimit); len(c.faults) > 0 {
 		return c.faults
 	}
 	c.settings()
@@ -48,6 +45,12 @@ func check(p *Policy) faults {
 		c.audit()
 	}
 	return c.faults
+}
+
+func (c *checker) limit(what string, count, most int) {
+	if count > most {
+		c.add(c.File.Whole(), what, fmt.Sprintf("the policy has %d %s, and the limit is %d", count, what, most), "use fewer")
+	}
 }
 
 func (c *checker) settings() {
@@ -218,86 +221,4 @@ func (c *checker) mainIndex(at engine.Span, name string) {
 	if c.known(at, "index", name, c.indexes) && c.Index[name].Flat {
 		c.add(at, name, fmt.Sprintf("the index %q is flat, so it can only be bound to packages", name), "name an index that is not flat")
 	}
-}
-
-func (f *faults) known(at engine.Span, kind, name string, valid []string) bool {
-	if slices.Contains(valid, name) {
-		return true
-	}
-	help := "add its table to the policy"
-	if len(valid) > 0 {
-		help = engine.Suggest(name, valid)
-	}
-	f.add(at, name, fmt.Sprintf("the policy has no %s named %q", kind, name), help)
-	return false
-}
-
-func (f *faults) name(at engine.Span, name string) {
-	if !isName(name) {
-		f.add(at, name, fmt.Sprintf("%q will not do as a name", name), "write "+nameForm)
-	}
-}
-
-// required reports the keys that are absent, or hold an empty list.
-func (f *faults) required(table Place, what string, keys ...string) {
-	for _, key := range keys {
-		if n := table.node.Get(key); n == nil || n.Value() == "" && len(n.Items()) == 0 {
-			f.add(table.At(key), key, fmt.Sprintf("%s needs a value for %q", what, key), "add it, as the lock policy's reference shows")
-		}
-	}
-}
-
-func (f *faults) value(table Place, key string, valid func(string) bool, form string) {
-	if n := table.node.Get(key); n.Value() != "" && !valid(n.Value()) {
-		f.add(n.Span(), key, fmt.Sprintf("%q will not do for %q", n.Value(), key), "write "+form)
-	}
-}
-
-func (f *faults) values(table Place, key string, valid func(string) bool, form string) {
-	for _, n := range table.node.Get(key).Items() {
-		if !valid(n.Value()) {
-			f.add(n.Span(), key, fmt.Sprintf("%q will not do in %q", n.Value(), key), "write "+form)
-		}
-	}
-}
-
-const (
-	nameForm    = "a name of letters, digits, dots, hyphens and underscores"
-	packageForm = "a package's name, with no version or extra"
-	pathForm    = "a path inside the root, with forward slashes"
-)
-
-func isName(name string) bool {
-	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	return name != "" && strings.Contains(alphanumeric, name[:1]) && strings.Trim(name, alphanumeric+"._-") == ""
-}
-
-func isPath(name string) bool {
-	name = cleanPath(name)
-	return fs.ValidPath(name) && name != "." && !strings.ContainsAny(name, `\:`) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) &&
-		!slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
-}
-
-func isURL(url string) bool {
-	scheme, rest, _ := strings.Cut(url, "://")
-	return slices.Contains([]string{"https", "http", "file"}, strings.ToLower(scheme)) && rest != "" &&
-		!strings.ContainsFunc(rest, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-}
-
-// isRelease accepts two or three numbers.
-func isRelease(version string) bool {
-	_, ok := pep440.Parse(version)
-	dots := strings.Count(version, ".")
-	return ok && strings.Trim(version, "0123456789.") == "" && 1 <= dots && dots <= 2
-}
-
-func isSpecifier(text string) bool {
-	_, err := pep440.ParseSpecifier(text)
-	return err == nil
-}
-
-func isInstant(text string) bool {
-	_, err := time.Parse(time.RFC3339, text)
-	return err == nil
 }

@@ -59,7 +59,8 @@ func ReadHeader(f *engine.File) (*Header, *Fault) {
 	case !ok:
 		return nil, headerFault(f.Whole(), "this lock does not start with the header that `"+WriteCommand+"` gives it")
 	case version.Value != headerVersion:
-		fault := headerFault(version.Span, fmt.Sprintf("this release of lockcheck reads version %s of the header, not %q", headerVersion, version.Value))
+		fault := headerFault(version.Span,
+			fmt.Sprintf("this release of lockcheck reads version %s of the header, not %q", headerVersion, version.Value))
 		fault.Help = "upgrade lockcheck, or " + fault.Help
 		return nil, fault
 	}
@@ -87,12 +88,14 @@ type headerReader struct {
 
 // next takes a line, and returns what follows its prefix or else all of it.
 func (r *headerReader) next(prefix string) (value model.Text, found bool) {
-	end := strings.IndexByte(r.rest.Value, '\n') + 1
-	if end == 0 {
-		end = len(r.rest.Value)
+	text := r.rest.Value
+	end := strings.IndexAny(text, "\r\n")
+	if end < 0 {
+		end = len(text)
 	}
-	line := r.rest.Slice(0, len(strings.TrimRight(r.rest.Value[:end], " \r\n")))
-	r.rest = r.rest.Slice(end, len(r.rest.Value))
+	line := r.rest.Slice(0, len(strings.TrimRight(text[:end], " ")))
+	after := strings.TrimPrefix(strings.TrimPrefix(text[end:], "\r"), "\n")
+	r.rest = r.rest.Slice(len(text)-len(after), len(text))
 	if !strings.HasPrefix(line.Value, prefix) {
 		return line, false
 	}

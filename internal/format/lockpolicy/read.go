@@ -23,6 +23,7 @@ var Parser = &engine.Parser[*Policy]{Limit: sizeLimit, Parse: parse}
 // These bound the work that a policy can ask for, which is a product of its locks and platforms.
 const (
 	sizeLimit   = 1 << 20
+	tableLimit  = 200
 	outputLimit = 1000
 )
 

@@ -42,7 +42,8 @@ func TestStoredPolicy(t *testing.T) {
 		"extends":     {fmt.Sprint(paths(root.Extends)), "[linux-aarch64/runtime.txt linux-aarch64/core.txt]"},
 		"agrees-with": {fmt.Sprint(paths(root.AgreesWith)), "[bootstrap.txt docs-requirements.txt]"},
 		"sources":     {p.Source(root).Name + " " + p.Source(p.Lock("core").On(arm)).Name, "public grid-cpu"},
-		"pages":       {p.Index["grid-cpu"].Page("a") + " " + p.Index["mesh"].Page("a"), "https://grid.example/whl/cpu/a/ https://mesh.example/whl/gridmath-4.2.html"},
+		"pages":       {p.Index["grid-cpu"].Page("a"), "https://grid.example/whl/cpu/a/"},
+		"flat page":   {p.Index["mesh"].Page("a"), "https://mesh.example/whl/gridmath-4.2.html"},
 		"cutoff":      {fmt.Sprint(p.Index["public"].Dated(), p.Index["grid-cpu"].Dated()), "true false"},
 		"local tags":  {fmt.Sprintf("%q", p.Bound(p.Platforms[0])["mesh-lib"][0].Local), `["gm42" ""]`},
 		"install":     {fmt.Sprint(p.Install["stack"], p.Lock("bootstrap").Closed), "[bootstrap core runtime root] true"},
@@ -81,5 +82,16 @@ func TestStoredAcceptedAdvisories(t *testing.T) {
 		if a := list.Acceptances[0]; a.ID != "DEMO-2026-41" || a.Package != "buildkit-py" || !slices.Contains(a.Surfaces, "grid") || a.Reason == "" {
 			t.Errorf("read %+v", a)
 		}
+	}
+}
+
+func TestTooManyLockFilesAreRefused(t *testing.T) {
+	text := "schema = 1\n"
+	for i := range 40 {
+		text += fmt.Sprintf("[platform.p%d]\ntarget = 'linux'\n[[lock]]\nname = 'l%[1]d'\ninputs = ['a.in']\noutput = '{platform}/%[1]d.txt'\n", i)
+	}
+	p, err := Parser.Peek(engine.NewFile("policy.toml", []byte(text)))
+	if err != nil || len(p.Faults) != 1 || p.Faults[0].Message != "the policy has 1600 lock files, and the limit is 1000" {
+		t.Error(err, p)
 	}
 }

@@ -71,7 +71,8 @@ func (t *Target) Outputs(policy *lockpolicy.Policy, locks []string) ([]*lockpoli
 		i := slices.IndexFunc(policy.Platforms, t.runs)
 		switch {
 		case i < 0:
-			return nil, fmt.Errorf("this system is %s, and the policy has locks only for %s; add a [platform.NAME] table for it", t.system(), supported(policy))
+			return nil, fmt.Errorf("this system is %s, and the policy has locks only for %s; add a [platform.NAME] table for it",
+				t.system(), supported(policy))
 		case t.Implementation != "CPython":
 			return nil, fmt.Errorf("%s is %s, and locks for a platform are made for CPython; name another with --python", t.Path, t.Implementation)
 		}
