@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/dotted"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // LoadManifest reads a Gemfile by itself. It returns nil if it cannot be read.
@@ -110,7 +111,7 @@ func (g *graph) otherSource(gem gem, locked []*model.Package) model.Text {
 		return model.Text{}
 	case strings.Contains(repository.Value, "/pull/"): // Bundler works out the repository and reference
 		return model.Text{}
-	case pkg.Source.Kind != model.FromVCS || !strings.HasSuffix(repositoryPath(pkg.Source.URL.Value), repositoryPath(repository.Value)):
+	case pkg.Source.Kind != model.FromVCS || !sameRepository(repository.Value, pkg.Source.URL.Value):
 		return origin
 	}
 	for _, option := range references {
@@ -125,9 +126,10 @@ func (g gem) wantedSource() model.Text {
 	return cmp.Or(g.options["ref"], g.options["tag"], g.options["branch"], g.options["git"], g.options["github"], g.options["path"])
 }
 
-// repositoryPath returns the last two elements of a git URL, which are all that `github:` gives.
-func repositoryPath(url string) string {
-	url = strings.TrimSuffix(strings.TrimRight(strings.ToLower(url), "/"), ".git")
-	elements := strings.FieldsFunc(url, func(c rune) bool { return c == '/' || c == ':' })
-	return "/" + strings.Join(elements[max(len(elements)-2, 0):], "/")
+// sameRepository allows for `github: "NAME"`, which stands for NAME/NAME.
+func sameRepository(wanted, locked string) bool {
+	if !strings.ContainsAny(wanted, "/:") {
+		wanted += "/" + wanted
+	}
+	return format.RepositoryName(wanted) == format.RepositoryName(locked)
 }

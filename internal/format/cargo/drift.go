@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // A drift compares a lock with the manifests of its local packages. The lock records no
@@ -48,7 +49,7 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []de
 		d.walk(root, slices.Concat(patches, root.patches))
 	}
 	if root != nil && root.workspace == nil && workspaceOf(s, root) != nil {
-		soften(lock) // Cargo uses the lock of the workspace, so nothing breaks if this one is stale
+		format.Soften(lock.Manifests)
 	}
 	if root == nil || d.blind {
 		for _, pkg := range lock.Packages {
@@ -56,14 +57,6 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []de
 		}
 	}
 	lock.Tidy = slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Root })
-}
-
-func soften(lock *model.Lock) {
-	for _, m := range lock.Manifests {
-		for i := range m.Requirements {
-			m.Requirements[i].Soft = true
-		}
-	}
 }
 
 func (d *drift) walk(root *manifest, patches []dependency) {

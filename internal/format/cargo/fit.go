@@ -8,6 +8,7 @@ import (
 	"deps.dev/util/semver"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // against judges a dependency by one locked package, whose source is as an edge spells it. A patch
@@ -44,22 +45,11 @@ func (d dependency) wantedRevision() model.Text {
 func (d dependency) comesFrom(source model.Source) bool {
 	switch {
 	case d.git.Value != "":
-		return source.Kind == model.FromVCS && repository(d.git.Value) == repository(source.URL.Value)
+		return source.Kind == model.FromVCS && format.BareAddress(d.git.Value) == format.BareAddress(source.URL.Value)
 	case d.path.Value != "":
 		return source.Kind == model.FromPath
 	}
 	return source.Kind == model.FromRegistry
-}
-
-// repository drops the parts of a git URL that do not say which repository it is.
-func repository(address string) string {
-	address = address[strings.LastIndexByte(address, '@')+1:]
-	if _, rest, found := strings.Cut(address, "://"); found {
-		address = rest
-	}
-	address, _, _ = strings.Cut(address, "#")
-	address, _, _ = strings.Cut(address, "?")
-	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(address), "/"), ".git")
 }
 
 // follows reports whether a git source was locked for the dependency's branch, tag or revision.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
@@ -52,14 +50,7 @@ func (w *workspace) memberDirs(s *engine.Snapshot) []string {
 			dirs = append(dirs, path.Join(w.dir, member))
 			continue
 		}
-		base, glob := doublestar.SplitPattern(path.Join(member, manifestName))
-		base = path.Join(w.dir, base)
-		for _, name := range format.Under(s, base) {
-			if strings.HasSuffix(name, manifestName) && doublestar.MatchUnvalidated(glob, strings.TrimPrefix(name, base+"/")) &&
-				!w.excludes(path.Dir(name)) {
-				dirs = append(dirs, path.Dir(name))
-			}
-		}
+		dirs = append(dirs, slices.DeleteFunc(format.MemberDirs(s, w.dir, member, manifestName), w.excludes)...)
 	}
 	return dirs
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -113,8 +114,7 @@ func (e *entry) readDist(dist, source *tree.Node) {
 // mismatch says what an archive's URL is for, if that is not the entry's repository and commit.
 func mismatch(url, reference string, source *tree.Node) string {
 	repository, revision, forge := githubArchive(url)
-	_, origin, onGitHub := strings.Cut(strings.Replace(source.Get("url").Value(), "github.com:", "github.com/", 1), "github.com/")
-	origin = strings.TrimSuffix(strings.TrimSuffix(origin, "/"), ".git")
+	origin, onGitHub := strings.CutPrefix(format.BareAddress(source.Get("url").Value()), "github.com/")
 	differ := func(a, b string) bool { return model.IsCommit(a) && model.IsCommit(b) && !strings.EqualFold(a, b) }
 	switch {
 	case forge && onGitHub && !strings.EqualFold(repository, origin):

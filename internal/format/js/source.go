@@ -1,12 +1,12 @@
 package js
 
 import (
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // Locate gives a package, which has its name and version, the source and hashes that its entry
@@ -55,11 +55,7 @@ func commitIn(fragment string) string {
 // Mismatch returns the release that a registry's URL is for, if that is not the given one. Only
 // the layouts NAME/-/BASE-VERSION.tgz and download/@SCOPE/BASE/VERSION/ID tell.
 func Mismatch(address, name, version string) string {
-	address, _, _ = strings.Cut(address, "?")
-	if decoded, err := url.PathUnescape(address); err == nil {
-		address = decoded
-	}
-	_, address, _ = strings.Cut(address, "://")
+	_, address, _ = strings.Cut(format.Unescape(format.WithoutQuery(address)), "://")
 	address = path.Clean(address)
 	at := strings.LastIndex(address, "/-/")
 	if at < 0 || !strings.HasSuffix(address, ".tgz") {
@@ -148,16 +144,14 @@ func withoutUser(address string) string {
 	return address[strings.LastIndexByte(authority, '@')+1:]
 }
 
-// repository returns OWNER/NAME, which is all that every spelling of a repository has.
+// repository returns OWNER/NAME, also from the URL of an archive.
 func repository(address string) string {
 	if isForge(address) {
 		for _, mark := range archiveMarks {
 			address, _, _ = strings.Cut(address, mark)
 		}
 	}
-	address = strings.NewReplacer(":", "/", "%2f", "/").Replace(strings.ToLower(address))
-	owner, name := path.Split(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"))
-	return path.Base(owner) + "/" + name
+	return format.RepositoryName(address)
 }
 
 func localPath(spec string) string {

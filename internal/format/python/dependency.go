@@ -2,11 +2,11 @@ package python
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/pep440"
@@ -145,31 +145,7 @@ func SamePlace(a, b model.Source) bool {
 // SameAddress compares URLs without what tools add or strip: scheme, user, query and escapes.
 // A URL with a variable could be any other.
 func SameAddress(a, b string) bool {
-	return a == b || strings.ContainsAny(a+b, "${") || bareAddress(a) == bareAddress(b)
-}
-
-func bareAddress(address string) string {
-	if _, rest, found := strings.Cut(address, "://"); found {
-		address = rest
-	}
-	host, rest, _ := strings.Cut(withoutQuery(address), "/")
-	host = strings.Replace(host[strings.LastIndexByte(host, '@')+1:], ":", "/", 1) // as in git@host:owner/name
-	return strings.TrimSuffix(strings.TrimRight(strings.ToLower(host+"/"+unescape(rest)), "/"), ".git")
-}
-
-func withoutQuery(address string) string {
-	address, _, _ = strings.Cut(address, "#")
-	address, _, _ = strings.Cut(address, "?")
-	return address
-}
-
-func unescape(text string) string {
-	if strings.Contains(text, "%") {
-		if plain, err := url.PathUnescape(text); err == nil {
-			return plain
-		}
-	}
-	return text
+	return a == b || strings.ContainsAny(a+b, "${") || format.BareAddress(a) == format.BareAddress(b)
 }
 
 // GitSource reads a repository as uv spells it: URL?tag=NAME#COMMIT. Without a commit, the revision
@@ -181,7 +157,7 @@ func GitSource(location model.Text) model.Source {
 		var pair model.Text
 		pair, query, more = query.Cut("&")
 		if key, value, _ := pair.Cut("="); key.Value == "rev" || key.Value == "tag" || key.Value == "branch" {
-			commit = model.Text{Value: unescape(value.Value), Span: value.Span}
+			commit = model.Text{Value: format.Unescape(value.Value), Span: value.Span}
 		}
 	}
 	return model.Source{Kind: model.FromVCS, URL: address, Revision: commit}

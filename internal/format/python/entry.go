@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/pep440"
@@ -109,8 +110,8 @@ func AddFiles(pkg *model.Package, files []*tree.Node) error {
 
 // FileName returns the last element of a URL or path.
 func FileName(location string) string {
-	location = withoutQuery(location)
-	return unescape(location[strings.LastIndexByte(location, '/')+1:])
+	location = format.WithoutQuery(location)
+	return format.Unescape(location[strings.LastIndexByte(location, '/')+1:])
 }
 
 // CheckFileNames marks each artifact whose ID is the file name of another release.

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
@@ -116,13 +114,7 @@ func (p *Project) Members(s *engine.Snapshot, globs []string) []string {
 			}
 			continue
 		}
-		base, pattern := doublestar.SplitPattern(path.Join(glob, projectFile))
-		base = path.Join(p.File.Dir(), base)
-		for _, name := range format.Under(s, base) {
-			if strings.HasSuffix(name, projectFile) && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(name, base+"/")) {
-				dirs = append(dirs, path.Dir(name))
-			}
-		}
+		dirs = append(dirs, format.MemberDirs(s, p.File.Dir(), glob, projectFile)...)
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/python"
 	"github.com/lockcheck/lockcheck/internal/pep440"
 )
@@ -36,12 +37,8 @@ func compare(s *engine.Snapshot, lock *lockFile, root *python.Project) []*model.
 	dropped := d.compareProjects()
 	first := d.manifests[0]
 	first.Requirements = slices.Concat(first.Requirements, dropped, d.compareSettings(), d.comparePython())
-	if isMember(s, root) { // uv uses the lock of the workspace, so nothing breaks if this one is stale
-		for _, m := range d.manifests {
-			for i := range m.Requirements {
-				m.Requirements[i].Soft = true
-			}
-		}
+	if isMember(s, root) {
+		format.Soften(d.manifests)
 	}
 	return d.manifests
 }
