@@ -38,6 +38,11 @@ type Lock struct {
 	Anchors []Anchor
 	// Misreadings are the lines that its tool reads otherwise than they look.
 	Misreadings []Misreading
+	// Target spells the interpreters, platforms and dates that it was resolved for, if they decide
+	// which files of a release it lists.
+	Target string
+	// HashScheme names the way in which its hashes were computed, if its tool has several.
+	HashScheme Text
 
 	// Relock is the command that brings it up to date, such as "uv lock".
 	Relock string

@@ -32,6 +32,10 @@ type Package struct {
 	// Root says that the entry is wanted for its own sake: the project, a member of its
 	// workspace, or a direct dependency where the project has no entry.
 	Root bool
+	// Group says that it is no package, but a set of them that the lock names, such as an environment.
+	Group bool
+	// HashOptional says that its tool records no hash for an entry of this kind, so none can be asked for.
+	HashOptional bool
 	// OnePlatform ends a sentence that says why the entry serves one platform only, if that is so.
 	OnePlatform string
 	// UnhashedBy names the rule that reports why its hashes are missing, if a more specific one does.
@@ -56,6 +60,8 @@ type Source struct {
 	URL Text
 	// Revision is the commit, branch or tag of a [FromVCS] source.
 	Revision Text
+	// Tagged says that the package's version stands for one revision, as a release's tag does.
+	Tagged bool
 	// Hint says that URLs only suggest where to look, and nothing depends on them.
 	Hint bool
 	// Implied says that the URL is left out because it is that of the tool's configured registry.
@@ -75,8 +81,8 @@ const (
 	FromVCS
 	// FromPath is part of this repository, which is its pin.
 	FromPath
-	// FromParent is covered by something else, as a bundled package is by its parent's hash, or is
-	// of a kind for which the format never records a hash.
+	// FromParent is covered by something else, as a bundled package is by its parent's hash, or has
+	// nothing to download.
 	FromParent
 	// FromPlugin is resolved in a way that cannot be judged from the lock.
 	FromPlugin

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -23,9 +24,20 @@ func graver(a, b change) change {
 	return a
 }
 
-// changeSince returns the gravest change against the earlier entry that pkg is most like. A lock
+// A comparison knows what changed of a lock as a whole.
+type comparison struct {
+	// retargeted says that it is for other platforms or interpreters, and so rightly lists other files.
+	retargeted bool
+	// rehashed says that its tool now computes hashes in another way.
+	rehashed bool
+}
+
+// change returns the gravest change against the earlier entry that pkg is most like. A lock
 // may hold one release several times, for other platforms or from other sources.
-func changeSince(earlier []*model.Package, pkg *model.Package, retargeted bool) change {
+func (since comparison) change(earlier []*model.Package, pkg *model.Package) change {
+	if pkg.Source.Tagged && !slices.ContainsFunc(earlier, func(old *model.Package) bool { return !otherCommit(old, pkg) }) {
+		return withSource(earlier[0], pkg, change{engine.Error, pkg.Source.Revision.Span, "its commit was replaced"})
+	}
 	var akin []*model.Package
 	for _, old := range earlier {
 		if sharesAFile(old, pkg) {
@@ -33,11 +45,11 @@ func changeSince(earlier []*model.Package, pkg *model.Package, retargeted bool) 
 		}
 	}
 	if len(akin) == 0 {
-		return withSource(earlier[0], pkg, addedFile(&model.Package{}, pkg, len(earlier[0].Artifacts) > 0))
+		return withSource(earlier[0], pkg, addedFile(&model.Package{}, pkg, len(earlier[0].Artifacts) > 0 && !since.rehashed))
 	}
 	mildest := change{severity: engine.Error + 1}
 	for _, old := range akin {
-		if c := entryChange(old, pkg, retargeted); c.severity < mildest.severity {
+		if c := entryChange(old, pkg, since.retargeted); c.severity < mildest.severity {
 			mildest = c
 		}
 		if mildest.severity == 0 {
@@ -45,6 +57,11 @@ func changeSince(earlier []*model.Package, pkg *model.Package, retargeted bool) 
 		}
 	}
 	return mildest
+}
+
+func otherCommit(old, pkg *model.Package) bool {
+	was, now := old.Source.Revision.Value, pkg.Source.Revision.Value
+	return model.IsCommit(was) && model.IsCommit(now) && !strings.EqualFold(was, now)
 }
 
 func sharesAFile(old, pkg *model.Package) bool {
@@ -75,7 +92,7 @@ func entryChange(old, pkg *model.Package, retargeted bool) change {
 		case len(was.Hashes) == 0, was.Incidental:
 		case len(files) == 0:
 			worst = graver(worst, change{severity: engine.Error, what: "its hashes were dropped"})
-		case !retargeted: // a lock for other platforms or interpreters rightly leaves out other files
+		case !retargeted:
 			worst = graver(worst, change{severity: engine.Error, what: "the hash of " + was.ID + " was dropped"})
 		}
 	}

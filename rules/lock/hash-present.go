@@ -41,7 +41,7 @@ func checkHashPresent(p *engine.Pass) {
 
 // lacksHash leaves out the packages whose cause a more specific rule reports.
 func lacksHash(p *engine.Pass, lock *model.Lock, pkg *model.Package) bool {
-	return pkg.Pin() == model.Unpinned &&
+	return pkg.Pin() == model.Unpinned && !pkg.HashOptional &&
 		(mutableSource(lock, pkg) == "" || !p.Running("immutable-source")) &&
 		!p.Running(pkg.UnhashedBy)
 }

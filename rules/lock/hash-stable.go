@@ -36,28 +36,46 @@ func checkHashStable(p *engine.Pass) {
 }
 
 func compareLocks(p *engine.Pass, lock, old *model.Lock) {
-	before := releases(old)
-	retargeted := !slices.EqualFunc(lock.Stamps, old.Stamps, func(a, b model.Stamp) bool { return a.Recorded.Value == b.Recorded.Value })
-	for r, entries := range releases(lock) {
+	before, now := releases(old), releases(lock)
+	since := comparison{
+		retargeted: lock.Target != old.Target ||
+			!slices.EqualFunc(lock.Stamps, old.Stamps, func(a, b model.Stamp) bool { return a.Recorded.Value == b.Recorded.Value }),
+		rehashed: lock.HashScheme.Value != old.HashScheme.Value,
+	}
+	if since.rehashed {
+		p.Report(engine.Finding{
+			Span: lock.HashScheme.Span.Or(lock.File.Whole()), Severity: engine.Unknown, Subject: lock.File.Path,
+			Message: "the lock's hashes are computed in another way than at the base, so they cannot be compared",
+		})
+	}
+	for r, entries := range now {
+		published := r
+		published.at = ""
 		for _, pkg := range entries {
-			if len(before[r]) == 0 || pkg.Pin() == model.Unpinned && p.Running("hash-present") {
-				continue
+			switch {
+			case pkg.Pin() == model.Unpinned && !pkg.HashOptional && p.Running("hash-present"):
+			case len(before[r]) > 0:
+				reportChange(p, pkg, since.change(before[r], pkg))
+			case len(before[published]) > 0 && len(now[published]) == 0 && pkg.Source.Kind == model.FromVCS && r.version != "":
+				reportChange(p, pkg, change{engine.Warning, pkg.Source.URL.Span, "it now comes from the repository " + sourceOf(pkg)})
 			}
-			change := changeSince(before[r], pkg, retargeted)
-			if change.severity == 0 {
-				continue
-			}
-			var seen []string
-			for hash := range pkg.Hashes() {
-				seen = append(seen, hash.String())
-			}
-			slices.Sort(seen)
-			p.Report(engine.Finding{
-				Span: change.span.Or(pkg.Name.Span), Severity: change.severity, Subject: pkg.Name.Value,
-				Content: strings.Join(seen, " ") + sourceOf(pkg),
-				Message: pkg.String() + " is the same release as at the base, but " + change.what,
-				Help:    "restore the entry from the base or, once the registry confirms the change, accept it with `lockcheck baseline --base REV`",
-			})
 		}
 	}
+}
+
+func reportChange(p *engine.Pass, pkg *model.Package, c change) {
+	if c.severity == 0 {
+		return
+	}
+	var seen []string
+	for hash := range pkg.Hashes() {
+		seen = append(seen, hash.String())
+	}
+	slices.Sort(seen)
+	p.Report(engine.Finding{
+		Span: c.span.Or(pkg.Name.Span), Severity: c.severity, Subject: pkg.Name.Value,
+		Content: strings.Join(seen, " ") + sourceOf(pkg) + pkg.Source.Revision.Value,
+		Message: pkg.String() + " is the same release as at the base, but " + c.what,
+		Help:    "restore the entry from the base or, once the registry confirms the change, accept it with `lockcheck baseline --base REV`",
+	})
 }

@@ -10,13 +10,15 @@ import (
 type release struct {
 	ecosystem            model.Ecosystem
 	name, version, build string
-	// at is the commit of a repository, or the address of an archive that has no version.
+	// at is the commit of a repository that the version does not imply, or the address of an archive that has no version.
 	at string
 }
 
 func releaseOf(lock *model.Lock, pkg *model.Package) release {
 	r := release{cmp.Or(pkg.Ecosystem, lock.Ecosystem), pkg.Name.Value, pkg.Version.Value, pkg.Build, pkg.Source.Revision.Value}
-	if r.at == "" && r.version == "" {
+	if pkg.Source.Tagged {
+		r.at = ""
+	} else if r.at == "" && r.version == "" {
 		r.at = pkg.Source.URL.Value
 	}
 	return r

@@ -3,6 +3,7 @@ package bun
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,8 @@ import (
 
 const (
 	newestVersion = 2
+	// strictVersion is the first that only releases of Bun which hash tarballs write.
+	strictVersion = 2
 	// maxKey is the longest chain of names, and is the longest path that Linux allows.
 	maxKey = 4096
 	// shortCommit is how much of a commit GitHub puts in the name of an archive.
@@ -47,7 +50,8 @@ func parseLock(r *engine.Reading) (lockFile, error) {
 		return lockFile{}, err
 	}
 	version, projects, packages := root.Get("lockfileVersion"), root.Get("workspaces"), root.Get("packages")
-	if number, _ := strconv.Atoi(version.Value()); number > newestVersion {
+	number, _ := strconv.Atoi(version.Value())
+	if number > newestVersion {
 		return lockFile{}, format.Newer(version.Span())
 	}
 	if err := cmp.Or(root.Want(tree.Map), version.Want(tree.Number), projects.Want(tree.Map), packages.Want(tree.Map)); err != nil {
@@ -68,7 +72,21 @@ func parseLock(r *engine.Reading) (lockFile, error) {
 			return lockFile{}, err
 		}
 	}
+	if number < strictVersion {
+		file.excuseTarballs()
+	}
 	return file, nil
+}
+
+// excuseTarballs is for a lock that may be from before Bun hashed tarballs. One hash on anything but
+// a release shows that it is not.
+func (l lockFile) excuseTarballs() {
+	if slices.ContainsFunc(l.entries, func(e entry) bool { return e.Source.Kind != model.FromRegistry && e.Pin() == model.PinnedByHash }) {
+		return
+	}
+	for i := range l.entries {
+		l.entries[i].HashOptional = l.entries[i].Source.Kind == model.FromURL
+	}
 }
 
 func (e *entry) readInfo(info *tree.Node) error {

@@ -12,11 +12,11 @@ import (
 // A drift compares a lock with the manifests of its local packages. The lock records no
 // requirements, so each is held against the edges of its package's entry.
 type drift struct {
-	s       *engine.Snapshot
-	lock    *model.Lock
-	local   map[string][]*model.Package
-	sources map[*model.Package]string
-	patched map[string]bool
+	s              *engine.Snapshot
+	lock           *model.Lock
+	local          map[string][]*model.Package
+	sources        map[*model.Package]string
+	names, patched map[string]bool
 	// shared is the workspace that the lock is for, if there is one.
 	shared *workspace
 	queue  []visit
@@ -36,10 +36,10 @@ type visit struct {
 func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []dependency) {
 	d := &drift{
 		s: s, lock: lock, local: map[string][]*model.Package{}, sources: map[*model.Package]string{},
-		patched: map[string]bool{}, queued: map[string]bool{},
+		names: map[string]bool{}, patched: map[string]bool{}, queued: map[string]bool{},
 	}
 	for i, pkg := range lock.Packages {
-		d.sources[pkg] = entries[i].source
+		d.sources[pkg], d.names[pkg.Name.Value] = entries[i].source, true
 		if pkg.Source.Kind == model.FromPath {
 			d.local[pkg.Name.Value] = append(d.local[pkg.Name.Value], pkg)
 		}
@@ -158,6 +158,10 @@ func (d *drift) compareDependencies(m *manifest, shared *workspace, pkg *model.P
 		requirement := d.fit(dep, edges[dep.name])
 		if !member && (dep.dev || dep.optional && requirement.Fit != model.Met) {
 			continue
+		}
+		if requirement.Fit == model.Absent && d.names[dep.name] {
+			requirement.Fit, requirement.Wanted.Span = model.Unsatisfied, requirement.Name.Span
+			requirement.Locked = model.Text{Value: "it only for other packages", Span: pkg.Name.Span}
 		}
 		d.enqueue(dep.dir, false)
 		requirements = append(requirements, requirement)

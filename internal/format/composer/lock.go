@@ -84,6 +84,7 @@ func parseEntry(node *tree.Node) (entry, error) {
 	case source.Kind() == tree.Map:
 		e.Source = model.Source{Kind: model.FromVCS, URL: source.Get("url").Text(), Revision: source.Get("reference").Text()}
 	}
+	e.Source.Tagged = !isBranch(e.Version.Value)
 	return e, nil
 }
 

@@ -42,6 +42,20 @@ func Locate(pkg *model.Package, address model.Text, hashes []model.Hash, direct 
 	}
 }
 
+// ExpectRelease is for an entry that is asked for only by version. Tools install whatever the lock
+// says, so a repository there takes the place of the release unnoticed.
+func ExpectRelease(pkg *model.Package) {
+	if pkg.Source.Kind != model.FromVCS || !pkg.Pin().Fixed() {
+		return
+	}
+	artifact := model.Artifact{Span: pkg.Source.URL.Span}
+	if len(pkg.Artifacts) > 0 {
+		artifact = pkg.Artifacts[0]
+	}
+	artifact.Mismatch = "the repository " + repository(pkg.Source.URL.Value) + ", which nothing asks for"
+	pkg.Artifacts = []model.Artifact{artifact}
+}
+
 // commitIn picks the revision out of a URL's fragment, to which Yarn and pnpm add other fields.
 func commitIn(fragment string) string {
 	if _, commit, found := strings.Cut(fragment, "commit="); found {

@@ -146,12 +146,16 @@ func (g *graph) describe(n *node) {
 	}
 	// An entry can claim any name. That makes it an alias only if something asked for one.
 	replaced := g.overridden == nil || g.overridden[n.folder.Value]
-	if n.name.Value != "" && (n.aliased || n.byURL || n.sealed || replaced || !n.asked) {
+	free := n.aliased || n.byURL || n.sealed || replaced || !n.asked
+	if n.name.Value != "" && free {
 		pkg.Name.Value = n.name.Value
 	}
 	direct := n.byURL || g.version < 2 && n.version.Value == "" && n.resolved.Value != "" ||
 		g.overridden[n.folder.Value] && !strings.Contains(n.resolved.Value, "/-/")
 	js.Locate(pkg, n.resolved, digest.SRI(n.integrity), direct)
+	if !free {
+		js.ExpectRelease(pkg)
+	}
 	if n.bundled && n.integrity.Value == "" {
 		pkg.Source.Kind, pkg.Floating = model.FromParent, false
 	}

@@ -45,7 +45,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	}
 	wanted := append(slices.Clone(p.Dependencies), devDependencies(p)...)
 	index.MarkRoots(wanted)
-	lock.Manifests = []*model.Manifest{p.Manifest(parsed.compare(p, wanted, index))}
+	lock.Manifests = []*model.Manifest{p.Manifest(append(parsed.compare(p, wanted, index), p.Computed()...))}
 	for _, dir := range memberDirs(s, p) {
 		if member := python.ProjectIn(s, dir); member != nil {
 			lock.Manifests = append(lock.Manifests, member.Manifest(nil)) // the content hash covers it

@@ -42,7 +42,7 @@ func link(l *lockFile, overridden map[string]bool) *graph {
 		g.packages, g.located[e.location] = append(g.packages, &e.Package), append(g.located[e.location], e)
 	}
 	for _, e := range l.environments {
-		root := &model.Package{Name: e.name, Source: model.Source{Kind: model.FromPath}, Root: true}
+		root := &model.Package{Name: e.name, Source: model.Source{Kind: model.FromPath}, Root: true, Group: true}
 		root.Name.Value = "environment " + e.name.Value
 		for _, p := range e.platforms {
 			g.prefixes[e.name.Value] = append(g.prefixes[e.name.Value], g.install(root, p))

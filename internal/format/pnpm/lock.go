@@ -190,6 +190,9 @@ func readPackage(node *tree.Node, prefix string) (*model.Package, error) {
 	default:
 		pkg.Source.Kind = model.FromPlugin
 	}
+	if prefixed && js.IsExact(reference.Value) {
+		js.ExpectRelease(pkg)
+	}
 	return pkg, nil
 }
 

@@ -104,10 +104,11 @@ func knowsGroups(text string) bool {
 
 func (l *lockFile) parseEntry(node *tree.Node, shared map[string]*tree.Node) (*model.Package, error) {
 	source, dependencies := node.Get("source"), node.Get("dependencies")
-	pkg, err := python.Entry(node, l.parseSource(source))
+	pkg, err := python.Entry(node, parseSource(source))
 	if err = cmp.Or(err, source.Want(tree.Map), dependencies.Want(tree.Map), node.Get("files").Want(tree.List)); err != nil {
 		return nil, err
 	}
+	pkg.HashOptional = l.major < 2 && pkg.Source.Kind == model.FromURL
 	pkg.Identity, pkg.Condition = pkg.Name.Value, node.Get("markers").Value()
 	if !l.marked || node.Get("markers") != nil {
 		pkg.Identity = strings.Join([]string{pkg.String(), pkg.Source.URL.Value, pkg.Source.Revision.Value, pkg.Condition}, " ")
@@ -146,7 +147,7 @@ func addSharedFiles(pkg *model.Package, files []*tree.Node) error {
 	return err
 }
 
-func (l *lockFile) parseSource(table *tree.Node) model.Source {
+func parseSource(table *tree.Node) model.Source {
 	source := model.Source{URL: table.Get("url").Text()}
 	switch table.Get("type").Value() {
 	case "git":
@@ -154,9 +155,7 @@ func (l *lockFile) parseSource(table *tree.Node) model.Source {
 	case "file", "directory":
 		source.Kind = model.FromPath
 	case "url":
-		if source.Kind = model.FromURL; l.major < 2 {
-			source.Kind = model.FromParent // version 1 had no hash for these
-		}
+		source.Kind = model.FromURL
 	}
 	return source
 }

@@ -84,6 +84,15 @@ func (p *Project) Dynamic() *tree.Node {
 	return nil
 }
 
+// Computed returns an undecided requirement for the dynamic dependencies, if there are any.
+func (p *Project) Computed() []model.Requirement {
+	field := p.Dynamic()
+	if field == nil {
+		return nil
+	}
+	return []model.Requirement{{Name: model.Text{Value: "what the build backend computes", Span: field.Span()}, Fit: model.Undecided}}
+}
+
 // Manifest presents the project with the given requirements.
 func (p *Project) Manifest(requirements []model.Requirement) *model.Manifest {
 	return &model.Manifest{

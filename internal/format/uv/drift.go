@@ -90,7 +90,7 @@ func (d *drift) compareMember(p *python.Project, entry *project) []model.Require
 	case entry == nil || entry.pkg.Name.Value != p.Name.Value:
 		return []model.Requirement{{Name: p.Name, Fit: model.Absent}}
 	}
-	return append(compareVersion(p, entry), d.compareProject(p, entry, true)...)
+	return slices.Concat(compareVersion(p, entry), d.compareProject(p, entry, true), p.Computed())
 }
 
 func compareVersion(p *python.Project, entry *project) []model.Requirement {

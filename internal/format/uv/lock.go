@@ -30,6 +30,7 @@ type lockFile struct {
 	constraints, overrides []record
 	excludes               []model.Text
 	requiresPython         model.Text
+	target                 string
 	registries             []model.Registry
 }
 
@@ -82,7 +83,7 @@ func LoadScript(s *engine.Snapshot, f *engine.File) *model.Lock {
 
 func (l *lockFile) model(f *engine.File, relock string) *model.Lock {
 	return &model.Lock{
-		File: f, Format: "uv", Ecosystem: model.PyPI, Packages: l.packages, Registries: l.registries, Relock: relock,
+		File: f, Format: "uv", Ecosystem: model.PyPI, Packages: l.packages, Registries: l.registries, Relock: relock, Target: l.target,
 		Tidy: slices.ContainsFunc(l.packages, func(pkg *model.Package) bool { return pkg.Root }),
 	}
 }
@@ -100,6 +101,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 		return nil, err
 	}
 	l := &lockFile{requiresPython: root.Get("requires-python").Text(), packages: make([]*model.Package, len(entries.Items()))}
+	l.target = targetOf(root)
 	l.released = make(map[*model.Package]bool, len(l.packages))
 	for i, node := range entries.Items() {
 		if l.packages[i], err = parseEntry(node); err != nil {
@@ -110,6 +112,17 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	l.index = python.NewIndex(l.packages)
 	l.readManifest(manifest)
 	return l, l.link(entries.Items())
+}
+
+// targetOf spells the settings by which uv leaves out some wheels of a release.
+func targetOf(root *tree.Node) string {
+	var words []string
+	for _, key := range []string{"requires-python", "resolution-markers", "supported-markers", "required-markers", "options"} {
+		for node := range root.Get(key).All() {
+			words = append(words, node.Value())
+		}
+	}
+	return strings.Join(words, "\n")
 }
 
 func parseEntry(node *tree.Node) (*model.Package, error) {

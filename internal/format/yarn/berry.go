@@ -13,26 +13,26 @@ import (
 )
 
 // parseBerry takes any version of the format, since Yarn raises it for changes of its resolver.
-func parseBerry(r *engine.Reading) ([]entry, error) {
+func parseBerry(r *engine.Reading) (lockFile, error) {
 	if len(r.Text) > tree.YAMLLimit {
-		return nil, r.Errorf(0, 0, "the file has %d bytes, and the limit for YAML is %d MiB", len(r.Text), tree.YAMLLimit>>20)
+		return lockFile{}, r.Errorf(0, 0, "the file has %d bytes, and the limit for YAML is %d MiB", len(r.Text), tree.YAMLLimit>>20)
 	}
 	root, err := tree.YAML(r)
 	if err != nil {
-		return nil, err
+		return lockFile{}, err
 	}
-	entries := make([]entry, 0, len(root.Members()))
+	file := lockFile{berry: true, cacheKey: root.Get("__metadata", "cacheKey").Text(), entries: make([]entry, 0, len(root.Members()))}
 	for _, node := range root.Members() {
 		if node.Key().Value == "__metadata" {
 			continue
 		}
-		e, err := readBerryEntry(node, root.Get("__metadata", "cacheKey").Value())
+		e, err := readBerryEntry(node, file.cacheKey.Value)
 		if err != nil {
-			return nil, err
+			return lockFile{}, err
 		}
-		entries = append(entries, e)
+		file.entries = append(file.entries, e)
 	}
-	return entries, root.Want(tree.Map)
+	return file, root.Want(tree.Map)
 }
 
 func readBerryEntry(node *tree.Node, cacheKey string) (entry, error) {
@@ -52,22 +52,29 @@ func readBerryEntry(node *tree.Node, cacheKey string) (entry, error) {
 		if key, digits, found := checksum.Cut("/"); found {
 			cacheKey, checksum = key.Value, digits
 		}
-		// It covers Yarn's own archive, whose bytes depend on the cache key and on any patch.
-		artifact.ID, artifact.Hashes = "zip "+cacheKey, []model.Hash{digest.Hex("sha512", checksum)}
+		artifact.Hashes = []model.Hash{digest.Hex("sha512", checksum)}
 		artifact.Hashes[0].Algorithm = "yarn-" + cacheKey
-		if strings.HasPrefix(reference.Value, "patch:") {
-			artifact.ID += " " + reference.Value
-		}
+	}
+	// The checksum covers Yarn's own archive, whose bytes depend on the cache key and on any patch.
+	if artifact.ID = "zip " + cacheKey; strings.HasPrefix(reference.Value, "patch:") {
+		e.Build = patchOf(reference.Value)
+		artifact.ID += " " + reference.Value
 	}
 	if e.Source.Kind != model.FromPath {
 		artifact.Mismatch = e.mismatch(reference.Value)
 		e.Artifacts = []model.Artifact{artifact}
 	}
 	// Yarn hashes no package that only some platforms install, or the lock would differ between them.
-	if e.Condition = node.Get("conditions").Value(); e.Condition != "" && artifact.Hashes == nil && e.Source.Kind != model.FromVCS {
-		e.Source.Kind = model.FromParent
-	}
+	e.Condition = node.Get("conditions").Value()
+	e.HashOptional = e.Condition != ""
 	return e, nil
+}
+
+// patchOf names the patch of a reference by the hash that Yarn gives its content.
+func patchOf(reference string) string {
+	_, parameters, _ := strings.Cut(reference, "::")
+	values, _ := url.ParseQuery(parameters) // it keeps the ones that are sound
+	return strings.TrimSpace("patch " + values.Get("hash"))
 }
 
 // locate sets the source that a resolution's reference names.

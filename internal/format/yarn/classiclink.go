@@ -76,11 +76,16 @@ func (c classicGraph) allowMergedAliases() {
 }
 
 func (c classicGraph) connect(pkg *model.Package, e *entry) {
+	byVersion := !c.blind
 	for _, descriptor := range e.descriptors {
 		name, spec := js.SplitText(descriptor)
+		byVersion = byVersion && !c.overridden[name.Value] && js.ParseSpec(spec.Value).Kind == js.Release
 		c.byName[name.Value] = append(c.byName[name.Value], js.Record{Dependency: js.Dependency{Name: name, Spec: spec}, Target: pkg})
 		// A resolution is locked whether or not anything needs it, and the path of a folder is respelled.
 		pkg.Root = pkg.Root || c.overridden[name.Value] || pkg.Source.Kind == model.FromPath
+	}
+	if byVersion {
+		js.ExpectRelease(pkg)
 	}
 	pkg.Edges = make([]model.Edge, len(e.needs))
 	for i, need := range e.needs {

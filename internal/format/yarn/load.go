@@ -12,8 +12,9 @@ import (
 
 // A lockFile is a lock whose edges are still text.
 type lockFile struct {
-	berry   bool
-	entries []entry
+	berry    bool
+	cacheKey model.Text
+	entries  []entry
 }
 
 // An entry is a package with the descriptors, "name@spec", that resolve to it.
@@ -28,8 +29,7 @@ type entry struct {
 var lockParser = &engine.Parser[lockFile]{Parse: func(r *engine.Reading) (lockFile, error) {
 	// This is how Yarn tells them apart too.
 	if strings.HasPrefix(r.Text, "__metadata:") || strings.Contains(r.Text, "\n__metadata:") {
-		entries, err := parseBerry(r)
-		return lockFile{berry: true, entries: entries}, err
+		return parseBerry(r)
 	}
 	entries, err := parseClassic(r)
 	return lockFile{entries: entries}, err
@@ -62,6 +62,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		g.add(&file.entries[i])
 	}
 	if file.berry {
+		g.lock.HashScheme = file.cacheKey
 		g.linkBerry(s)
 	} else {
 		g.linkClassic(s)

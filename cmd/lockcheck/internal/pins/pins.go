@@ -40,7 +40,9 @@ func List(s *engine.Snapshot) []Pin {
 	}
 	for _, lock := range inputs.Locks.Get(s) {
 		for _, pkg := range lock.Packages {
-			add(pkg.Name.Span.Or(lock.File.Whole()), ofPackage(lock, pkg))
+			if !pkg.Group {
+				add(pkg.Name.Span.Or(lock.File.Whole()), ofPackage(lock, pkg))
+			}
 		}
 	}
 	for _, ref := range inputs.References.Get(s) {
