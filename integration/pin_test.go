@@ -128,7 +128,8 @@ func TestPinKeepsTheLedgerInStep(t *testing.T) {
 	moved := registry.push("alder:1")
 	wantText(t, s.run(1, lockcheck, "run", "--online").stdout, "which is not the ledger's digest")
 	s.run(0, lockcheck, "pin", "--update")
-	if want := strings.NewReplacer(first.digest, moved.digest, first.amd64, moved.amd64, first.arm64, moved.arm64).Replace(sound); s.read(ledger) != want {
+	want := strings.NewReplacer(first.digest, moved.digest, first.amd64, moved.amd64, first.arm64, moved.arm64).Replace(sound)
+	if s.read(ledger) != want {
 		t.Errorf("the ledger is\n%s\nwant\n%s", s.read(ledger), want)
 	}
 

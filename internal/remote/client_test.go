@@ -177,13 +177,15 @@ func TestDownloadsResumeAndAreCapped(t *testing.T) {
 		})
 		for _, offset := range []int64{0, 12, 20} {
 			var got bytes.Buffer
-			if err := local().Download(t.Context(), engine.Request{URL: url, Offset: offset, Limit: 20}, &got); err != nil || got.String() != content[offset:] {
+			err := local().Download(t.Context(), engine.Request{URL: url, Offset: offset, Limit: 20}, &got)
+			if err != nil || got.String() != content[offset:] {
 				t.Errorf("from %d: %q, %v, after %d requests", offset, &got, err, requests.Load())
 			}
 		}
 		for _, limit := range []int64{5, 19} {
 			var got bytes.Buffer
-			if err := local().Download(t.Context(), engine.Request{URL: url, Limit: limit}, &got); !errors.Is(err, engine.ErrTooLarge) || int64(got.Len()) > limit {
+			err := local().Download(t.Context(), engine.Request{URL: url, Limit: limit}, &got)
+			if !errors.Is(err, engine.ErrTooLarge) || int64(got.Len()) > limit {
 				t.Errorf("up to %d: %q, %v", limit, &got, err)
 			}
 		}

@@ -114,7 +114,8 @@ func (c *Client) requestManifest(ctx context.Context, method, reference string) 
 	if err != nil {
 		return nil, explain(repository.RegistryStr(), err)
 	}
-	address := fmt.Sprintf("%s://%s/v2/%s/manifests/%s", repository.Scheme(), repository.RegistryStr(), repository.RepositoryStr(), ref.Identifier())
+	address := fmt.Sprintf("%s://%s/v2/%s/manifests/%s",
+		repository.Scheme(), repository.RegistryStr(), repository.RepositoryStr(), ref.Identifier())
 	req, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {
 		return nil, err

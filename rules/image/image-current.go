@@ -104,7 +104,8 @@ func judgePin(p *engine.Pass, ref *model.Reference) []engine.Finding {
 	case ref.Tag == "":
 		return nil
 	case current == "":
-		f.Message, f.Help = "the registry has this digest, but no longer the tag "+subject, "write a tag that it has, and run `lockcheck pin --update`"
+		f.Message = "the registry has this digest, but no longer the tag " + subject
+		f.Help = "write a tag that it has, and run `lockcheck pin --update`"
 	default:
 		f.Message = subject + " has moved to " + current
 		index, err := p.Remote.Manifest(p.Context, tagged)

@@ -69,7 +69,8 @@ func parse(r *engine.Reading) (*File, error) {
 	certain := strings.EqualFold(r.File.Name(), "Dockerfile") || strings.EqualFold(r.File.Name(), "Containerfile")
 	first := firstWord(r.Text)
 	starts := strings.EqualFold(first.Value, "FROM") || strings.EqualFold(first.Value, "ARG")
-	if err := format.Damage(r); err != nil && (starts || certain || strings.Contains(r.Text, "\nFROM ") || strings.Contains(r.Text, "F\x00R\x00O\x00M")) {
+	likely := starts || certain || strings.Contains(r.Text, "\nFROM ") || strings.Contains(r.Text, "F\x00R\x00O\x00M")
+	if err := format.Damage(r); err != nil && likely {
 		return nil, err
 	}
 	switch {
@@ -77,7 +78,8 @@ func parse(r *engine.Reading) (*File, error) {
 		return nil, engine.ErrOtherFormat
 	case !starts:
 		at := first.Span
-		return nil, r.Errorf(at.Start, at.End, "the first instruction is not FROM or ARG, so this may be a template or a fragment").Of(engine.Doubtful)
+		problem := r.Errorf(at.Start, at.End, "the first instruction is not FROM or ARG, so this may be a template or a fragment")
+		return nil, problem.Of(engine.Doubtful)
 	}
 
 	result, err := parser.Parse(strings.NewReader(r.Text))

@@ -56,7 +56,8 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 	for _, item := range root.Get("components").Items() {
 		k.components = append(k.components, item.Text())
 	}
-	for _, item := range slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items(), root.Get("patchesJson6902").Items()) {
+	patches := slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items(), root.Get("patchesJson6902").Items())
+	for _, item := range patches {
 		p := patch{path: cmp.Or(item.Get("path"), item).Text(), inline: item.Get("patch").Text(), target: item.Get("target", "name").Value()}
 		if strings.Contains(p.path.Value, "\n") {
 			p.path, p.inline = model.Text{}, p.path

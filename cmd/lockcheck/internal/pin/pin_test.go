@@ -86,7 +86,8 @@ const (
 // L that of alder:latest, and C the commit.
 func TestWhereThePinGoes(t *testing.T) {
 	w := world{}
-	values := strings.NewReplacer("@D", "@"+w.digest("docker.io/library/alder:1"), "@L", "@"+w.digest("docker.io/library/alder:latest"), "«C", "«"+w.commit())
+	values := strings.NewReplacer("@D", "@"+w.digest("docker.io/library/alder:1"),
+		"@L", "@"+w.digest("docker.io/library/alder:latest"), "«C", "«"+w.commit())
 	for name, marked := range map[string]ruletest.Files{
 		"whole argument":    {"Dockerfile": "ARG A=\"alder:1«@D»\"\nFROM $A\nFROM ${A}\n"},
 		"tag argument":      {"Dockerfile": "ARG VERSION=1«@D»\nFROM alder:${VERSION}\n"},
@@ -98,15 +99,21 @@ func TestWhereThePinGoes(t *testing.T) {
 		},
 		"mount":            {"Dockerfile": "FROM scratch\nRUN --mount=from=alder:1«@D»,target=/a true\n"},
 		"malformed digest": {"Dockerfile": "FROM alder:1‹@sha256:12›«@D»\nFROM alder@sha256:12\n"},
-		"compose":          {"compose.yaml": "services:\n  a: {image: 'alder:${T:-1«@D»}'}\n  b: {image: $B}\n", ".env": "B=alder«:latest@L» # newest\n"},
-		"matrix of tags":   {workflow: "jobs:\n  a:\n    strategy: {matrix: {v: [1]}}\n    container: alder:${{ matrix.v }}\n"},
-		"kustomize":        {"pod.yaml": pod + "app}]}\n", "kustomization.yaml": "resources: [pod.yaml]\nimages: [{name: app, newName: alder, newTag: '1«@D»'}]\n"},
-		"same comment":     {workflow: steps + "    - uses: acme/a@‹v1›«C» # v1\n"},
-		"stale comment":    {workflow: steps + "    - uses: acme/a@‹v1›«C» # ‹v0.9›«v1» for now\n"},
-		"other comment":    {workflow: steps + "    - uses: \"acme/a@‹v1›«C»\"« # v1»\t# required\n"},
-		"two on a line":    {workflow: steps + "      [{uses: acme/a@v1}, {uses: acme/b@v1}]\n"},
-		"block scalar":     {workflow: steps + "    - uses: >-\n        acme/a@v1\n"},
-		"no such tag":      {workflow: steps + "    - uses: acme/a@v7\n"},
+		"compose": {
+			"compose.yaml": "services:\n  a: {image: 'alder:${T:-1«@D»}'}\n  b: {image: $B}\n",
+			".env":         "B=alder«:latest@L» # newest\n",
+		},
+		"matrix of tags": {workflow: "jobs:\n  a:\n    strategy: {matrix: {v: [1]}}\n    container: alder:${{ matrix.v }}\n"},
+		"kustomize": {
+			"pod.yaml":           pod + "app}]}\n",
+			"kustomization.yaml": "resources: [pod.yaml]\nimages: [{name: app, newName: alder, newTag: '1«@D»'}]\n",
+		},
+		"same comment":  {workflow: steps + "    - uses: acme/a@‹v1›«C» # v1\n"},
+		"stale comment": {workflow: steps + "    - uses: acme/a@‹v1›«C» # ‹v0.9›«v1» for now\n"},
+		"other comment": {workflow: steps + "    - uses: \"acme/a@‹v1›«C»\"« # v1»\t# required\n"},
+		"two on a line": {workflow: steps + "      [{uses: acme/a@v1}, {uses: acme/b@v1}]\n"},
+		"block scalar":  {workflow: steps + "    - uses: >-\n        acme/a@v1\n"},
+		"no such tag":   {workflow: steps + "    - uses: acme/a@v7\n"},
 	} {
 		before, want := ruletest.Files{}, ruletest.Files{}
 		for path, text := range marked {
