@@ -172,9 +172,9 @@ type expander struct {
 }
 
 func (e *expander) expand(text string) expand.Value {
-	if start := strings.Index(text, "$[["); start >= 0 {
-		input, rest, _ := strings.Cut(text[start+len("$[["):], "]]")
-		value := e.expand(text[:start])
+	if before, after, found := strings.Cut(text, "$[["); found {
+		input, rest, _ := strings.Cut(after, "]]")
+		value := e.expand(before)
 		value.Append(e.variable(strings.TrimSpace(input)))
 		if e.lookups <= maxLookups {
 			value.Append(e.expand(rest))
