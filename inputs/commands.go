@@ -115,7 +115,9 @@ func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
 				word(arg)
 			}
 			for name, value := range c.Env {
-				if slices.ContainsFunc([]string{"INDEX", "REGISTRY", "registry", "FIND_LINKS", "GOPROXY"}, func(part string) bool { return strings.Contains(name, part) }) {
+				if slices.ContainsFunc([]string{"INDEX", "REGISTRY", "registry", "FIND_LINKS", "GOPROXY"}, func(part string) bool {
+					return strings.Contains(name, part)
+				}) {
 					word(value)
 				}
 			}

@@ -25,7 +25,9 @@ func isCurrentMarkdown(name string) bool {
 		return false
 	}
 	name = strings.ToLower(path.Base(name))
-	return !slices.ContainsFunc([]string{"changelog", "changes", "history", "news", "release"}, func(log string) bool { return strings.HasPrefix(name, log) })
+	return !slices.ContainsFunc([]string{"changelog", "changes", "history", "news", "release"}, func(log string) bool {
+		return strings.HasPrefix(name, log)
+	})
 }
 
 var pathWords = &engine.Parser[[]model.Text]{Parse: func(r *engine.Reading) ([]model.Text, error) {

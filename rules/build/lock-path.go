@@ -95,7 +95,8 @@ func checkMentions(p *engine.Pass, policy *lockpolicy.Policy) {
 			dir, _ := path.Split(fixed)
 			return dir != "" && strings.HasPrefix(name, dir) && path.Ext(name) == path.Ext(lock.Output)
 		}
-		placeholder := strings.ContainsAny(name, "<>{}*$…") || strings.Contains(name, "...") || strings.Contains(name, "PLATFORM") || strings.Contains(name, "NAME")
+		placeholder := strings.ContainsAny(name, "<>{}*$…") || strings.Contains(name, "...") || strings.Contains(name, "PLATFORM") ||
+			strings.Contains(name, "NAME")
 		if placeholder || !slices.ContainsFunc(policy.Locks, amongLocks) || policy.Output(name) != nil || p.Snapshot.Listed(name) {
 			continue
 		}

@@ -80,7 +80,8 @@ func checkUnmaskedGate(p *engine.Pass) {
 func runs(c *model.Command, gate string) bool {
 	if c.Name == "lockcheck" && (gate == lintGate || gate == "lockcheck") {
 		line := argv.Syntax{Ordered: true, Valued: "--root --config --color"}.Parse(c.Args)
-		return !line.Has("--version -v --help -h") && (line.First() == "run" || len(line.Operands) == 0 || len(line.Options) > 0 && !isSubcommand(line.First()))
+		return !line.Has("--version -v --help -h") && (line.First() == "run" || len(line.Operands) == 0 || len(line.Options) > 0 &&
+			!isSubcommand(line.First()))
 	}
 	return c.Is(gate)
 }
@@ -128,7 +129,9 @@ func selects(condition string, job *model.Job, jobs []*model.Job) bool {
 	case !compared || len(parts) != 4 || parts[2] != "outputs":
 		return false
 	case parts[0] == "steps":
-		return parts[3] == "locks" && slices.ContainsFunc(job.Commands, func(c *model.Command) bool { return isSelector(c) && c.Step.ID == parts[1] })
+		return parts[3] == "locks" && slices.ContainsFunc(job.Commands, func(c *model.Command) bool {
+			return isSelector(c) && c.Step.ID == parts[1]
+		})
 	}
 	return parts[0] == "needs" && parts[3] != "images" && slices.ContainsFunc(jobs, func(other *model.Job) bool {
 		return other.Name.Span.File == job.Name.Span.File && other.Name.Value == parts[1] && slices.ContainsFunc(other.Commands, isSelector)

@@ -62,7 +62,9 @@ func looksLikeCheck(c *model.Command) bool {
 func mayCheck(scripts []model.Text) bool {
 	return slices.ContainsFunc(scripts, func(script model.Text) bool {
 		text := strings.ToLower(script.Value)
-		return slices.ContainsFunc([]string{"sha", "hash", "sum", "verif", "checkout"}, func(sign string) bool { return strings.Contains(text, sign) })
+		return slices.ContainsFunc([]string{"sha", "hash", "sum", "verif", "checkout"}, func(sign string) bool {
+			return strings.Contains(text, sign)
+		})
 	})
 }
 

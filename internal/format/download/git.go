@@ -69,7 +69,8 @@ func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
 }
 
 func isRemote(url string) bool {
-	return (strings.Contains(url, "://") || strings.HasPrefix(url, "git@")) && !Nearby(url) || strings.HasPrefix(url, "${") && !strings.Contains(url, "/")
+	return (strings.Contains(url, "://") || strings.HasPrefix(url, "git@")) && !Nearby(url) || strings.HasPrefix(url, "${") &&
+		!strings.Contains(url, "/")
 }
 
 // cloneAt returns the latest clone that holds a directory, or nil.

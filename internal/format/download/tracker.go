@@ -206,7 +206,8 @@ func (t *tracker) add(c *model.Command) {
 	} else if strings.HasSuffix(target, "/") {
 		target += fileName(url)
 	}
-	p.verified = p.verified || line.Has("--checksum") || p.repository && (strings.Contains(query, "checksum=") || strings.Contains(query, "commit="))
+	p.verified = p.verified || line.Has("--checksum") || p.repository && (strings.Contains(query, "checksum=") ||
+		strings.Contains(query, "commit="))
 	t.write(c, p, target)
 	p.note(prepared, "goes into the image")
 }
@@ -257,51 +258,4 @@ func (t *tracker) content(c *model.Command, word model.Word) *payload {
 		return p
 	}
 	return t.file(c, word.Value)
-}
-
-func (p *payload) judge() *model.Download {
-	d := &model.Download{Command: p.command, URL: p.url, Run: p.use == run}
-	for _, written := range []engine.Span{p.url.Origin, p.url.Span} {
-		if p.url.Varies && strings.Contains(written.Text(), "://") { // one value of several would mislead
-			d.URL.Value = strings.Trim(written.Text(), `"'`)
-		}
-	}
-	url := d.URL.Value
-	switch {
-	case p.verified && p.use < used:
-		return d
-	case p.use == read, p.use == untraced && p.path == "":
-		return nil
-	case p.use == untraced:
-		d.Verdict, d.Message = model.Unknowable, url+" is saved with no check, and what becomes of it cannot be traced"
-	case p.doubt != "":
-		d.Verdict, d.Message = model.Unknowable, url+" "+p.how+", and cannot be judged: "+p.doubt
-	case p.repository:
-		d.Verdict, d.Message = model.Floating, url+" "+p.how+" at whatever commit its branch or tag has that day"
-	case p.verified:
-		d.Verdict, d.Message = model.Floating, url+" "+p.how+" before it is checked"
-	case p.void != nil:
-		d.Verdict, d.Message = model.Floating, url+" "+p.how+" unverified: "+p.void.Message
-		d.Related = append(d.Related, engine.Note{Span: p.void.Span, Message: "this does not verify it"})
-	default:
-		d.Verdict, d.Message = model.Floating, url+" "+p.how+" with no check against a committed hash"
-	}
-	d.Help = p.help()
-	return d
-}
-
-func (p *payload) help() string {
-	switch {
-	case p.command.Name == "ADD" && p.repository:
-		return "add --checksum=COMMIT, with the full commit that is meant"
-	case p.command.Name == "ADD":
-		return "add --checksum=sha256:…, with the hash that `sha256sum` prints for the file"
-	case p.repository:
-		return "check out a full commit before using it: `git checkout COMMIT`"
-	case revision(p.url.Value) != "" && p.void == nil:
-		return "put a full commit in the URL in place of " + revision(p.url.Value)
-	case p.path == "":
-		return "save it with -o FILE, and use it only after `echo \"HASH  FILE\" | sha256sum -c &&`"
-	}
-	return "use it only after `echo \"HASH  FILE\" | sha256sum -c &&`, with HASH written in the repository"
 }

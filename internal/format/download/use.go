@@ -152,7 +152,8 @@ func (t *tracker) build(c *model.Command) {
 		_, entered := model.Within(c.Dir, p.path)
 		switch operands := (argv.Syntax{}).Parse(c.Args).Operands; {
 		case strings.Contains(c.Program.Value, "/") && inside(c.Program),
-			interprets && len(operands) > 0 && inside(operands[0]) && strings.ContainsAny(operands[0].Value, "./") && !strings.Contains(operands[0].Value, " "):
+			interprets && len(operands) > 0 && inside(operands[0]) && strings.ContainsAny(operands[0].Value, "./") &&
+				!strings.Contains(operands[0].Value, " "):
 			p.note(run, "is run")
 		case builders.Has(c.Name) && (entered && c.Name != "pip" || slices.ContainsFunc(operands, func(w model.Word) bool {
 			return inside(w) && (!entered || strings.HasPrefix(w.Value, "."))

@@ -134,7 +134,8 @@ func (e *containerEngine) run(c *model.Command, args []model.Word) {
 	}
 	named := line.Operands[0]
 	written := model.Text{Value: named.Span.Text(), Span: named.Span}
-	if quoted := len(written.Value) > 2 && strings.ContainsAny(written.Value[:1], `"'`) && written.Value[0] == written.Value[len(written.Value)-1]; quoted {
+	if quoted := len(written.Value) > 2 && strings.ContainsAny(written.Value[:1], `"'`) &&
+		written.Value[0] == written.Value[len(written.Value)-1]; quoted {
 		written = written.Slice(1, len(written.Value)-1)
 	}
 	value := expanded(named)
@@ -148,7 +149,8 @@ func (e *containerEngine) run(c *model.Command, args []model.Word) {
 		}
 	}
 	released := ref.Tag != "" && ref.Tag[0] >= '0' && ref.Tag[0] <= '9'
-	if bare := !strings.Contains(ref.Name, "/") && !released; ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) && (bare || e.loaded) {
+	if bare := !strings.Contains(ref.Name, "/") && !released; ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) &&
+		(bare || e.loaded) {
 		ref = image.Unresolved(model.InDeployment, written, "it may be built or loaded on the same machine")
 	}
 	e.usage.Use(ref)

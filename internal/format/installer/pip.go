@@ -196,7 +196,9 @@ func (p *pipInstall) unhashed(file *pip.File) {
 		install.Hashless = name
 	}
 	for _, lock := range p.locks {
-		if !lock.Hashless && lock.Format == "pip" && slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool { return m.File == file.File && !m.Inherited }) {
+		if !lock.Hashless && lock.Format == "pip" && slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool {
+			return m.File == file.File && !m.Inherited
+		}) {
 			install.Message = "`" + p.typed + "` reads " + name + " and not its lock, " + lock.File.Path
 			install.Help = "install " + lock.File.Path + " with --require-hashes"
 			break

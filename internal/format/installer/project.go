@@ -152,7 +152,9 @@ func (c *call) hasDependencies(m manager, p project) bool {
 		return true
 	}
 	text := file.Text()
-	return slices.ContainsFunc([]string{"ependenc", "workspace", "require", "packages"}, func(key string) bool { return strings.Contains(text, key) })
+	return slices.ContainsFunc([]string{"ependenc", "workspace", "require", "packages"}, func(key string) bool {
+		return strings.Contains(text, key)
+	})
 }
 
 // configured reports whether a line of a tool's configuration, in the project or above, switches on a key.

@@ -176,7 +176,8 @@ func (w *Walker) recipe(start Start, recipe makefile.Recipe) {
 	start.Env, start.Flags = recipe.Env, recipe.Flags
 	for _, shell := range recipe.Shells {
 		at := shell.Source.Span(0, len(shell.Source.Text()))
-		if base := strings.ToLower(recipe.Shell); strings.HasPrefix(base, "powershell") || strings.HasPrefix(base, "pwsh") || strings.HasPrefix(base, "cmd") {
+		if base := strings.ToLower(recipe.Shell); strings.HasPrefix(base, "powershell") || strings.HasPrefix(base, "pwsh") ||
+			strings.HasPrefix(base, "cmd") {
 			w.Job.Unread = append(w.Job.Unread, model.Text{Value: shell.Source.Text(), Span: at})
 			continue
 		}

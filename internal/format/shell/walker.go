@@ -136,7 +136,8 @@ func (w *Walker) open(dir, name string) *engine.File {
 	if strings.Contains(name, "$") {
 		return nil
 	}
-	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present && !vaibify.Generated(w.Snapshot, found) {
+	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present &&
+		!vaibify.Generated(w.Snapshot, found) {
 		return w.File(found)
 	}
 	return nil
