@@ -136,6 +136,7 @@ func TestLimits(t *testing.T) {
 		{"a.sh", "a=x\n" + strings.Repeat("a=$a$a\n", 100), "a shell variable grows past the limit of 1 MiB"},
 		{"a.sh", "a=(x)\n" + strings.Repeat(`a+=("${a[@]}")`+"\n", 100), "the limit of"},
 		{"a.sh", numbered("f%d() { f%d; mv a b; f%[2]d; }\n", 60) + "f0", "more than the limit of 200000 steps"},
+		{"a.sh", numbered("export A%d=1; mv a %d\n", 2000), "more than the limit of 200000 steps"},
 		{"a.sh", strings.Repeat("( ", 500_000), "nests past the limit"},
 		{"Makefile", "A := x\n" + strings.Repeat("A := $(A)$(A)\n", 100), "a make variable grows past the limit of 1 MiB"},
 		{"Makefile", "A = $(A) $(A)\nall:\n\techo $(A)", "the make variable A refers to itself"},

@@ -165,7 +165,7 @@ func (p *process) export(name string, word model.Word) {
 }
 
 func (p *process) copyOf(env map[string]model.Word) map[string]model.Word {
-	p.spend(len(env)/8, func() engine.Span { return p.Job.Name.Span })
+	p.spend(2*len(env), func() engine.Span { return p.Job.Name.Span }) // commands keep each copy, so this bounds memory
 	copied := make(map[string]model.Word, len(env)+1)
 	maps.Copy(copied, env)
 	return copied
