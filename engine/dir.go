@@ -108,14 +108,7 @@ func describe(info fs.FileInfo, target string) (Info, error) {
 	return Info{Size: info.Size(), Dir: info.IsDir(), Target: target, Modified: info.ModTime().UnixNano()}, nil
 }
 
-// Open opens a regular file. It looks first, because opening a FIFO would block.
+// Open opens a file that Stat has found to be regular. Should a FIFO have taken its place since, it does not block.
 func (d *Dir) Open(name string) (io.ReadCloser, error) {
-	info, err := d.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if info.Target != "" {
-		name = info.Target
-	}
-	return d.root.Open(name)
+	return d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

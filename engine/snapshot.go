@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -143,9 +144,9 @@ func (s *Snapshot) File(name string) *File {
 	if errors.Is(err, fs.ErrNotExist) || info.Dir {
 		return nil
 	}
-	stored := name
-	if data, ok := s.overlay[info.Target]; ok {
-		stored, info.Size = info.Target, int64(len(data))
+	stored := cmp.Or(info.Target, name)
+	if data, ok := s.overlay[stored]; ok {
+		info.Size = int64(len(data))
 	}
 	opener := source.only(stored)
 	file, _ := s.files.LoadOrStore(name, newFile(name, info, func() (io.ReadCloser, error) {

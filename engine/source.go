@@ -14,7 +14,7 @@ type Source interface {
 	List() ([]string, error)
 	// Stat describes any path, listed or not. The error for an absent one is fs.ErrNotExist.
 	Stat(name string) (Info, error)
-	// Open reads a regular file, and follows no link out of the root.
+	// Open reads a file that Stat has found to be regular, or the target that it gave for a link.
 	Open(name string) (io.ReadCloser, error)
 }
 

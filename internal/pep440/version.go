@@ -39,14 +39,15 @@ var (
 // Parse reads a version in any of its spellings.
 func Parse(text string) (Version, bool) {
 	text = strings.TrimSpace(text)
+	if release, ok := plainRelease(text); ok {
+		return Version{text: text, epoch: "0", release: release}, true
+	}
 	m := grammar().FindStringSubmatch(strings.ToLower(text))
 	if m == nil {
 		return Version{}, false
 	}
 	v := Version{text: text, epoch: newNumber(m[1]), phase: phases[m[3]]}
-	for digits := range strings.SplitSeq(m[2], ".") {
-		v.release = append(v.release, newNumber(digits))
-	}
+	v.release, _ = plainRelease(m[2])
 	if v.phase != "" {
 		v.pre = newNumber(m[4])
 	}
@@ -63,6 +64,18 @@ func Parse(text string) (Version, bool) {
 		v.local = append(v.local, part)
 	}
 	return v, true
+}
+
+// plainRelease reads numbers with dots between them. Most versions are no more, and need no pattern.
+func plainRelease(text string) ([]number, bool) {
+	release := make([]number, 0, 3)
+	for digits := range strings.SplitSeq(text, ".") {
+		if digits == "" || !isNumeric(digits) {
+			return nil, false
+		}
+		release = append(release, newNumber(digits))
+	}
+	return release, true
 }
 
 // Equal reports whether two texts are the same version, as 1.0 and 1.0.0 are.

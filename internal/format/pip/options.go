@@ -63,6 +63,7 @@ func findOption(name string) (optionSpec, bool) {
 // readOptions reads a line from where its options begin. Stray words are those that pip drops.
 func readOptions(l line, from int) (options []Option, stray []model.Text, problem *engine.Problem) {
 	words, problem := splitWords(l, from)
+	options = make([]Option, 0, len(words))
 	for i := 0; i < len(words) && problem == nil; i++ {
 		word := words[i]
 		if len(word.Value) < 2 || word.Value[0] != '-' {
@@ -92,7 +93,7 @@ func readOptions(l line, from int) (options []Option, stray []model.Text, proble
 
 // splitWords splits as Python's shlex does: at white space, minding quotes and backslashes.
 func splitWords(l line, from int) ([]model.Text, *engine.Problem) {
-	var words []model.Text
+	words := make([]model.Text, 0, len(l.pieces)) // a lock has a hash on each line
 	for {
 		from = len(l.text) - len(strings.TrimLeft(l.text[from:], " \t"))
 		if from == len(l.text) {

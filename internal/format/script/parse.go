@@ -62,7 +62,7 @@ func Parse(v *View, source *Source) *Script {
 }
 
 func parse(text string) parsed {
-	file, err := syntax.NewParser().Parse(shallow{strings.NewReader(text)}, "")
+	file, err := syntax.NewParser().Parse(&shallow{Reader: strings.NewReader(text)}, "")
 	if err != nil {
 		return parsed{err: err}
 	}
@@ -88,10 +88,14 @@ func doubt(source *Source, err error) *engine.Problem {
 const maxFrames = 12_000
 
 // shallow stops the parser, which has no limit of its own, before nesting exhausts the stack.
-type shallow struct{ io.Reader }
+type shallow struct {
+	io.Reader
+	reads int
+}
 
-func (r shallow) Read(p []byte) (int, error) {
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+func (r *shallow) Read(p []byte) (int, error) {
+	// Walking the stack is slow, and a few buffers of text cannot exhaust it.
+	if r.reads++; r.reads%4 == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, fmt.Errorf("it nests past the limit of about %d levels", 1000)
 	}
 	return r.Reader.Read(p)
