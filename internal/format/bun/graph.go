@@ -34,7 +34,6 @@ func (g *graph) link() {
 			disown(pkg, folder)
 		}
 		for _, need := range e.needs {
-			// Bun goes by the name alone, and installs a version that is out of range without a word.
 			pkg.Edges = append(pkg.Edges, js.Edge(need, g.find(e, need.Name.Value), e.edgeKind(need), false))
 		}
 	}
