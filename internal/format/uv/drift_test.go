@@ -73,9 +73,12 @@ requires-dev = { dev = [{ name = "elm", specifier = "==3" }], lint = [{ name = "
 func TestEdits(t *testing.T) {
 	const stale, restated = "pyproject.toml manifest-in-sync error", "pyproject.toml manifest-in-sync warning"
 	for name, c := range map[string]struct{ old, new, want string }{
-		"nothing":                    {},
-		"no recorded requirements":   {old: metadata},
-		"dynamic dependencies":       {old: `dependencies = ["Alder_Tools[fast] >=1.0,<2", `, new: "dynamic = [\"optional-dependencies\"]\ndependencies = ["},
+		"nothing":                  {},
+		"no recorded requirements": {old: metadata},
+		"dynamic dependencies": {
+			`dependencies = ["Alder_Tools[fast] >=1.0,<2", `, "dynamic = [\"optional-dependencies\"]\ndependencies = [",
+			"pyproject.toml manifest-in-sync unknown",
+		},
 		"group that includes itself": {old: `{ include-group = "lint" }`, new: `{ include-group = "lint" }, { include-group = "dev" }`},
 		"loosened range":             {">=1.0,<2", ">=1.0", restated},
 		"marker removed":             {"cedar>=2; sys_platform == 'win32'", "cedar>=2", restated},
