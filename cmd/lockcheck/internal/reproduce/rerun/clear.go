@@ -50,7 +50,12 @@ func PlanClearing(subject envelope.Subject, plan grade.Plan, files *archive.Arch
 	}
 	for _, name := range protected {
 		place, _ := placeOf(files, name) // one that cannot be found lies in no cleared place
-		if cleared := c.covering(place); cleared != "" && subject.Snapshot.File(name) != nil {
+		cleared := c.covering(place)
+		// A link may lead to an output, which is made again, but not into a scratch directory.
+		if target, _ := files.Resolve(name); scratch[c.covering(target)] {
+			cleared = c.covering(target)
+		}
+		if cleared != "" && subject.Snapshot.File(name) != nil {
 			return Clearing{}, fmt.Errorf("clearing %s before the rerun would delete %s, which no automatic step makes; correct %s",
 				cleared, name, subject.Project.File.Path)
 		}

@@ -73,7 +73,8 @@ func checkURL(address string) error {
 		}
 	}
 	known := strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "ssh://")
-	if !known || u.Hostname() == "" || strings.HasPrefix(u.Host, "-") || strings.Contains(u.Path, "::") || strings.Contains(u.Path, "@") {
+	rest := u.Path + u.RawQuery + u.Fragment // an @ there follows a password with a slash or the like in it
+	if !known || u.Hostname() == "" || strings.HasPrefix(u.Host, "-") || strings.Contains(rest, "::") || strings.Contains(rest, "@") {
 		return errTransport
 	}
 	return nil

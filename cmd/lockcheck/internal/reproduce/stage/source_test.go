@@ -27,6 +27,7 @@ func TestRefusedSources(t *testing.T) {
 		errTransport: {
 			"http://forge.example/r", "git://forge.example/r", "file:///r", "helper::address", "helper::https://forge.example/r",
 			"ssh://-host/r", "https:///r", "ada:hunter2@forge.example:r", "https://ada:hun/ter2@forge.example/r", "-u@forge.example:r",
+			"https://ada:12?ter@forge.example/r",
 		},
 		ErrNoSource: {"no/such/directory", ""},
 	} {
