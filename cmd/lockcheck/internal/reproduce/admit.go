@@ -49,7 +49,8 @@ func admit(subject envelope.Subject) error {
 	if _, known := vaibify.Released(profile.ID); len(profile.Faults) > 0 {
 		return fmt.Errorf("%s, because its execution profile is not allowed\n%w", cannot, profile.Faults[0])
 	} else if !known {
-		return refusal(cannot, engine.Finding{Span: profile.Span, Message: "lockcheck does not know the profile " + profile.ID, Help: "upgrade lockcheck"})
+		message := "lockcheck does not know the profile " + profile.ID
+		return refusal(cannot, engine.Finding{Span: profile.Span, Message: message, Help: "upgrade lockcheck"})
 	}
 	for _, step := range subject.Project.Steps {
 		if step.Executed() && step.Dir == "" {

@@ -8,7 +8,7 @@ import (
 	_ "image/jpeg" // for image.Decode
 	_ "image/png"
 
-	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/tiff" // likewise
 )
 
 var (

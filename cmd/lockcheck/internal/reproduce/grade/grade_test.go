@@ -228,7 +228,8 @@ func TestNoPassErasesAFailure(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		results := rapid.SliceOf(rapid.SampledFrom([]Result{Passed, DidNotAssert})).Draw(t, "others")
 		results = rapid.Permutation(append(results, Failed)).Draw(t, "order")
-		if got := assess(rapid.SampledFrom([]string{"a.csv", "a.png", "a.pdf"}).Draw(t, "output"), benchmarked(results...)); got.Verdict != vaibify.NotReproduced {
+		output := rapid.SampledFrom([]string{"a.csv", "a.png", "a.pdf"}).Draw(t, "output")
+		if got := assess(output, benchmarked(results...)); got.Verdict != vaibify.NotReproduced {
 			t.Fatalf("the verdict is %s", got.Verdict)
 		}
 	})

@@ -17,7 +17,8 @@ const sampleReport = `<?xml version="1.0" encoding="utf-8"?>
 `
 
 func TestParseReport(t *testing.T) {
-	want := reported(Case{"m", "a[x & y]", Passed}, Case{"m", "b", Failed}, Case{"m", "c", DidNotAssert}, Case{"m", "d", DidNotAssert}, Case{"", "e", Passed})
+	want := reported(Case{"m", "a[x & y]", Passed}, Case{"m", "b", Failed},
+		Case{"m", "c", DidNotAssert}, Case{"m", "d", DidNotAssert}, Case{"", "e", Passed})
 	for _, text := range []string{sampleReport, "\ufeff" + sampleReport, strings.ReplaceAll(sampleReport, "\n", "\r\n")} {
 		if got := ParseReport([]byte(text)); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v from %.20q", got, text)
