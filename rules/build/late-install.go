@@ -48,7 +48,8 @@ func checkLateInstall(p *engine.Pass) {
 				finding.Help = "move it above `" + check.Span.Text() + "`, or check again after it"
 				finding.Related = append(finding.Related, engine.Note{Span: check.Span, Message: "the final check"})
 				p.Report(finding)
-			case install.Family.Value != "" && first != nil && !(first.Conditional && c.Conditional) && (first.Span != c.Span || first.Step != c.Step):
+			case install.Family.Value != "" && first != nil && (!first.Conditional || !c.Conditional) &&
+				(first.Span != c.Span || first.Step != c.Step):
 				finding.Message = "this is the second `lock install` into one environment, and may replace what the first has pinned"
 				finding.Help = "give the [install] table one entry with all the stages, or install into another environment with --python"
 				finding.Related = append(finding.Related, engine.Note{Span: first.Span, Message: "the first"})

@@ -177,8 +177,8 @@ func (p *payload) named(names []string) bool {
 
 // couldBe reports whether a name with variables in it could come to another.
 func couldBe(pattern, name string) bool {
-	first := strings.Index(pattern, "${")
-	return first >= 0 && strings.HasPrefix(name, pattern[:first]) && strings.HasSuffix(name, pattern[strings.LastIndexByte(pattern, '}')+1:])
+	prefix, _, open := strings.Cut(pattern, "${")
+	return open && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, pattern[strings.LastIndexByte(pattern, '}')+1:])
 }
 
 // fileNames returns the words of a list of hashes, as the last parts of paths.

@@ -136,14 +136,14 @@ func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
 // shellFlags returns the options with which a step's shell starts, and false if that is no sh.
 func (r *stepRunner) shellFlags(step *workflow.Step) ([]string, bool) {
 	name := r.expand(step, step.Shell.Value, 0).Value
-	switch words := script.Shebang("#!" + name); {
-	case name == "":
+	switch words := script.Shebang("#!" + name); name {
+	case "":
 		condition := strings.ToLower(step.If.Value)
 		onlyWindows := strings.Contains(condition, "windows") && !strings.Contains(condition, "!")
 		return []string{"-e"}, !r.allWindows && (!r.anyWindows || !onlyWindows)
-	case name == "bash":
+	case "bash":
 		return []string{"-eo", "pipefail"}, true
-	case name == "sh":
+	case "sh":
 		return []string{"-e"}, true
 	default:
 		return words, words != nil && script.IsShell(words[0])
