@@ -49,27 +49,44 @@ func (p *project) ignoreFor(ctx context.Context, f engine.Finding) *engine.Fix {
 	if f.Rule.Mandatory {
 		return nil
 	}
-	file := f.Span.File
-	number := file.Position(f.Span.Start).Line
-	for number > 1 && strings.HasSuffix(file.Line(number-1).Text(), `\`) { // a comment would cut a continued line in two
-		number--
-	}
-	line, lineEnd := file.Line(number), "\n"
-	if strings.Contains(file.Text(), "\r\n") {
+	lineEnd := "\n"
+	if strings.Contains(f.Span.File.Text(), "\r\n") {
 		lineEnd = "\r\n"
 	}
-	indent := strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
-	for _, leader := range []string{"#", "//"} {
-		comment := indent + leader + " lockcheck:ignore " + f.Rule.Name + " TODO: give the reason" + lineEnd
-		fix := &engine.Fix{
-			Title: "Ignore " + f.Rule.Name + " here",
-			Edits: []engine.Edit{{Span: file.Span(line.Start, line.Start), NewText: comment}},
-		}
-		if p.onlySilences(ctx, fix) {
-			return fix
+	for _, line := range ignorePlaces(f.Span) {
+		for _, leader := range []string{"#", "//"} {
+			comment := indentOf(line) + leader + " lockcheck:ignore " + f.Rule.Name + " TODO: give the reason" + lineEnd
+			fix := &engine.Fix{
+				Title: "Ignore " + f.Rule.Name + " here",
+				Edits: []engine.Edit{{Span: line.File.Span(line.Start, line.Start), NewText: comment}},
+			}
+			if p.onlySilences(ctx, fix) {
+				return fix
+			}
 		}
 	}
 	return nil
+}
+
+// ignorePlaces returns the lines above which an ignore may go: the span's own, and then the one that
+// it is indented under, since a value that YAML folds can hold no comment.
+func ignorePlaces(span engine.Span) []engine.Span {
+	file := span.File
+	number := file.Position(span.Start).Line
+	for number > 1 && strings.HasSuffix(file.Line(number-1).Text(), `\`) { // a comment would cut a continued line in two
+		number--
+	}
+	own := file.Line(number)
+	for number--; number > 0; number-- {
+		if above := file.Line(number); strings.TrimSpace(above.Text()) != "" && len(indentOf(above)) < len(indentOf(own)) {
+			return []engine.Span{own, above}
+		}
+	}
+	return []engine.Span{own}
+}
+
+func indentOf(line engine.Span) string {
+	return strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
 }
 
 func (p *project) onlySilences(ctx context.Context, fix *engine.Fix) bool {

@@ -23,20 +23,20 @@ func (s *server) open(ctx context.Context, p params) {
 	if name == "" {
 		return // a buffer that is no file belongs to no repository
 	}
-	root, relative, err := workspace.Locate(name, s.options.Root, s.folders)
-	if err == nil && s.projects[root] == nil {
-		err = s.addProject(ctx, root)
+	place, err := workspace.Locate(name, s.options.Root, s.folders)
+	if err == nil && s.projects[place.Root] == nil {
+		err = s.addProject(ctx, place)
 	}
 	if err != nil {
 		s.show(ctx, err)
 		return
 	}
 	doc := &document{
-		project: s.projects[root], uri: p.TextDocument.URI, path: relative,
+		project: s.projects[place.Root], uri: p.TextDocument.URI, path: place.Path,
 		text: p.TextDocument.Text, version: p.TextDocument.Version, edited: true,
 	}
-	s.documents[doc.uri], doc.project.documents[relative] = doc, doc
-	doc.project.spellAs(name, relative)
+	s.documents[doc.uri], doc.project.documents[doc.path] = doc, doc
+	doc.project.spellAs(name, doc.path)
 	doc.touch()
 }
 

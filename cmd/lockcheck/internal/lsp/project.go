@@ -28,12 +28,12 @@ type project struct {
 	lastError string
 }
 
-func (s *server) addProject(ctx context.Context, root string) error {
+func (s *server) addProject(ctx context.Context, place workspace.Place) error {
 	options := s.options
-	options.Root = root
+	options.Root, options.Shallow = place.Root, place.Loose // a note in the home directory must not have all of that walked
 	w, err := workspace.Attach(ctx, options)
 	if err == nil {
-		s.projects[root] = &project{Workspace: w, spelling: root, documents: map[string]*document{}, watched: watchList{}}
+		s.projects[place.Root] = &project{Workspace: w, spelling: place.Root, documents: map[string]*document{}, watched: watchList{}}
 	}
 	return err
 }

@@ -100,6 +100,37 @@ func TestIgnoreHere(t *testing.T) {
 	}
 }
 
+func TestIgnoreGoesAboveAFoldedValue(t *testing.T) {
+	const name = ".github/workflows/ci.yml"
+	c := newClient(t, t.TempDir())
+	for _, run := range []string{">\n          echo &&\n          pip install alder", "echo &&\n          pip install alder"} {
+		c.open(name, "on: push\njobs:\n  a:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: "+run+"\n")
+		at := c.about(name)
+		at.Range = c.await(name, "BLD003")[0].Range
+		actions := call[[]codeAction](c, "textDocument/codeAction", at)
+		if len(actions) != 1 {
+			t.Fatalf("%q: got %+v", run, actions)
+		}
+		edit := actions[0].Edit.Changes[at.TextDocument.URI][0]
+		if edit.Range.Start != (position{Line: 5}) {
+			t.Errorf("%q: got %+v", run, edit)
+		}
+		c.edit(name, &edit.Range, edit.NewText)
+		c.await(name)
+	}
+}
+
+func TestAFileInNoProjectIsCheckedWithItsNeighboursAlone(t *testing.T) {
+	c := newClient(t, filepath.Join(t.TempDir(), "project"))
+	c.write("../home/a/Dockerfile", "FROM alder:1\n")
+	c.write("../home/requirements.txt", "alder==1.0 --hash="+digest+"\n")
+	c.open("../home/requirements.in", "alder>=2\n")
+	// Files are published in order, so one further down would come first.
+	if first := <-c.published; first.URI != c.about("../home/requirements.in").TextDocument.URI || len(first.Diagnostics) != 1 {
+		t.Errorf("got %+v", first)
+	}
+}
+
 func TestOnlyChangedFilesAreParsedAgain(t *testing.T) {
 	var parses atomic.Int32
 	counted := &engine.Parser[int32]{Parse: func(*engine.Reading) (int32, error) { return parses.Add(1), nil }}

@@ -41,22 +41,35 @@ func (w *Workspace) Configure() error {
 // NamedConfig returns the configuration file that a flag or variable names, or "".
 func (w *Workspace) NamedConfig() string { return w.scalars.GetString("config") }
 
+// misnamed is a likely slip, which must not leave a gate at its defaults in silence.
+const misnamed = ".lockcheck.yml"
+
 // configFile returns the file that the user named, or else the root's own, or nil.
 func (w *Workspace) configFile(named string) (*engine.File, error) {
 	if named == "" {
-		return w.Trusted(config.Name), nil
+		file := w.Trusted(config.Name)
+		if file == nil && w.Trusted(misnamed) != nil {
+			return nil, fmt.Errorf("%s is not read; rename it to %s", misnamed, config.Name)
+		}
+		return file, nil
+	}
+	if w.trust.whole != nil {
+		absolute, err := filepath.Abs(named)
+		if err != nil {
+			return nil, err
+		}
+		if inside, ok := w.trust.pathOf(absolute); ok {
+			if file := w.trust.whole.File(inside); file != nil {
+				return file, nil
+			}
+			return nil, fmt.Errorf("the trusted revision has no %s", named)
+		}
 	}
 	shown := named
 	if absolute, err := resolve(named); err == nil {
 		if relative, err := filepath.Rel(w.Root, absolute); err == nil {
 			shown = relative
 		}
-	}
-	if w.trusted != nil && filepath.IsLocal(shown) {
-		if file := w.trusted.File(filepath.ToSlash(shown)); file != nil {
-			return file, nil
-		}
-		return nil, fmt.Errorf("the trusted revision has no %s", named)
 	}
 	data, err := os.ReadFile(named)
 	if err != nil {
@@ -67,7 +80,7 @@ func (w *Workspace) configFile(named string) (*engine.File, error) {
 
 // Trusted returns a file that sets the terms of the gate: the trusted revision's, if there is one.
 func (w *Workspace) Trusted(name string) *engine.File {
-	return cmp.Or(w.trusted, w.Snapshot).File(name)
+	return cmp.Or(w.trust.rooted, w.Snapshot).File(name)
 }
 
 // SnapshotOptions returns what the configuration and the named paths mean for a snapshot.

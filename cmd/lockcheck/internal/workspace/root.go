@@ -8,8 +8,15 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 )
 
+// A marker reports whether a directory is marked as a root.
+type marker func(dir string) bool
+
+func markedOnDisk(dir string) bool {
+	return exists(filepath.Join(dir, config.Name)) || exists(filepath.Join(dir, ".git"))
+}
+
 // locate returns the absolute root, and the paths relative to it.
-func locate(options Options) (string, []string, error) {
+func locate(options Options, isRoot marker) (string, []string, error) {
 	absolute := make([]string, len(options.Paths))
 	for i, name := range options.Paths {
 		if options.Unsaved == nil && !exists(name) {
@@ -23,7 +30,7 @@ func locate(options Options) (string, []string, error) {
 			return "", nil, err
 		}
 	}
-	root, err := findRoot(options.Root, absolute)
+	root, err := findRoot(options.Root, absolute, isRoot)
 	if err != nil {
 		return "", nil, err
 	}
@@ -38,14 +45,23 @@ func locate(options Options) (string, []string, error) {
 	return root, relative, nil
 }
 
-// Locate returns the root of a file that need not exist, and its path from there. That is the given
-// root if it holds the file, or the nearest marked one, or else the first folder that holds it.
-func Locate(name, given string, folders []string) (root, relative string, err error) {
-	if name, err = resolve(name); err != nil {
-		return "", "", err
+// A Place is where a file lies.
+type Place struct {
+	// Root is absolute, and Path is relative to it.
+	Root, Path string
+	// Loose says that the file is in no project, so that Root is merely its directory.
+	Loose bool
+}
+
+// Locate places a file that need not exist. Its root is the given one if that holds the file, or
+// the nearest marked one, or else the first folder that holds it.
+func Locate(name, given string, folders []string) (Place, error) {
+	name, err := resolve(name)
+	if err != nil {
+		return Place{}, err
 	}
-	root, marked := rootOf(name)
-	if marked {
+	root, known := rootOf(name, markedOnDisk)
+	if known {
 		folders = nil
 	}
 	if given != "" {
@@ -53,12 +69,12 @@ func Locate(name, given string, folders []string) (root, relative string, err er
 	}
 	for _, folder := range folders {
 		if folder, err := resolve(folder); err == nil && commonDir(folder, name) == folder {
-			root = folder
+			root, known = folder, true
 			break
 		}
 	}
-	relative, err = filepath.Rel(root, name)
-	return root, filepath.ToSlash(relative), err
+	relative, err := filepath.Rel(root, name)
+	return Place{Root: root, Path: filepath.ToSlash(relative), Loose: !known}, err
 }
 
 // resolve makes a path absolute, with the links in its directories resolved.
@@ -74,7 +90,7 @@ func resolve(name string) (string, error) {
 	return filepath.Join(dir, filepath.Base(absolute)), err
 }
 
-func findRoot(given string, paths []string) (string, error) {
+func findRoot(given string, paths []string, isRoot marker) (string, error) {
 	if given != "" {
 		if !isDir(given) {
 			return "", fmt.Errorf("the root %s is not a directory", given)
@@ -88,9 +104,9 @@ func findRoot(given string, paths []string) (string, error) {
 		}
 		paths = []string{here}
 	}
-	root, marked := rootOf(paths[0])
+	root, marked := rootOf(paths[0], isRoot)
 	for _, name := range paths[1:] {
-		other, alsoMarked := rootOf(name)
+		other, alsoMarked := rootOf(name, isRoot)
 		switch {
 		case other == root:
 		case marked || alsoMarked:
@@ -103,13 +119,13 @@ func findRoot(given string, paths []string) (string, error) {
 }
 
 // rootOf returns the nearest directory that is marked as a root or, failing that, the path's own.
-func rootOf(name string) (root string, marked bool) {
+func rootOf(name string, isRoot marker) (root string, marked bool) {
 	start := name
 	for !isDir(start) && start != filepath.Dir(start) {
 		start = filepath.Dir(start)
 	}
 	for dir := start; ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, config.Name)) || exists(filepath.Join(dir, ".git")) {
+		if isRoot(dir) {
 			return dir, true
 		}
 		if dir == filepath.Dir(dir) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,9 @@ func (t *workTree) Untracked(name string) bool {
 // list asks git where it can, and walks the directory where it cannot. A file that the user
 // named belongs even if git ignores it.
 func (w *Workspace) list(ctx context.Context) ([]string, error) {
+	if w.shallow {
+		return w.listShallow()
+	}
 	if w.Git == nil {
 		return w.Dir.List()
 	}
@@ -54,6 +58,17 @@ func (w *Workspace) list(ctx context.Context) ([]string, error) {
 	for _, named := range w.Paths {
 		if info, err := w.Dir.Stat(named); err != nil || !info.Dir {
 			paths = append(paths, named)
+		}
+	}
+	return paths, err
+}
+
+func (w *Workspace) listShallow() ([]string, error) {
+	entries, err := fs.ReadDir(w.Dir.Root().FS(), ".")
+	var paths []string
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			paths = append(paths, entry.Name())
 		}
 	}
 	return paths, err

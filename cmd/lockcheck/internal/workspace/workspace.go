@@ -26,6 +26,8 @@ type Options struct {
 	Unsaved []byte
 	// Trust, unless nil, is the revision whose configuration, baseline and inline ignores count.
 	Trust *string
+	// Shallow leaves out the directories below the root.
+	Shallow bool
 }
 
 // A Workspace is an open repository. Close it when done.
@@ -44,7 +46,8 @@ type Workspace struct {
 
 	registry *engine.Registry
 	scalars  *viper.Viper
-	trusted  *engine.Snapshot
+	trust    trust // zero if the work tree is trusted
+	shallow  bool
 	closers  []io.Closer
 }
 
@@ -63,30 +66,38 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 
 // Attach is like [Open], but leaves the configuration unread.
 func Attach(ctx context.Context, options Options) (*Workspace, error) {
-	root, paths, err := locate(options)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := engine.OpenDir(root)
+	root, paths, err := locate(options, markedOnDisk)
 	if err != nil {
 		return nil, err
 	}
 	w := &Workspace{
-		Root: root, Paths: paths, Dir: dir, Git: git.Find(root), Config: &config.Config{}, Preset: engine.Standard,
-		registry: options.Registry, scalars: options.Scalars, closers: []io.Closer{dir},
+		Root: root, Paths: paths, Git: git.Find(root), Config: &config.Config{}, Preset: engine.Standard,
+		registry: options.Registry, scalars: options.Scalars, shallow: options.Shallow,
 	}
-	w.Snapshot, err = engine.NewSnapshot(w.workTree(ctx), engine.Options{})
-	if err == nil && options.Trust != nil {
-		w.trusted, err = w.Revision(ctx, *options.Trust)
-	}
-	if err != nil {
+	if err := w.attach(ctx, options); err != nil {
 		w.Close()
 		return nil, err
 	}
-	if options.Unsaved != nil {
-		w.Snapshot = w.Snapshot.With(engine.Overlay{paths[0]: options.Unsaved})
-	}
 	return w, nil
+}
+
+func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
+	if options.Trust != nil {
+		if err := w.trustRevision(ctx, options); err != nil {
+			return err
+		}
+	}
+	if w.Dir, err = engine.OpenDir(w.Root); err != nil {
+		return err
+	}
+	w.closers = append(w.closers, w.Dir)
+	if w.Snapshot, err = engine.NewSnapshot(w.workTree(ctx), engine.Options{}); err != nil {
+		return err
+	}
+	if options.Unsaved != nil {
+		w.Snapshot = w.Snapshot.With(engine.Overlay{w.Paths[0]: options.Unsaved})
+	}
+	return nil
 }
 
 // Close releases the directory and ends any git process. Nothing was written through them, so
@@ -105,7 +116,7 @@ func (w *Workspace) Job() engine.Job {
 		Snapshot:  w.Snapshot,
 		Severity:  w.Config.Severity,
 		Ignores:   w.Config.Ignores,
-		Trusted:   w.trusted,
+		Trusted:   w.trust.rooted,
 	}
 }
 

@@ -1,0 +1,57 @@
+package workspace
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/git"
+)
+
+// A trust is the revision that sets the terms of the gate. Nothing in the work tree, which is what
+// the gate judges, may decide which of its files count.
+type trust struct {
+	top string
+	// whole starts at the top level of the work tree, and rooted at the root.
+	whole, rooted *engine.Snapshot
+}
+
+// trustRevision opens the trusted revision, and moves the root to where that has it.
+func (w *Workspace) trustRevision(ctx context.Context, options Options) (err error) {
+	w.trust.top = w.Top()
+	w.Git = git.Find(w.trust.top)
+	if w.trust.whole, err = w.Revision(ctx, *options.Trust); err != nil {
+		return err
+	}
+	if w.Root, w.Paths, err = locate(options, w.trust.marks); err != nil {
+		return err
+	}
+	w.Git, w.trust.rooted = git.Find(w.Root), w.trust.whole
+	if w.Root != w.trust.top {
+		w.trust.rooted, err = w.Revision(ctx, *options.Trust)
+	}
+	return err
+}
+
+func (t trust) marks(dir string) bool {
+	inside, ok := t.pathOf(dir)
+	return ok && (inside == "." || t.whole.Listed(path.Join(inside, config.Name)))
+}
+
+// pathOf returns an absolute path as the revision would have it, if it lies in the work tree.
+// It follows the links that lead to the work tree, and none within.
+func (t trust) pathOf(name string) (string, bool) {
+	if dir := filepath.Dir(name); dir != name {
+		if inside, ok := t.pathOf(dir); ok {
+			return path.Join(inside, filepath.Base(name)), true
+		}
+	}
+	resolved, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return "", false
+	}
+	inside, err := filepath.Rel(t.top, resolved)
+	return filepath.ToSlash(inside), err == nil && filepath.IsLocal(inside)
+}
