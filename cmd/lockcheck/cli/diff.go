@@ -11,7 +11,11 @@ import (
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "diff REV [PATH...]", Short: "Show how the pins changed since a revision", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "diff REV [PATH...]",
+		Short: "Show how the pins changed since a revision",
+		Args:  withUsage(cobra.MinimumNArgs(1)),
+	}
 	format := formatFlag(cmd, "text", "markdown", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		w, err := a.open(cmd, args[1:]...)

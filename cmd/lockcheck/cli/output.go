@@ -43,13 +43,15 @@ func parseOutputs(flags []string) ([]output, error) {
 		if err := config.Choose("format", name, formatNames()); err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(outputs, func(o output) bool { return o.file == file }) {
+		if slices.ContainsFunc(outputs, func(o output) bool { return sameOutput(o.file, file) }) {
 			return nil, fmt.Errorf("two formats would go to %s; give each its own file, as NAME:FILE", cmp.Or(file, "standard output"))
 		}
 		outputs = append(outputs, output{reporters.Formats()[slices.Index(formatNames(), name)], file})
 	}
 	return outputs, nil
 }
+
+func sameOutput(a, b string) bool { return filepath.Clean(a) == filepath.Clean(b) }
 
 func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, report reporters.Report, outputs []output, f runFlags) error {
 	console := cmd.OutOrStdout()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,7 +33,7 @@ func (a *app) runCommand() *cobra.Command {
 		Long: "Check that everything a repository builds from is pinned by content, and that the pins agree.\n\n" +
 			"A PATH narrows what is reported; the rest of the repository is still read.\n" +
 			"The exit code is 0 if all is well, 1 for findings, and 2 if lockcheck could not finish.",
-		Args: cobra.ArbitraryArgs,
+		Args: notACommand,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.run(cmd, f, paths) },
 	}
 	a.addSelectionFlags(cmd, &f.selectionFlags)
@@ -50,6 +51,19 @@ func (a *app) runCommand() *cobra.Command {
 	complete(cmd, "format", formatNames())
 	complete(cmd, "fail-on", config.FailLevels)
 	return cmd
+}
+
+// notACommand tells a mistyped command from a PATH.
+func notACommand(cmd *cobra.Command, paths []string) error {
+	if len(paths) == 0 || paths[0] == "-" {
+		return nil
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	near := cmd.SuggestionsFor(paths[0])
+	if _, err := os.Lstat(paths[0]); err == nil || len(near) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: no such file, directory or command; %s", paths[0], engine.Suggest(paths[0], near))
 }
 
 func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
@@ -94,6 +108,9 @@ func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*works
 	if cmd.Flags().Changed("stdin-filename") {
 		if f.fix {
 			return nil, errors.New("--fix cannot write to standard input; use --diff")
+		}
+		if f.stdinFilename == "" {
+			return nil, errors.New("--stdin-filename needs the name of a file")
 		}
 		if len(paths) > 1 || len(paths) == 1 && paths[0] != "-" {
 			return nil, errors.New("--stdin-filename takes no PATH")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -63,6 +64,16 @@ func isTerminal(w io.Writer) bool {
 func complete(cmd *cobra.Command, flag string, values []string) {
 	// It fails only for a flag that does not exist.
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// withUsage says what the arguments are, where cobra would only count them.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) != nil {
+			return errors.New("usage: " + cmd.UseLine())
+		}
+		return nil
+	}
 }
 
 // A choice is a flag that takes one of a few values.

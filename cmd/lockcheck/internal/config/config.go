@@ -4,6 +4,7 @@ package config
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
@@ -85,7 +86,7 @@ func (d *decoder) ignore(n *tree.Node) *engine.Ignore {
 	switch {
 	case ignore.Rule == "":
 		d.fail(n.Span(), "this ignore names no rule")
-	case ignore.Reason == "":
+	case strings.TrimSpace(ignore.Reason) == "":
 		d.fail(n.Span(), "this ignore gives no reason")
 	default:
 		d.rules(n.Get("rule").Text())

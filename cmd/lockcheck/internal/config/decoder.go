@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -62,6 +63,10 @@ func (d *decoder) glob(n *tree.Node) string {
 	glob := d.word(n, nil)
 	if !doublestar.ValidatePattern(glob) {
 		d.fail(n.Span(), "%q is not a valid glob", glob)
+	}
+	// Taken for a plain character, it would leave unchecked what it was meant to bring back.
+	if strings.HasPrefix(glob, "!") {
+		d.fail(n.Span(), `a glob cannot be negated; narrow the others, or write \! for a name that starts with it`)
 	}
 	return glob
 }
