@@ -52,12 +52,30 @@ func Reach(s *engine.Snapshot, roots ...*engine.File) []*File {
 			}
 			include := top.pending[0]
 			top.pending = top.pending[1:]
-			if target := top.Target(s, include); open[target] {
+			switch target := top.Target(s, include); {
+			case target == nil && top.IsLock():
+				top.rejectAbsent(s, include)
+			case open[target]:
 				s.Reject(engine.Problemf(include.Path.Span, "%s is included in a cycle, which pip refuses", target.Path))
-			} else {
+			default:
 				enter(target)
 			}
 		}
 	}
 	return reached
+}
+
+// rejectAbsent reports an include that leaves part of a lock unread.
+func (f *File) rejectAbsent(s *engine.Snapshot, include Include) {
+	name := f.TargetPath(include)
+	// Another directory may be made by the build, or be a submodule.
+	if path.Dir(name) == f.File.Dir() && !strings.Contains(name, "${") {
+		problem := engine.Problemf(include.Path.Span, "%s does not exist, so pip refuses this lock", name)
+		problem.Help = "commit that file, or remove this line"
+		s.Reject(problem)
+	} else if !include.Constraint { // constraints add no package
+		problem := engine.Problemf(include.Path.Span, "%s is not in the repository, so what it adds to this lock is not known", name)
+		problem.Help = "commit a copy of it, and include that"
+		s.Reject(problem.Of(engine.Doubtful))
+	}
 }
