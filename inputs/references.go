@@ -68,7 +68,7 @@ var Dockerfiles = &engine.Loader[[]*dockerfile.File]{Load: func(s *engine.Snapsh
 func dockerfiles(s *engine.Snapshot, builds []usage.Build) []*dockerfile.File {
 	files := s.FindBuilt(dockerfile.Named)
 	for _, build := range builds {
-		if build.Dockerfile != nil {
+		if build.Dockerfile != nil && !build.Incidental {
 			files = append(files, behindLink(s, build.Dockerfile))
 		}
 	}

@@ -21,12 +21,14 @@ type output struct {
 // WithoutBuilt drops the images that the repository builds itself: they are outputs, not inputs.
 // One that a build may or may not give that tag becomes unresolved.
 func WithoutBuilt(references []*model.Reference, builds []usage.Build) []*model.Reference {
-	outputs := map[string][]output{}
+	outputs, computed := map[string][]output{}, computedNames{}
 	for i, build := range builds {
 		for _, tagged := range build.Tags {
 			name, tag := Split(tagged)
 			local := !strings.Contains(name, "/") || strings.HasPrefix(name, "localhost")
-			outputs[Canonical(name)] = append(outputs[Canonical(name)], output{&builds[i], cmp.Or(tag, "latest"), local})
+			o := output{&builds[i], cmp.Or(tag, "latest"), local}
+			outputs[Canonical(name)] = append(outputs[Canonical(name)], o)
+			computed.add(name, o)
 		}
 	}
 	kept := references[:0]
@@ -39,6 +41,8 @@ func WithoutBuilt(references []*model.Reference, builds []usage.Build) []*model.
 		case slices.ContainsFunc(candidates, func(o output) bool { return o.reaches(ref) && o.names(ref) }):
 		case slices.ContainsFunc(candidates, func(o output) bool { return o.reaches(ref) && o.mayName(ref) }):
 			kept = append(kept, Unresolved(ref.Site, ref.Written, "the repository builds "+ref.Name+" under a tag that it computes"))
+		case computed.mayName(ref):
+			kept = append(kept, Unresolved(ref.Site, ref.Written, "the repository builds images under names that it computes, and this may be one"))
 		case ref.Kind == model.Image && ref.Resolved == ref.Name && strings.Contains(ref.Name, "_") && !strings.Contains(ref.Name, "/"):
 			kept = append(kept, Unresolved(ref.Site, ref.Written, "no official image has such a name, so it is a local image or a build context"))
 		default:
@@ -69,4 +73,27 @@ func (o output) names(ref *model.Reference) bool {
 func (o output) mayName(ref *model.Reference) bool {
 	prefix, _, computed := strings.Cut(o.tag, expand.Outside)
 	return computed && strings.HasPrefix(cmp.Or(ref.Tag, "latest"), prefix)
+}
+
+// computedNames has the outputs whose name ends in a part that is not known, by the part before.
+type computedNames map[string][]output
+
+func (c computedNames) add(name string, o output) {
+	if prefix, ok := strings.CutSuffix(name, expand.Outside); ok && prefix != "" {
+		c[prefix] = append(c[prefix], o)
+	}
+}
+
+func (c computedNames) mayName(ref *model.Reference) bool {
+	if len(c) == 0 || ref.Kind != model.Image || ref.Digest != "" || ref.Source == "" {
+		return false
+	}
+	fits := func(o output) bool { return o.reaches(ref) && (o.names(ref) || o.mayName(ref)) }
+	// The computed part is taken for one word, so that a registry's name alone does not claim all that it serves.
+	for end := max(strings.LastIndexByte(ref.Name, '/')+1, 1); end < len(ref.Name); end++ {
+		if slices.ContainsFunc(c[ref.Name[:end]], fits) {
+			return true
+		}
+	}
+	return false
 }

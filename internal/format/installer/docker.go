@@ -2,6 +2,7 @@ package installer
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"strings"
 
@@ -97,12 +98,6 @@ func (e *containerEngine) tags(words []model.Word) []string {
 func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	build := usage.Build{From: c.Span.File, Tags: e.tags(line.Values("-t --tag")), Args: expand.Variables{}}
 	e.loaded = e.loaded || len(line.Operands) > 1
-	if n := len(line.Operands); n > 0 && !e.echoes[c] {
-		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
-		if name, presence := c.Locate(e.snapshot, file); presence == model.Present && c.Job.Kind != model.Standalone {
-			build.Dockerfile = e.snapshot.File(name)
-		}
-	}
 	for _, arg := range line.Values("--build-arg") {
 		name, _, given := strings.Cut(arg.Value, "=")
 		if given {
@@ -114,6 +109,16 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	for _, context := range line.Values("--build-context") {
 		name, _, _ := strings.Cut(context.Value, "=")
 		build.Contexts = append(build.Contexts, name)
+	}
+	// Whoever runs a script by hand may leave its variables unset, so there only what it spells out displaces a default.
+	if build.Incidental = c.Job.Kind == model.Standalone; build.Incidental {
+		maps.DeleteFunc(build.Args, func(_ string, value expand.Value) bool { return !value.Known() })
+	}
+	if n := len(line.Operands); n > 0 && !e.echoes[c] && (!build.Incidental || len(build.Args)+len(build.Contexts) > 0) {
+		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
+		if name, presence := c.Locate(e.snapshot, file); presence == model.Present {
+			build.Dockerfile = e.snapshot.File(name)
+		}
 	}
 	// Many jobs reach the same line, and each build has its Dockerfile expanded again.
 	if key := (buildKey{c.Span, build.Dockerfile, strings.Join(argv.Strings(c.Args), " ")}); !e.built[key] {

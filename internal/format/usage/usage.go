@@ -31,6 +31,8 @@ type Build struct {
 	Tags []string
 	// Substitutes says that the tool puts the result in place of any image of that name, whatever its tag.
 	Substitutes bool
+	// Incidental says that nothing is known to run it, so that it is no reason to check its Dockerfile.
+	Incidental bool
 }
 
 // Add adds all of other.
