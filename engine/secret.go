@@ -31,7 +31,7 @@ const shortestToken = 20
 
 // Secrets finds the passwords and tokens in the URLs of a text, in order. A variable is no secret.
 func Secrets(text string) []Secret {
-	if !strings.ContainsAny(text, "@?") {
+	if !strings.Contains(text, "@") && !strings.Contains(text, "?") { // each of these is faster than ContainsAny
 		return nil
 	}
 	var secrets []Secret

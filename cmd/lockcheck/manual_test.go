@@ -67,7 +67,9 @@ func lockcheck(t *testing.T, dir string, args ...string) (output string, code in
 func TestManualShowsRealOutput(t *testing.T) {
 	for _, e := range examples(t, "console") {
 		command, want, _ := strings.Cut(e.text, "\n")
-		if got, _ := lockcheck(t, top, strings.Fields(command)[2:]...); got != want {
+		if !strings.HasPrefix(command, "$ lockcheck run --root fixtures/") || strings.Contains(command, "--online") {
+			t.Errorf("%s: a console block is run, so it may only lint a fixture, offline: %s", e.page, command)
+		} else if got, _ := lockcheck(t, top, strings.Fields(command)[2:]...); got != want {
 			t.Errorf("%s: %s prints\n%s", e.page, command, got)
 		}
 	}

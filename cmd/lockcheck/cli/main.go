@@ -31,6 +31,7 @@ func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 // Main runs lockcheck with a set of rules, and exits.
 func Main(rules ...*engine.Rule) {
+	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	err := execute(ctx, rules)

@@ -4,8 +4,6 @@ package image
 import (
 	"strings"
 
-	"github.com/distribution/reference"
-
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
@@ -21,11 +19,7 @@ func Reference(site model.Site, written model.Text, resolved string) *model.Refe
 		ref.Fault = DigestFault(sum, "sha256", "sha384", "sha512")
 	}
 	// What is no image at all is a placeholder that something replaces before the build.
-	parsed, err := reference.ParseNormalizedNamed(named)
-	switch {
-	case err == nil:
-		ref.Source = parsed.Name()
-	case !ref.Pinned():
+	if ref.Source = fullName(named); ref.Source == "" && !ref.Pinned() {
 		return Unresolved(site, written, "it is not an image name, so something must replace it before use")
 	}
 	if strings.ContainsAny(sum, "${}<>%") {
@@ -92,12 +86,4 @@ func DigestFault(sum string, algorithms ...string) string {
 		return "a digest is written in lower case"
 	}
 	return fault
-}
-
-// Canonical spells out the registry and namespace of a name, so that two spellings compare equal.
-func Canonical(name string) string {
-	if named, err := reference.ParseNormalizedNamed(name); err == nil {
-		return named.Name()
-	}
-	return name
 }

@@ -97,6 +97,9 @@ func parse(r *engine.Reading) (*File, error) {
 type parser struct {
 	*engine.Reading
 	file *File
+	// A lock has dozens of options on each line, so their room is used again.
+	words   []model.Text
+	options []Option
 }
 
 func (p *parser) misread(at engine.Span, subject, message, help string) {

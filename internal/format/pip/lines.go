@@ -1,6 +1,7 @@
 package pip
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"iter"
@@ -39,7 +40,7 @@ func (l line) stored(joined int) int {
 
 // lines yields each joined line that holds more than a comment.
 func (p *parser) lines(yield func(line) bool) {
-	var joined strings.Builder
+	var joined bytes.Buffer // keeps its room from line to line
 	var pieces []piece
 	for start, text := range p.physicalLines() {
 		last := start+len(text) == len(p.Text)
@@ -113,11 +114,11 @@ func (p *parser) physicalLines() iter.Seq2[int, string] {
 }
 
 func lineEnd(text string) (length int, ending string) {
-	for i, r := range text {
-		if r >= ' ' && r < utf8.RuneSelf {
+	for i := range len(text) {
+		if c := text[i]; c >= ' ' && c < utf8.RuneSelf {
 			continue
 		}
-		switch r {
+		switch r, _ := utf8.DecodeRuneInString(text[i:]); r {
 		case '\r':
 			if strings.HasPrefix(text[i:], "\r\n") {
 				return i, "\r\n"

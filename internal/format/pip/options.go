@@ -61,9 +61,11 @@ func findOption(name string) (optionSpec, bool) {
 }
 
 // readOptions reads a line from where its options begin. Stray words are those that pip drops.
-func readOptions(l line, from int) (options []Option, stray []model.Text, problem *engine.Problem) {
-	words, problem := splitWords(l, from)
-	options = make([]Option, 0, len(words))
+// The options hold until the next call.
+func (p *parser) readOptions(l line, from int) (options []Option, stray []model.Text, problem *engine.Problem) {
+	words, problem := appendWords(p.words[:0], l, from)
+	options = slices.Grow(p.options[:0], len(words))
+	p.words, p.options = words, options
 	for i := 0; i < len(words) && problem == nil; i++ {
 		word := words[i]
 		if len(word.Value) < 2 || word.Value[0] != '-' {
@@ -91,9 +93,8 @@ func readOptions(l line, from int) (options []Option, stray []model.Text, proble
 	return options, stray, problem
 }
 
-// splitWords splits as Python's shlex does: at white space, minding quotes and backslashes.
-func splitWords(l line, from int) ([]model.Text, *engine.Problem) {
-	words := make([]model.Text, 0, len(l.pieces)) // a lock has a hash on each line
+// appendWords splits as Python's shlex does: at white space, minding quotes and backslashes.
+func appendWords(words []model.Text, l line, from int) ([]model.Text, *engine.Problem) {
 	for {
 		from = len(l.text) - len(strings.TrimLeft(l.text[from:], " \t"))
 		if from == len(l.text) {

@@ -24,7 +24,7 @@ func (p *parser) statement(l line) *engine.Problem {
 	} else if i := strings.Index(l.text[start:], " -"); i >= 0 {
 		split = start + i
 	}
-	options, stray, problem := readOptions(l, split)
+	options, stray, problem := p.readOptions(l, split)
 	if problem != nil {
 		return problem
 	}
@@ -86,6 +86,7 @@ func (p *parser) reportStray(stray []model.Text, subject string) {
 }
 
 func (p *parser) entryOptions(entry *Entry, options []Option) {
+	entry.Hashes = slices.Grow(entry.Hashes, len(options))
 	for _, option := range options {
 		switch option.Name {
 		case "--hash":

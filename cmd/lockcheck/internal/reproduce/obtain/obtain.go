@@ -9,10 +9,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/distribution/reference"
-
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/image"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
@@ -78,7 +78,7 @@ func (r Request) Image(ctx context.Context) (Result, error) {
 		origin Origin
 		get    func(context.Context) (container.Image, error)
 	}{{Registry, r.pull}, {Archive, r.deposit}, {Local, r.local}} {
-		image, err := link.get(ctx)
+		got, err := link.get(ctx)
 		result.Attempts = append(result.Attempts, Attempt{link.origin, err})
 		switch {
 		case ctx.Err() != nil:
@@ -88,8 +88,8 @@ func (r Request) Image(ctx context.Context) (Result, error) {
 			r.Say("%v", failures[len(failures)-1])
 			continue
 		}
-		if result.Image, result.From = image, link.origin; !fits(image.Platform, required) {
-			return result, fmt.Errorf("the project needs %s, and the %s image is for %s", required, link.origin, image.Platform)
+		if result.Image, result.From = got, link.origin; !fits(got.Platform, required) {
+			return result, fmt.Errorf("the project needs %s, and the %s image is for %s", required, link.origin, got.Platform)
 		}
 		return result, nil
 	}
@@ -107,24 +107,26 @@ func (r Request) pull(ctx context.Context) (container.Image, error) {
 		return container.Image{}, errors.New("the pin is an image id, which names no registry")
 	}
 	// Spelled out, a name means the same to both engines, and Podman does not search for it.
-	name, err := reference.ParseDockerRef(pin)
-	if err != nil {
-		return container.Image{}, err
+	ref := image.Reference(model.InDeployment, r.Environment.Image, pin)
+	if ref.Source == "" || !ref.Pinned() {
+		return container.Image{}, fmt.Errorf("%s is not an image name with a digest", pin)
 	}
-	if err := r.Network.Admit(ctx, reference.Domain(name)); err != nil {
+	name := ref.Source + "@" + ref.Digest
+	host, _, _ := strings.Cut(name, "/")
+	if err := r.Network.Admit(ctx, host); err != nil {
 		return container.Image{}, err
 	}
 	r.Say("pulling %s", name)
-	if err := r.Engine.Pull(ctx, name.String(), r.Environment.Platform()); err != nil {
+	if err := r.Engine.Pull(ctx, name, r.Environment.Platform()); err != nil {
 		return container.Image{}, err
 	}
-	return r.Engine.Inspect(ctx, name.String())
+	return r.Engine.Inspect(ctx, name)
 }
 
 func (r Request) local(ctx context.Context) (container.Image, error) {
-	image, err := r.Engine.Inspect(ctx, r.Environment.Image.Value)
+	local, err := r.Engine.Inspect(ctx, r.Environment.Image.Value)
 	if err == nil {
 		r.Say("warning: using the copy of the image that is already on this machine; somebody else may have no way to get it")
 	}
-	return image, err
+	return local, err
 }
