@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Severity is a finding's verdict. Higher values are graver.
@@ -62,13 +63,22 @@ type Note struct {
 	Message string
 }
 
-// redact hides the secrets in everything that a reporter prints.
+// printable hides the secrets of a text, and drops the middle of one that quotes a huge value.
+func printable(text string) string {
+	const kept = 1000 // bytes at each end
+	if text = Redact(text); len(text) <= 4*kept {
+		return text
+	}
+	return strings.ToValidUTF8(text[:kept]+"…"+text[len(text)-kept:], "")
+}
+
+// redact makes printable everything that a reporter prints.
 func (f *Finding) redact() {
-	f.Subject, f.Message, f.Help = Redact(f.Subject), Redact(f.Message), Redact(f.Help)
+	f.Subject, f.Message, f.Help = printable(f.Subject), printable(f.Message), printable(f.Help)
 	related := make([]Note, 0, len(f.Related))
 	for _, note := range f.Related {
 		if note.Span.File != nil {
-			related = append(related, Note{note.Span, Redact(note.Message)})
+			related = append(related, Note{note.Span, printable(note.Message)})
 		}
 	}
 	f.Related = related

@@ -13,14 +13,23 @@ const (
 	markShown    = 100
 )
 
+// An excerpter remembers the lines that it masked last, since many findings may share a huge one.
+type excerpter struct {
+	lines  engine.Span
+	masked string
+}
+
 // excerpt returns the first line of a span, safe to print, in three parts: before, in and after
 // the span. All are empty for a finding about a whole file.
-func excerpt(span engine.Span) (before, marked, after string) {
+func (x *excerpter) excerpt(span engine.Span) (before, marked, after string) {
 	if span == span.File.Whole() {
 		return "", "", ""
 	}
 	line := span.File.Line(span.File.Position(span.Start).Line)
-	text := masked(line)
+	if x.lines.File != line.File || line.Start < x.lines.Start || line.End > x.lines.End {
+		x.lines, x.masked = masked(line)
+	}
+	text := x.masked[line.Start-x.lines.Start : line.End-x.lines.Start]
 	start, end := min(span.Start, line.End)-line.Start, min(span.End, line.End)-line.Start
 	before, marked, after = text[:start], text[start:end], text[end:]
 	if len(before) > contextShown {
@@ -48,12 +57,12 @@ func clip(text string, length int) string {
 // mask stands for each byte of a secret, so that offsets stay as they are until the line is cut.
 const mask = "\x00"
 
-// masked returns a line with its secrets masked. A URL may go on past a backslash, so the lines
-// that are joined to this one are searched with it.
-func masked(line engine.Span) string {
+// masked returns a line and those that backslashes join to it, with their secrets masked.
+// A URL may go on past a backslash.
+func masked(line engine.Span) (engine.Span, string) {
 	file := line.File
-	number := file.Position(line.Start).Line
-	first, last := number, number
+	first := file.Position(line.Start).Line
+	last := first
 	for first > 1 && strings.HasSuffix(file.Line(first-1).Text(), `\`) {
 		first--
 	}
@@ -61,20 +70,22 @@ func masked(line engine.Span) string {
 		last++
 	}
 	var joined strings.Builder
-	offset := 0
+	starts := make([]int, 0, last-first+1) // of each line in joined
 	for n := first; n <= last; n++ {
-		if n == number {
-			offset = joined.Len()
-		}
+		starts = append(starts, joined.Len())
 		joined.WriteString(strings.TrimSuffix(file.Line(n).Text(), `\`))
 	}
-	text := []byte(line.Text())
+	lines := file.Span(file.Line(first).Start, file.Line(last).End)
+	text, n := []byte(lines.Text()), 0
 	for _, secret := range engine.Secrets(joined.String()) {
-		for i := max(secret.Start-offset, 0); i < min(secret.End-offset, len(text)); i++ {
-			text[i] = mask[0]
+		for i := secret.Start; i < secret.End; i++ {
+			for n+1 < len(starts) && starts[n+1] <= i {
+				n++
+			}
+			text[file.Line(first+n).Start-lines.Start+i-starts[n]] = mask[0]
 		}
 	}
-	return string(text)
+	return lines, string(text)
 }
 
 // unmask prints each masked run as three stars, whatever its length.

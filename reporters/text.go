@@ -25,7 +25,7 @@ type entry []engine.Finding
 
 // Text writes findings for people: the place, the source line, the cause and a next step.
 func Text(w io.Writer, r *Report) error {
-	t := textWriter{Writer: bufio.NewWriter(w), report: r}
+	t := textWriter{Writer: bufio.NewWriter(w), excerpter: &excerpter{}, report: r}
 	entries := fold(r)
 	roomy := r.Verbose || len(entries) <= roomyEntries
 	for len(entries) > 0 {
@@ -68,6 +68,7 @@ func fold(r *Report) []entry {
 
 type textWriter struct {
 	*bufio.Writer
+	*excerpter
 	report *Report
 }
 
@@ -115,7 +116,7 @@ func (t textWriter) headline(f engine.Finding) {
 
 func (t textWriter) details(e entry) {
 	f := e[0]
-	if before, marked, after := excerpt(f.Span); before+marked+after != "" {
+	if before, marked, after := t.excerpt(f.Span); before+marked+after != "" {
 		number := fmt.Sprint(f.Span.File.Position(f.Span.Start).Line)
 		fmt.Fprintf(t, "  %s | %s%s%s\n", number, before, marked, after)
 		carets := t.paint(strings.Repeat("^", max(width(marked), 1)), severityColors[f.Severity])
