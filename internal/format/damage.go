@@ -38,6 +38,16 @@ func Damage(r *engine.Reading) error {
 	}
 }
 
+// LoneCR is for the formats whose tools end a line only at LF, and so would take a file with the
+// line ends of classic Mac OS for one line.
+func LoneCR(r *engine.Reading) error {
+	i := strings.IndexByte(r.Text, '\r')
+	if i < 0 || strings.Contains(r.Text, "\n") {
+		return nil
+	}
+	return &engine.Problem{Span: r.File.Span(i, i), Message: "the lines end in CR alone, so the file is one line", Help: "save it with LF line ends"}
+}
+
 // IsLFSPointer reports whether a file stands in for content that Git LFS keeps elsewhere.
 func IsLFSPointer(text string) bool {
 	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")

@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const maxBrackets = 10_000
+
 var markerWords = []string{
 	"and", "or", "in", "not", "(", ")", "==", "!=", "<", "<=", ">", ">=", "~=", "===",
 	"python_version", "python_full_version", "os_name", "sys_platform", "platform_release", "platform_system",
@@ -17,6 +19,9 @@ var markerWords = []string{
 // Marker checks the words of an environment marker, and returns it with single spaces and quotes.
 // It does not evaluate it: a repository does not say where it will be installed.
 func Marker(text string) (string, error) {
+	if strings.Count(text, "(") > maxBrackets {
+		return "", fmt.Errorf("the marker has more than the limit of %d brackets", maxBrackets)
+	}
 	var words []string
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		if quote := text[:1]; quote == `"` || quote == "'" {

@@ -82,6 +82,9 @@ func parse(r *engine.Reading) (*File, error) {
 		return nil, problem.Of(engine.Doubtful)
 	}
 
+	if err := checkLineLengths(r); err != nil {
+		return nil, err
+	}
 	result, err := parser.Parse(strings.NewReader(r.Text))
 	if err != nil {
 		at := r.File.Whole()
@@ -100,6 +103,19 @@ func parse(r *engine.Reading) (*File, error) {
 		}
 	}
 	return f, nil
+}
+
+// checkLineLengths names a limit of BuildKit, which may itself say only that it found no instruction.
+func checkLineLengths(r *engine.Reading) error {
+	const maxLine = 64 << 10
+	offset := 0
+	for line := range strings.Lines(r.Text) {
+		if len(line) > maxLine {
+			return r.Errorf(offset, offset, "invalid Dockerfile: the line is longer than BuildKit's limit of %d KiB", maxLine>>10)
+		}
+		offset += len(line)
+	}
+	return nil
 }
 
 // firstWord returns the first word outside comments. Only the offsets of its span are set.

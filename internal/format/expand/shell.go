@@ -23,11 +23,14 @@ func (v Variables) Keys() []string { return slices.Collect(maps.Keys(v)) }
 // Expand replaces the variables of a word. A default in the word itself, as in ${TAG:-1}, counts.
 func (v Variables) Expand(lexer *shell.Lex, word string) Value {
 	if len(word) > maxValue {
-		return Missing("a value of more than 4096 bytes")
+		return Missing(tooLong)
 	}
 	result, err := lexer.ProcessWordWithMatches(word, v)
-	if err != nil || len(result.Result) > maxValue {
+	if err != nil {
 		return Missing(word)
+	}
+	if len(result.Result) > maxValue {
+		return Missing(tooLong)
 	}
 	unset := Variables{}
 	for name := range result.Unmatched {

@@ -17,6 +17,7 @@ const Outside = "\x00"
 const (
 	// maxValue bounds a value, so that a variable that doubles itself cannot use up memory.
 	maxValue   = 4096
+	tooLong    = "a text past the limit of 4096 bytes"
 	maxOrigins = 8
 )
 
@@ -45,7 +46,7 @@ func (v Value) SetAt(name string, at engine.Span) Value {
 // Append adds a part to the end of the value.
 func (v *Value) Append(part Value) {
 	if len(v.Text)+len(part.Text) > maxValue {
-		part = Missing("a value of more than 4096 bytes")
+		part = Missing(tooLong)
 		v.Text = ""
 	}
 	v.Text += part.Text

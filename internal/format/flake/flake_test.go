@@ -90,7 +90,7 @@ func TestInputs(t *testing.T) {
 		"added":         {outputs + elm + sub + `inputs.fir.url = "github:acme/fir";`, broken},
 		"removed":       {elm, []string{lockName + " manifest-in-sync warning"}},
 		"unclosed":      {`a = "`, []string{"flake.nix well-formed unknown"}},
-		"deep":          {strings.Repeat("a = {", 5000), []string{"flake.nix well-formed unknown"}},
+		"deep":          {strings.Repeat("a = {", 5000), []string{"flake.nix well-formed error"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			locktest.Expect(t, ruletest.Files{"flake.nix": "{" + c.body + "}", lockName: lockWith(`"a": ["elm"]`)}, c.want...)

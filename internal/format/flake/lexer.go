@@ -29,6 +29,7 @@ func (t token) is(text string) bool { return (t.kind == mark || t.kind == word) 
 type lexer struct {
 	*engine.Reading
 	at, depth int
+	tooDeep   bool
 }
 
 func (l *lexer) token(kind tokenKind, start, stop int) token {
@@ -41,6 +42,7 @@ func (l *lexer) next() token {
 	kind := mark
 	switch {
 	case rest == "" || l.depth > maxDepth:
+		l.tooDeep = l.tooDeep || l.depth > maxDepth
 		return l.token(end, start, start)
 	case rest[0] == '"':
 		return l.quoted(`"`)

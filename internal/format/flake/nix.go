@@ -63,7 +63,11 @@ func parseNix(r *engine.Reading) (*attribute, error) {
 	p := &parser{lexer: lexer{Reading: r}}
 	p.advance()
 	top := &attribute{}
-	if !p.set(top) || p.current.kind != end {
+	whole := p.set(top) && p.current.kind == end
+	if p.tooDeep {
+		return nil, engine.Problemf(p.current.Span, "nesting goes deeper than the limit of %d levels", maxDepth)
+	}
+	if !whole {
 		// Only part of the language is known here, so the fault may not be the file's.
 		return nil, engine.Problemf(p.current.Span, "the inputs of the flake cannot be read from here on").Of(engine.Doubtful)
 	}

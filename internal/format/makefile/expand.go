@@ -17,6 +17,8 @@ const (
 	maxDepth = 1000
 	// referenceCost charges for references that expand to nothing.
 	referenceCost = 32
+	// scannedPerByte charges for finding the end of a reference, which each level of nesting repeats.
+	scannedPerByte = 8
 )
 
 // unknown returns what a value that the repository does not give expands to.
@@ -54,6 +56,7 @@ func (r *Run) expand(text string) string {
 			return out.String() + text
 		}
 		end := referenceEnd(text, i)
+		r.spend((end - i) / scannedPerByte)
 		out.WriteString(text[:i])
 		out.WriteString(r.reference(text[i:end]))
 		if text = text[end:]; out.Len() > maxValue {

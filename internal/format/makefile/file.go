@@ -2,6 +2,7 @@
 package makefile
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -42,7 +43,7 @@ func Named(name string) bool {
 }
 
 func parse(r *engine.Reading) (*File, error) {
-	if err := format.Damage(r); err != nil {
+	if err := cmp.Or(format.Damage(r), format.LoneCR(r)); err != nil {
 		return nil, err
 	}
 	script.Ignores(r)

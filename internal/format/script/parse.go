@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,7 +62,13 @@ func Parse(v *View, source *Source) *Script {
 	return &Script{source, result.stmts}
 }
 
+// maxText bounds memory: the syntax of a text can take two hundred times its size.
+const maxText = 2 << 20
+
 func parse(text string) parsed {
+	if len(text) > maxText {
+		return parsed{err: fmt.Errorf("it is longer than the limit of %d MiB", maxText>>20)}
+	}
 	file, err := syntax.NewParser().Parse(&shallow{Reader: strings.NewReader(text)}, "")
 	if err != nil {
 		return parsed{err: err}
@@ -114,7 +121,7 @@ var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: func(r *engine.Readin
 	if shebang != nil && !IsShell(shebang[0]) {
 		return nil, engine.ErrOtherFormat
 	}
-	if err := format.Damage(r); err != nil {
+	if err := cmp.Or(format.Damage(r), format.LoneCR(r)); err != nil {
 		return nil, engine.Doubt(r.File, err) // an installer may carry its payload
 	}
 	Ignores(r)

@@ -21,6 +21,7 @@ const (
 	baseBudget   = 200_000
 	stepsPerByte = 4
 	bytesPerStep = 256
+	maxCommands  = 150_000
 )
 
 // A Walker adds the commands of scripts to one job.
@@ -99,6 +100,9 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 func (w *Walker) spend(steps int, at func() engine.Span) bool {
 	if w.spent += steps; w.spent > baseBudget+w.earned && !w.stopped {
 		w.stop(at(), engine.Doubtful, "following this script takes more than the limit of %d steps, so the rest of its job is not checked", baseBudget)
+	}
+	if len(w.Job.Commands) > maxCommands && !w.stopped {
+		w.stop(at(), engine.Doubtful, "the job runs more than the limit of %d commands, so the rest of it is not checked", maxCommands)
 	}
 	return !w.stopped
 }

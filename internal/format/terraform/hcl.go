@@ -15,12 +15,17 @@ import (
 // The HCL parser recurses without a limit, so sizes and depths have one here.
 const (
 	sizeLimit = 4 << 20
+	// maxParsed bounds memory: the tokens of a text can take three hundred times its size.
+	maxParsed = 1 << 20
 	maxDepth  = 1000
 	// maxLinks bounds the conditionals, splats and template directives of one block, which nest without brackets.
 	maxLinks = 10000
 )
 
 func parseHCL(r *engine.Reading) (*hclsyntax.Body, error) {
+	if len(r.Text) > maxParsed {
+		return nil, r.Errorf(0, 0, "the file is longer than the limit of %d MiB for HCL", maxParsed>>20)
+	}
 	r.Comments("#")
 	r.Comments("//")
 	if err := checkDepth(r); err != nil {

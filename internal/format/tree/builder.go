@@ -13,6 +13,8 @@ const (
 	maxDepth = 1000
 	// maxNodes bounds memory: a file of nothing but tiny values would cost fifty times its size.
 	maxNodes = 4_000_000
+	// maxAhead does the same where a library builds a tree of its own before we see a node.
+	maxAhead = 2_000_000
 	// indexFrom is the size from which a map is searched by index rather than in order.
 	indexFrom = 16
 )
@@ -54,6 +56,21 @@ func (b *builder) room(depth, offset int) error {
 		return b.Errorf(offset, offset, "nesting goes deeper than the limit of %d levels", maxDepth)
 	case b.nodes > maxNodes:
 		return b.Errorf(offset, offset, "the file holds more than the limit of %d values", maxNodes)
+	}
+	return nil
+}
+
+// roomAhead estimates the values of a text, one for each mark, before a library is given it.
+func roomAhead(r *engine.Reading, text string, marks ...string) error {
+	if len(text) < maxAhead/2 {
+		return nil
+	}
+	values := 0
+	for _, mark := range marks {
+		values += strings.Count(text, mark)
+	}
+	if values > maxAhead {
+		return r.Errorf(0, 0, "the file holds more than the limit of about %d values", maxAhead)
 	}
 	return nil
 }

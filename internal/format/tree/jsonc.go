@@ -14,7 +14,7 @@ import (
 // JSONC reads JSON that may have comments and trailing commas.
 func JSONC(r *engine.Reading) (*Node, error) {
 	r.Comments("//")
-	if err := checkNesting(r); err != nil {
+	if err := cmp.Or(checkNesting(r), roomAhead(r, r.Text, ",", "[", "{", ":")); err != nil {
 		return nil, err
 	}
 	// Standardize blanks without moving a byte. It needs a line end after a last comment.

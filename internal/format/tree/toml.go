@@ -22,6 +22,9 @@ const (
 // TOML reads a TOML document. A table with a header is placed at the header's last key.
 func TOML(r *engine.Reading) (*Node, error) {
 	r.Comments("#")
+	if err := roomAhead(r, r.Text, ",", "[", "{"); err != nil {
+		return nil, err
+	}
 	t := tomlReader{builder: builder{Reading: r}}
 	t.parser.Reset([]byte(r.Text))
 	root, err := t.document()

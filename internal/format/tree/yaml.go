@@ -59,6 +59,9 @@ func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*No
 }
 
 func (y *yamlReader) documents(start, end int) ([]*Node, error) {
+	if err := roomAhead(y.Reading, y.Text[start:end], ",", "[", "{", "- ", "-\n", "-\r", "? ", ":", ":"); err != nil { // a key is a node too
+		return nil, err
+	}
 	y.start, y.cursor = start, cursor{offset: start}
 	loader, err := yaml.NewLoader(strings.NewReader(y.Text[start:end]))
 	var documents []*Node
