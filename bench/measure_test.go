@@ -14,8 +14,11 @@ import (
 	"time"
 )
 
-// build builds lockcheck as a release is built.
-func build(b *testing.B) string {
+// build builds lockcheck as a release is built, unless LOCKCHECK names a binary to measure.
+func build(b testing.TB) string {
+	if named := os.Getenv("LOCKCHECK"); named != "" {
+		return named
+	}
 	binary := filepath.Join(b.TempDir(), "lockcheck")
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "../cmd/lockcheck")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -33,6 +36,7 @@ type contender struct {
 	finished []int
 
 	times  []time.Duration
+	cpu    time.Duration // of the last run
 	peakMB float64
 }
 
@@ -45,6 +49,7 @@ func (c *contender) run(b *testing.B) {
 	if cmd.ProcessState == nil || !slices.Contains(c.finished, cmd.ProcessState.ExitCode()) {
 		b.Fatalf("%s: %v", cmd, err)
 	}
+	c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" { // which alone counts bytes
 		peak *= 1024
