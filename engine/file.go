@@ -89,6 +89,22 @@ func (f *File) Target() string { return f.info.Target }
 // Open streams the stored bytes, for hashing files of any size.
 func (f *File) Open() (io.ReadCloser, error) { return f.open() }
 
+// Head returns the text of the first 256 bytes, by which a large file can be told apart without
+// being read. It is empty for a file that cannot be read.
+func (f *File) Head() string {
+	type head struct{}
+	return once(&f.parsed, head{}, func() string {
+		r, err := f.open()
+		if err != nil {
+			return ""
+		}
+		defer r.Close()
+		start := make([]byte, 256)
+		n, _ := io.ReadFull(r, start) // a shorter file is no fault
+		return NewFile(f.Path, start[:n]).Text()
+	})
+}
+
 // Raw returns the stored bytes, undecoded.
 func (f *File) Raw() (string, error) {
 	c, err := f.content()

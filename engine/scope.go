@@ -18,6 +18,10 @@ type Scope struct {
 	Exclude []string
 }
 
+func (s Scope) equal(other Scope) bool {
+	return slices.Equal(s.Paths, other.Paths) && slices.Equal(s.Include, other.Include) && slices.Equal(s.Exclude, other.Exclude)
+}
+
 // A candidate is a path that discovery may offer.
 type candidate struct {
 	path         string

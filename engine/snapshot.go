@@ -46,7 +46,7 @@ func NewSnapshot(source Source, options Options) (*Snapshot, error) {
 
 func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {
 	s := &Snapshot{source: source, overlay: overlay, options: options, paths: paths}
-	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(s.paths) })
+	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(paths) })
 	return s
 }
 
@@ -62,6 +62,9 @@ func (s *Snapshot) With(overlay Overlay) *Snapshot {
 		slices.Sort(paths)
 	}
 	next := newSnapshot(s.source, merged, s.options, paths)
+	if len(paths) == len(s.paths) {
+		next.found = s.found
+	}
 	next.inherit(s, func(f *File) bool { return !overlay.covers(f) })
 	return next
 }
@@ -69,6 +72,9 @@ func (s *Snapshot) With(overlay Overlay) *Snapshot {
 // Under returns a snapshot of the same files with other options.
 func (s *Snapshot) Under(options Options) *Snapshot {
 	next := newSnapshot(s.source, s.overlay, options, s.paths)
+	if next.options.Scope.equal(s.options.Scope) {
+		next.found = s.found
+	}
 	next.inherit(s, func(*File) bool { return true })
 	return next
 }

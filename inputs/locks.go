@@ -4,9 +4,7 @@ package inputs
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -31,23 +29,4 @@ func loadLocks(s *engine.Snapshot) []*model.Lock {
 		}
 	}
 	return locks
-}
-
-func lockFormatOf(name string) *lockFormat {
-	base := path.Base(name)
-	for i := range lockFormats {
-		if hasName(base, lockFormats[i].name) {
-			return &lockFormats[i]
-		}
-	}
-	return nil
-}
-
-// hasName matches a file's name against a pattern with at most one star.
-func hasName(base, pattern string) bool {
-	if base[len(base)-1] != pattern[len(pattern)-1] {
-		return false // quickly, since every path meets every pattern
-	}
-	prefix, suffix, starred := strings.Cut(pattern, "*")
-	return base == pattern || starred && len(base) >= len(pattern) && strings.HasPrefix(base, prefix) && strings.HasSuffix(base, suffix)
 }

@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"path"
 	"slices"
 
 	"github.com/sourcegraph/conc/iter"
@@ -19,14 +18,4 @@ func loadManifests(s *engine.Snapshot) []*model.Manifest {
 	manifests := iter.Map(files, func(f **engine.File) *model.Manifest { return manifestFormatOf((*f).Path).load(s, *f) })
 	manifests = slices.DeleteFunc(manifests, func(m *model.Manifest) bool { return m == nil })
 	return append(manifests, pipManifests(s)...)
-}
-
-func manifestFormatOf(name string) *manifestFormat {
-	base := path.Base(name)
-	for i := range manifestFormats {
-		if hasName(base, manifestFormats[i].name) {
-			return &manifestFormats[i]
-		}
-	}
-	return nil
 }

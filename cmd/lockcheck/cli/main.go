@@ -31,7 +31,6 @@ func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 // Main runs lockcheck with a set of rules, and exits.
 func Main(rules ...*engine.Rule) {
-	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	err := execute(ctx, rules)
@@ -68,7 +67,12 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 	root.Use, root.Version = "lockcheck [PATH...]", version()
 	root.Short = "Check that everything a repository builds from is pinned by content"
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRunE = a.bindScalars
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Name() != "lsp" { // which lives long, and sets its own pace
+			delayFirstCollection()
+		}
+		return a.bindScalars(cmd, args)
+	}
 	root.SetVersionTemplate("lockcheck {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())

@@ -192,13 +192,7 @@ func (w *Walker) recipe(start Start, recipe makefile.Recipe) {
 // Interpreter returns the program that runs a file: the one in its first line, or sh for NAME.sh.
 // It reads only the start, since a file with no extension may as well be data.
 func Interpreter(file *engine.File) string {
-	var name string
-	if r, err := file.Open(); err == nil { // what cannot be read has no first line
-		head := make([]byte, 256)
-		n, _ := r.Read(head)
-		name = interpreterOf(engine.NewFile(file.Path, head[:n]).Text())
-		r.Close()
-	}
+	name := interpreterOf(file.Head())
 	if ext := path.Ext(file.Path); ext == ".sh" || ext == ".bash" {
 		return cmp.Or(name, "sh")
 	}

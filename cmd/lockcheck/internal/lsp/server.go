@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -40,6 +41,8 @@ func (in inbox) Handle(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Re
 
 // Serve speaks the protocol on a stream until the client leaves.
 func Serve(ctx context.Context, stream io.ReadWriteCloser, options workspace.Options, version string) error {
+	// Each keystroke makes garbage while the heap stays the same, so collect less often.
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	messages := make(inbox, 256)
 	s := &server{options: options, version: version, projects: map[string]*project{}, documents: map[string]*document{}}
 	s.conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), messages)
