@@ -9,6 +9,7 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
+	"html"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -25,6 +26,8 @@ type pyFile struct {
 	data          []byte
 	// uploaded is empty on an index that keeps no times.
 	uploaded string
+	// python is the range of Pythons that it runs on. Empty means any.
+	python string
 }
 
 func (f pyFile) hash() string { return fmt.Sprintf("%x", sha256.Sum256(f.data)) }
@@ -38,6 +41,8 @@ func (f pyFile) at(uploaded string) pyFile {
 type pyRelease struct {
 	name, version, origin string
 	requires              []string
+	// python is as in [pyFile].
+	python string
 	// tag is the wheel's platform. Empty means any.
 	tag string
 	// files are added to the wheel, or replace its module.
@@ -52,6 +57,9 @@ func (r pyRelease) wheel() pyFile {
 		tag = "py3-none-" + r.tag
 	}
 	metadata := fmt.Sprintf("Metadata-Version: 2.1\nName: %s\nVersion: %s\n", r.name, r.version)
+	if r.python != "" {
+		metadata += "Requires-Python: " + r.python + "\n"
+	}
 	for _, requirement := range r.requires {
 		metadata += "Requires-Dist: " + requirement + "\n"
 	}
@@ -73,7 +81,7 @@ func (r pyRelease) wheel() pyFile {
 		_, _ = w.Write([]byte(files[name]))
 	}
 	_ = archive.Close()
-	return pyFile{project: r.name, name: stem + "-" + tag + ".whl", data: data.Bytes()}
+	return pyFile{project: r.name, name: stem + "-" + tag + ".whl", data: data.Bytes(), python: r.python}
 }
 
 // copyBackend is a build backend whose whole work is to hand over the wheel in a source archive.
@@ -160,6 +168,9 @@ func (s *pyServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintf(&links, `<a href="%s#sha256=%s"`, path.Join("/", index, "files", file.name), file.hash())
 			if file.uploaded != "" {
 				fmt.Fprintf(&links, ` data-upload-time="%s"`, file.uploaded)
+			}
+			if file.python != "" {
+				fmt.Fprintf(&links, ` data-requires-python="%s"`, html.EscapeString(file.python))
 			}
 			fmt.Fprintf(&links, ">%s</a>\n", file.name)
 		}

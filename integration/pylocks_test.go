@@ -55,6 +55,13 @@ func TestLockWriteKeepsVersionsAndHeedsTheCutoff(t *testing.T) {
 	p.wantPins("locks/docs.txt", "pagepress==1.0, stencil==1.5, tint==1.5 ; sys_platform == 'win32'")
 }
 
+func TestUniversalLockHasOneVersionWhenANewerOneNeedsALaterPython(t *testing.T) {
+	p := newPyProject(t, newUV)
+	p.server.add("main", pyRelease{name: "pagepress", version: "2.0", python: ">=3.12"}.wheel().at(early))
+	p.compile(0, "write")
+	p.wantPins("locks/docs.txt", "pagepress==1.0, stencil==1.0, tint==1.0 ; sys_platform == 'win32'")
+}
+
 func TestLockWriteFindsBoundPackagesThatTheDefaultIndexLacks(t *testing.T) {
 	p := newPyProject(t, newUV)
 	// Without its bound dependency in sight, uv would settle for the older release in silence.

@@ -139,7 +139,8 @@ func (c *compiler) run(ctx context.Context, r *request, a attempt, output string
 func (r *request) targetArgs() []string {
 	args := []string{"--python-version", r.policy.Python}
 	if r.output.Platform == nil {
-		return append(args, "--universal")
+		// By default uv adds a newer version for each later Python, and an audit surface admits only one.
+		return append(args, "--universal", "--fork-strategy", "fewest")
 	}
 	return append(args, "--python-platform", r.output.Platform.Target)
 }
