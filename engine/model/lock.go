@@ -64,6 +64,8 @@ type Lock struct {
 type Mandate struct {
 	// DirectURLs names the only packages that may come from a URL.
 	DirectURLs []string
+	// Dropped has the editable and unnamed sources that its manifests ask for, if it holds none itself.
+	Dropped []*Package
 }
 
 // RelockHelp ends a help line with the step that brings the lock up to date.

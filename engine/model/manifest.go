@@ -11,6 +11,8 @@ type Manifest struct {
 	Registries []Registry
 	// Inherited says that the lock has it through one of its layers, whose own lock answers for it.
 	Inherited bool
+	// Outdated says that the lock's header shows it was not made from the manifest as that is now.
+	Outdated bool
 	// Lock is the usual command for giving it a lock. It is empty if it needs none.
 	Lock    string
 	Clauses Clauses

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
 )
 
 //go:embed immutable-source.md
@@ -21,19 +22,30 @@ var immutableSource = &engine.Rule{
 
 func checkImmutableSource(p *engine.Pass) {
 	for lock, pkg := range packages(p) {
-		cause := mutableSource(lock, pkg)
-		if cause == "" {
-			continue
-		}
-		help := "name the full commit, which `git ls-remote URL REF` prints, or " + lock.RelockHelp()
-		if lock.Mandate != nil {
-			help = "take it from an index, or from an archive listed in the policy's direct-urls; then " + lock.RelockHelp()
-		}
-		p.Report(engine.Finding{
-			Span: pkg.Source.Revision.Span.Or(pkg.Source.URL.Span).Or(pkg.Name.Span), Subject: pkg.Name.Value,
-			Message: pkg.Name.Value + " " + cause, Help: help,
-		})
+		checkSource(p, lock, pkg)
 	}
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		if lock.Mandate != nil {
+			for _, pkg := range lock.Mandate.Dropped {
+				checkSource(p, lock, pkg)
+			}
+		}
+	}
+}
+
+func checkSource(p *engine.Pass, lock *model.Lock, pkg *model.Package) {
+	cause := mutableSource(lock, pkg)
+	if cause == "" {
+		return
+	}
+	help := "name the full commit, which `git ls-remote URL REF` prints, or " + lock.RelockHelp()
+	if lock.Mandate != nil {
+		help = "take it from an index, or from an archive listed in the policy's direct-urls; then " + lock.RelockHelp()
+	}
+	p.Report(engine.Finding{
+		Span: pkg.Source.Revision.Span.Or(pkg.Source.URL.Span).Or(pkg.Name.Span), Subject: pkg.Name.Value,
+		Message: pkg.Name.Value + " " + cause, Help: help,
+	})
 }
 
 // mutableSource says why a package's source will not do, or returns "".

@@ -27,7 +27,7 @@ func checkManifestInSync(p *engine.Pass) {
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
 		explained, layered := false, layer.Reported(p.Running, lock)
 		for _, manifest := range lock.Manifests {
-			if manifest.Inherited && p.Running("cumulative-subset") {
+			if manifest.Inherited && p.Running("cumulative-subset") || manifest.Outdated && p.Running("input-digest") {
 				continue
 			}
 			for _, requirement := range manifest.Requirements {

@@ -34,14 +34,13 @@ func checkInputDigest(p *engine.Pass, family *lockpolicy.Family) {
 			}
 			continue
 		}
-		changed := checkDigest(p, header.Policy, family.File)
-		recorded := map[string]model.Text{}
-		for _, input := range header.Inputs {
-			recorded[input.Path.Value] = input.Digest
+		changed, recorded := checkDigest(p, header.Policy, family.File), header.Digests()
+		if hasOtherCompiler(family, header) && p.Running("lock-header") {
+			delete(recorded, family.Compiler) // that rule names the command that moves to a new pin
 		}
 		for _, input := range member.Inputs {
 			if digest, ok := recorded[input.Path()]; ok {
-				changed = checkDigest(p, digest, input.File.File) || changed
+				changed = checkDigest(p, digest, input.File.File, unmet(member.Linked, input.File.File)...) || changed
 			}
 		}
 		// A changed file may well name other inputs, which is then no news.
@@ -51,7 +50,22 @@ func checkInputDigest(p *engine.Pass, family *lockpolicy.Family) {
 	}
 }
 
-func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File) (changed bool) {
+// unmet points at the first requirement of a manifest that a lock does not satisfy.
+func unmet(lock *model.Lock, file *engine.File) []engine.Note {
+	for _, manifest := range lock.Manifests {
+		if manifest.File != file {
+			continue
+		}
+		for _, r := range manifest.Requirements {
+			if r.Fit == model.Absent || r.Fit == model.Unsatisfied {
+				return []engine.Note{{Span: r.Name.Span, Message: "the lock does not satisfy this requirement of " + r.Name.Value}}
+			}
+		}
+	}
+	return nil
+}
+
+func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File, notes ...engine.Note) (changed bool) {
 	actual := lockpolicy.Digest(file)
 	if recorded.Value == actual {
 		return false
@@ -59,7 +73,7 @@ func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File) (change
 	p.Report(engine.Finding{
 		Span: recorded.Span, Subject: file.Path, Content: actual, Help: writeHelp,
 		Message: file.Path + " has changed since this lock was made",
-		Related: []engine.Note{{Span: file.Whole(), Message: "the file that changed"}},
+		Related: append([]engine.Note{{Span: file.Whole(), Message: "the file that changed"}}, notes...),
 	})
 	return true
 }

@@ -26,6 +26,7 @@ func checkLockHeader(p *engine.Pass, family *lockpolicy.Family) {
 	if family.Compiler == "" {
 		return
 	}
+	policyDigest := lockpolicy.Digest(family.File)
 	for _, member := range family.Members {
 		if member.File == nil {
 			continue
@@ -35,10 +36,14 @@ func checkLockHeader(p *engine.Pass, family *lockpolicy.Family) {
 			reportFault(p, *fault)
 			continue
 		}
-		if pinned := family.CompilerVersion(); pinned != "" && !pep440.Equal(header.Compiler.Value, pinned) {
-			finding := otherMaker(header.Compiler, "uv", pinned, family.CompilerManifest().Entries[0].Span)
+		if hasOtherCompiler(family, header) {
+			finding := otherMaker(header.Compiler, "uv", family.CompilerVersion(), family.CompilerManifest().Entries[0].Span)
 			finding.Help = "to move to the pinned uv, run `lockcheck lock update-compiler` with the old one"
 			p.Report(finding)
+		}
+		checkOnlyPins(p, member.File, header)
+		if header.Policy.Value != policyDigest && p.Running("input-digest") {
+			continue // the change to the policy is the cause of any other difference
 		}
 		if family.Python != "" && header.Python.Value != family.Python {
 			p.Report(otherMaker(header.Python, "Python", family.Python, family.At("python")))
@@ -46,8 +51,12 @@ func checkLockHeader(p *engine.Pass, family *lockpolicy.Family) {
 		if header.Platform.Value != member.Platform.String() {
 			p.Report(otherMaker(header.Platform, "the platform", member.Platform.String(), member.Lock.At("output")))
 		}
-		checkOnlyPins(p, member.File, header)
 	}
+}
+
+func hasOtherCompiler(family *lockpolicy.Family, header *lockpolicy.Header) bool {
+	pinned := family.CompilerVersion()
+	return pinned != "" && !pep440.Equal(header.Compiler.Value, pinned)
 }
 
 func otherMaker(recorded model.Text, what, wanted string, source engine.Span) engine.Finding {

@@ -39,6 +39,15 @@ func Digest(f *engine.File) string {
 	return fmt.Sprintf("%s%x", digestPrefix, sha256.Sum256([]byte(strings.ReplaceAll(raw, "\r\n", "\n"))))
 }
 
+// Digests returns the digest of each input, by its path.
+func (h *Header) Digests() map[string]model.Text {
+	digests := make(map[string]model.Text, len(h.Inputs))
+	for _, input := range h.Inputs {
+		digests[input.Path.Value] = input.Digest
+	}
+	return digests
+}
+
 // String returns the header's lines.
 func (h *Header) String() string {
 	var text strings.Builder

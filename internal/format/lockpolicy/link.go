@@ -25,10 +25,15 @@ func (f *Family) link(m *Member) *model.Lock {
 		drift.Incomplete()
 	}
 	asked := map[string]bool{}
+	outdated, holdsUnnamed := f.outdated(m), slices.ContainsFunc(m.File.Entries, isUnnamed)
 	for _, input := range m.Inputs {
-		drift.Compare(input.File, input.Constraint).Inherited = input.Inherited
+		manifest := drift.Compare(input.File, input.Constraint)
+		manifest.Inherited, manifest.Outdated = input.Inherited, outdated[input.Path()]
 		for _, entry := range input.Entries {
 			asked[entry.Name.Value] = asked[entry.Name.Value] || !input.Constraint
+			if isUnnamed(entry) && !holdsUnnamed && !input.Inherited {
+				lock.Mandate.Dropped = append(lock.Mandate.Dropped, entry.Package())
+			}
 		}
 	}
 	lock.Manifests = drift.Manifests()
@@ -40,6 +45,24 @@ func (f *Family) link(m *Member) *model.Lock {
 		}
 	}
 	return lock
+}
+
+// isUnnamed reports whether an entry is a path or URL that no pin of a lock can be matched with.
+func isUnnamed(e *pip.Entry) bool {
+	return e.Name.Value == "" || e.Editable && pip.Source(e.URL).Kind != model.FromVCS
+}
+
+// outdated returns the inputs that a member's header does not record as they are now.
+func (f *Family) outdated(m *Member) map[string]bool {
+	header, _ := ReadHeader(m.File.File)
+	if header == nil || f.Compiler == "" {
+		return nil
+	}
+	recorded, outdated := header.Digests(), map[string]bool{}
+	for _, input := range m.Inputs {
+		outdated[input.Path()] = recorded[input.Path()].Value != Digest(input.File.File)
+	}
+	return outdated
 }
 
 func (f *Family) layers(m *Member, key string, names []string) []model.Layer {

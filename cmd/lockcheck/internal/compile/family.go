@@ -72,7 +72,7 @@ func prepare(ctx context.Context, repo *lockfamily.Repo, options Options) error 
 			return fmt.Errorf("%w\nthe versions in %s cannot be kept; restore the file, or delete it", err, member.Path)
 		}
 	}
-	unmade := []string{"manifest-in-sync", "audit-surface"} // these would hold manifests against the blanks
+	unmade := []string{"manifest-in-sync", "audit-surface", "immutable-source"} // these would hold manifests against the blanks
 	err := repo.With(blank).Verify(ctx, func(f engine.Finding) bool {
 		return repo.Output(f.Span.File.Path) == nil && !slices.Contains(unmade, f.Rule.Name)
 	})
