@@ -20,6 +20,8 @@ func (s Subject) AttestationCurrent() []engine.Finding {
 	case a == nil:
 	case a.Schema > vaibify.AttestationSchema:
 		f.doubt(a.SchemaAt, "schema", "the attestation has schema %d, and lockcheck reads up to %d", a.Schema, vaibify.AttestationSchema).help(upgrade)
+	case a.Status.Value == "":
+		f.fail(a.Status.Span, "failed", "the attestation does not say that a rerun passed").help(reattest)
 	case a.Status.Value != "passed":
 		f.fail(a.Status.Span, "failed", "the attested rerun failed%s", parenthesis(a.Verdict.Value)).help("repair what failed, then " + reattest)
 	case a.Schema < vaibify.AttestationSchema:
@@ -33,7 +35,7 @@ func (s Subject) AttestationCurrent() []engine.Finding {
 			a.ProfileID.Value, s.Project.ProfileID()).help(reattest)
 	case !ranAsReleased(a):
 		f.fail(a.ProfileID.Span, "historical", "the attestation is historical: its settings are not those of %s", a.ProfileID.Value).help(reattest)
-	case s.Manifest != nil && !s.Names(a):
+	case s.Manifest != nil && !s.Names(a) && !s.reportedConverted(a):
 		f.fail(a.ManifestDigest.Span, "stale", "the attestation is stale: the manifest has changed since the rerun").help(reattest)
 	}
 	return f
@@ -54,6 +56,12 @@ func ranAsReleased(a *vaibify.Record) bool {
 // Names reports whether a record is about today's manifest.
 func (s Subject) Names(r *vaibify.Record) bool {
 	return s.Manifest != nil && r.ManifestDigest.Value == vaibify.ManifestDigest(s.Manifest.File)
+}
+
+// reportedConverted reports whether the manifest is a record's own, saved in a form that is already reported.
+func (s Subject) reportedConverted(r *vaibify.Record) bool {
+	plain := engine.NewFile(vaibify.ManifestPath, []byte(strings.ReplaceAll(s.Manifest.File.Text(), "\r\n", "\n")))
+	return s.Reported("checksum-complete") && vaibify.Misread(s.Manifest) != nil && r.ManifestDigest.Value == vaibify.ManifestDigest(plain)
 }
 
 // AttestationConsistent checks that the attestation agrees with itself and with the files that it names.

@@ -11,9 +11,12 @@ import (
 func (s Subject) ImagePinned() []engine.Finding {
 	var f findings
 	switch e := s.Environment; {
+	case s.reportedAbsent(vaibify.EnvironmentPath):
 	case s.absent(vaibify.EnvironmentPath):
 		f.fail(s.ClaimedAt, vaibify.EnvironmentPath, "there is no %s, so no image is pinned", vaibify.EnvironmentPath).
 			help("capture the environment in vaibify")
+	case e != nil && e.Newer.Value != "":
+		f.doubt(e.Newer.Span, "schema", "the environment has schema %s, and lockcheck reads only 1", e.Newer.Value).help(upgrade)
 	case e == nil, e.ImagePinned():
 	case e.HostMode.File != nil:
 		return s.Containerized()
@@ -120,6 +123,7 @@ func (s Subject) DepositCovers() []engine.Finding {
 		f.fail(fault.Span, "deposit", "the deposit record archives no image: %s", fault.Message).help(depositImage)
 	case e.Image.Value == "" || e.Architecture.Value == "":
 		f.doubt(a.Span, "deposit", "the environment lacks an image or its architecture, so the deposit is compared with nothing").help(recapture)
+	case (!e.ImagePinned() || e.Platform() == "") && s.Reported("environment-pinned"):
 	case a.Image.Value != e.Image.Value:
 		f.fail(a.Image.Span, "deposit", "the deposit holds another image than the pinned one").help(depositImage)
 		f[0].Related = []engine.Note{{Span: e.Image.Span, Message: "the pin"}}

@@ -15,6 +15,9 @@ import (
 
 // lacks returns the finding for a file of the rerun kit that is absent.
 func (s Subject) lacks(name string) []engine.Finding {
+	if s.reportedAbsent(name) {
+		return nil
+	}
 	var f findings
 	f.fail(s.ClaimedAt, name, "there is no %s, which Level 3 requires", name).help("generate it in vaibify, then " + runSeal)
 	return f

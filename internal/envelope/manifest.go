@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
@@ -37,6 +39,11 @@ func (s Subject) ManifestSound() []engine.Finding {
 
 // hasEntries reports whether there is a manifest to hold other things to.
 func (s Subject) hasEntries() bool { return s.Manifest != nil && len(s.Manifest.Entries) > 0 }
+
+// reportedAbsent reports whether the lack of a file is already reported at its entry in the manifest.
+func (s Subject) reportedAbsent(name string) bool {
+	return s.absent(name) && s.hasEntries() && s.Pinned(name) != nil && s.Reported("checksum-match")
+}
 
 // ManifestPathsSafe checks that each entry is inside the repository, once.
 func (s Subject) ManifestPathsSafe() []engine.Finding {
@@ -111,12 +118,11 @@ func (s Subject) CodePinned() []engine.Finding {
 			if !step.Executed() || command.Section.IsTest() {
 				continue
 			}
-			words := vaibify.Words(command.Text)
-			if program, hidden := hiddenProgram(words); hidden {
-				f.doubt(program.Span, program.Value, "the shell decides what %s runs, so it is not known whether that is pinned", program.Value).
-					help("name the script in the command")
+			if word, found := expansion(command.Text); found {
+				f.doubt(word.Span, word.Value, "the shell decides what %s stands for, so it is not known whether that is pinned", word.Value).
+					help("write it out in the command")
 			}
-			for _, word := range words {
+			for _, word := range vaibify.Words(command.Text) {
 				name := s.fileNamed(step, word.Value)
 				if !settled[name] && s.Pinned(name) == nil && !vaibify.Unpinnable(name) && s.Snapshot.Listed(name) && !s.absent(name) {
 					settled[name] = true
@@ -143,16 +149,30 @@ func (s Subject) fileNamed(step *vaibify.Step, word string) string {
 	}
 }
 
-var interpreters = []string{"python", "python3", "bash", "sh", "Rscript", "julia", "perl"}
-
-// hiddenProgram returns the word that says what a command runs, if the shell has to expand it.
-func hiddenProgram(words []model.Text) (model.Text, bool) {
-	for _, word := range words {
-		if !slices.Contains(interpreters, word.Value) && !strings.Contains(word.Value, "=") {
-			return word, strings.ContainsAny(word.Value, "$`*")
-		}
+// expansion returns the first variable, command substitution or wildcard of a command.
+func expansion(command model.Text) (word model.Text, found bool) {
+	program, err := syntax.NewParser().Parse(strings.NewReader(command.Value), "")
+	if err != nil {
+		return word, false // what the shell would refuse reads no file
 	}
-	return model.Text{}, false
+	isWildcard := func(part syntax.WordPart) bool {
+		literal, unquoted := part.(*syntax.Lit)
+		return unquoted && strings.Contains(literal.Value, "*")
+	}
+	syntax.Walk(program, func(node syntax.Node) bool {
+		var expands bool
+		switch node := node.(type) {
+		case *syntax.ParamExp, *syntax.CmdSubst:
+			expands = true
+		case *syntax.Word:
+			expands = slices.ContainsFunc(node.Parts, isWildcard)
+		}
+		if expands && !found {
+			word, found = command.Slice(int(node.Pos().Offset()), min(int(node.End().Offset()), len(command.Value))), true
+		}
+		return !found
+	})
+	return word, found
 }
 
 // BasenamesUnique checks that no two published files share a base name, since a deposit is flat.

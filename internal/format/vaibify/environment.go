@@ -13,6 +13,8 @@ import (
 // The span of a text that is not recorded is where it belongs.
 type Environment struct {
 	File *engine.File
+	// Newer is the version of the schema, if it is not the one that is understood.
+	Newer model.Text
 	// Image is "name@sha256:…" or a bare image id, if it is pinned.
 	Image model.Text
 	// HostMode is where it says that the project runs with no container. It is zero otherwise.
@@ -107,6 +109,9 @@ func parseEnvironment(r *engine.Reading) (*Environment, error) {
 		Profile:  readProfile(root),
 		Lineage:  len(first(container.Get("dictImageArchiveLineage"), container.Get("dictSupersededImageArchive")).Members()) > 0,
 		Binaries: map[string]string{}, addresses: addresses(root),
+	}
+	if version := field(root, "sSchemaVersion"); version.Value != "" && version.Value != "1" {
+		e.Newer = version
 	}
 	if oldest := root.Get("sImageDigest"); e.Image.Value == "" && given(oldest) {
 		e.Image = oldest.Text()

@@ -47,17 +47,17 @@ func Untidy(manifest *checksum.List) *engine.Problem {
 	if header := f.Line(1); header.Text() != ManifestHeader && header.Text() != earliestHeader {
 		return engine.Problemf(header, "the manifest does not start with %q", ManifestHeader)
 	}
-	previous := ""
+	previous, seen := "", map[string]bool{}
 	for _, e := range manifest.Entries {
 		switch {
-		case e.Path == "": // worse than untidy
+		case e.Path == "", seen[e.Path], Unpinnable(e.Path): // worse than untidy
 			continue
 		case e.Line.Text() != checksum.Line(e.Hash.Digest, e.Path):
 			return engine.Problemf(e.Line, "this line should read %s", checksum.Line(e.Hash.Digest, e.Path))
 		case e.Path < previous:
 			return engine.Problemf(e.Name.Span, "%s is out of order: it sorts before %s", e.Path, previous)
 		}
-		previous = e.Path
+		previous, seen[e.Path] = e.Path, true
 	}
 	if end := len(f.Text()); !strings.HasSuffix(f.Text(), "\n") {
 		return engine.Problemf(f.Span(end, end), "the manifest does not end in a line break")
