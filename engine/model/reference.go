@@ -35,6 +35,8 @@ type Reference struct {
 	Lock engine.Span
 	// Exempt says why the reference cannot be pinned, so that nobody should be asked to.
 	Exempt string
+	// Obstacle says what a person has to do, where a digest alone would break a later step.
+	Obstacle string
 	// Slot is zero if no edit of one place would pin it.
 	Slot Slot
 }

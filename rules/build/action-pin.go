@@ -49,6 +49,8 @@ func unpinned(s *engine.Snapshot, ref *model.Reference) engine.Finding {
 		f.Help = "write all 40 digits of the commit"
 	case !ref.Slot.Open():
 		f.Help = "write the full commit, which `git ls-remote` prints for a tag or branch"
+	case ref.Tag == "HEAD":
+		f.Help = "name a tag or branch in place of HEAD, and run `lockcheck pin`"
 	case other != nil:
 		at := other.Written.Span
 		f.Help = fmt.Sprintf("%s:%d pins %s: write the commit %s, or run `lockcheck pin`",

@@ -92,6 +92,8 @@ func advise(s *engine.Snapshot, ref *model.Reference) (help string, suggestion *
 		return "run `devcontainer upgrade --workspace-folder .` and commit the lock that it writes", nil
 	case ref.Varies != "":
 		return "if " + ref.Varies + " only picks a mirror, add @sha256:… at the end; if not, name each image in full, with its digest", nil
+	case ref.Obstacle != "":
+		return ref.Obstacle, nil
 	case !ref.Slot.Open():
 		return "write each image in full where it is set, as in " + tagged + ", and then run `lockcheck pin`", nil
 	case other != nil:

@@ -91,7 +91,7 @@ func (l lockFile) excuseTarballs() {
 
 func (e *entry) readInfo(info *tree.Node) error {
 	var err error
-	e.bundled = info.Get("bundled").True()
+	e.bundled, e.Binaries = info.Get("bundled").True(), js.Binaries(info)
 	e.needs, err = js.Dependencies(info)
 	return cmp.Or(info.Want(tree.Map), err)
 }

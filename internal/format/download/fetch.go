@@ -106,10 +106,16 @@ func Nearby(url string) bool {
 // revision returns the part of a forge's URL that names a commit, branch or tag, or "".
 func revision(url string) string {
 	host, parts := split(url)
+	at := func(i int) string {
+		if parts[i] == "refs" && i+2 < len(parts) { // as in refs/tags/v1
+			return path.Join(parts[i : i+3]...)
+		}
+		return parts[i]
+	}
 	after := func(markers argv.Set, from int) string {
 		for i := from; i+1 < len(parts); i++ {
 			if markers.Has(parts[i]) && parts[i+1] != "commit" {
-				return parts[i+1]
+				return at(i + 1)
 			}
 		}
 		return ""
@@ -117,7 +123,7 @@ func revision(url string) string {
 	var name string
 	switch {
 	case host == "raw.githubusercontent.com" && len(parts) > 2:
-		name = parts[2]
+		name = at(2)
 	case host == "github.com", host == "codeload.github.com", host == "gist.githubusercontent.com", host == "api.github.com",
 		host == "bitbucket.org", host == "codeberg.org", strings.HasPrefix(host, "gitlab."), strings.HasSuffix(host, ".googlesource.com"):
 		name = after("raw archive tarball zipball tar.gz zip get commit + +archive", 1)

@@ -9,12 +9,12 @@ import (
 
 // Place finds for each image where its digest is written, or could be without touching another image.
 func Place(references []*model.Reference) {
-	// A text that goes into two different images can hold the digest of neither.
+	// A text that goes into two different images can hold the digest of neither, nor can one whose tag is still needed.
 	const several = ""
 	serves := map[engine.Span]string{}
 	for _, ref := range references {
 		for _, text := range texts(ref) {
-			if other, seen := serves[text]; seen && other != ref.Resolved {
+			if other, seen := serves[text]; seen && other != ref.Resolved || ref.Obstacle != "" {
 				serves[text] = several
 			} else {
 				serves[text] = ref.Resolved

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -15,9 +16,17 @@ func composerCommand(c *call) {
 	case (verb == "install" || verb == "i") && !line.Has("--dry-run"):
 		c.installProject(composerProject, c.find(composerProject, line.Value("-d --working-dir").Value), obeys, "composer install")
 	case verb == "global" && line.Shift() == "require":
-		name := func(spec string) string { return spec[:strings.IndexAny(spec+":", ":=")] }
-		c.loose(model.Composer, "composer global require", line.Operands, name, func([]string) string {
-			return "add it with `composer require --dev`, and use `composer install`"
-		}).Isolated = true
+		composerPackages(c, "composer global require", line).Isolated = true
+	case verb == "require" && !line.Has("--dry-run --no-update --no-install"):
+		composerPackages(c, "composer require", line)
 	}
+}
+
+func composerPackages(c *call, typed string, line argv.Line) *model.Install {
+	// A constraint may follow its package as a word of its own.
+	specs := slices.DeleteFunc(line.Operands, func(w model.Word) bool { return w.Known() && !strings.Contains(w.Value, "/") })
+	name := func(spec string) string { return spec[:strings.IndexAny(spec+":", ":= ")] }
+	return c.loose(model.Composer, typed, specs, name, func([]string) string {
+		return "commit it to composer.json and composer.lock, and use `composer install`"
+	})
 }

@@ -37,10 +37,12 @@ func Images(s *engine.Snapshot, jobs []*model.Job, echoes map[*model.Command]boo
 	var u usage.Usage
 	built := map[buildKey]bool{}
 	for _, job := range jobs {
-		e := containerEngine{snapshot: s, usage: &u, echoes: echoes, built: built}
+		e := containerEngine{snapshot: s, usage: &u, echoes: echoes, built: built, pulled: map[string][]*model.Reference{}}
 		for _, c := range job.Commands {
 			if RunsImages(c.Name) {
 				e.command(c)
+			} else {
+				e.other(c)
 			}
 		}
 	}
@@ -57,6 +59,8 @@ type containerEngine struct {
 	echoes   map[*model.Command]bool
 	built    map[buildKey]bool
 	made     map[string]bool
+	// pulled has the images that it has fetched by tag alone.
+	pulled map[string][]*model.Reference
 	// loaded says that the job has made images whose names it does not show.
 	loaded bool
 }
@@ -70,9 +74,12 @@ func (e *containerEngine) command(c *model.Command) {
 			return
 		}
 	}
-	switch verb {
-	case "run", "create", "pull":
+	if verb == "run" || verb == "create" || verb == "pull" {
 		e.run(c, line.Operands)
+		return
+	}
+	e.mention(c)
+	switch verb {
 	case "build":
 		e.build(c, argv.Syntax{Valued: buildValued}.Parse(line.Operands))
 	case "tag", "commit", "import":
@@ -81,6 +88,26 @@ func (e *containerEngine) command(c *model.Command) {
 		}
 	case "load", "bake":
 		e.loaded = true
+	}
+}
+
+// other follows a program that is not plainly a container engine.
+func (e *containerEngine) other(c *model.Command) {
+	if c.Name != "echo" && c.Name != "printf" {
+		e.mention(c)
+	}
+	if !c.Program.Known() && (len(c.Args) == 0 || c.Args[0].Value != "run") { // as in `$BUILD -t NAME .`
+		e.tags(argv.Syntax{Valued: buildValued}.Parse(c.Args).Values("-t --tag"))
+	}
+}
+
+// mention notes the pulled images that a command looks up by their tag, which a pull by digest would not leave behind.
+func (e *containerEngine) mention(c *model.Command) {
+	for _, arg := range c.Args {
+		for _, ref := range e.pulled[arg.Value] {
+			ref.Obstacle = "add @sha256:… here and `docker tag` the result: a later command needs the tag, and a pull by digest leaves none"
+		}
+		delete(e.pulled, arg.Value)
 	}
 }
 
@@ -157,6 +184,9 @@ func (e *containerEngine) run(c *model.Command, args []model.Word) {
 	if bare := !strings.Contains(ref.Name, "/") && !released; ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) &&
 		(bare || e.loaded) {
 		ref = image.Unresolved(model.InDeployment, written, "it may be built or loaded on the same machine")
+	}
+	if ref.Unresolved == "" && ref.Digest == "" {
+		e.pulled[named.Value] = append(e.pulled[named.Value], ref)
 	}
 	e.usage.Use(ref)
 }

@@ -32,6 +32,8 @@ func npmCommand(c *call) {
 	switch verb, dir := line.Shift(), line.Value("--prefix -C").Value; {
 	case verb == "exec" || verb == "x":
 		c.npx("npm exec", line)
+	case verb == "create":
+		c.create("npm create", line)
 	case argv.Set("ci clean-install cit install-ci-test").Has(verb):
 		c.installProject(npmProject, c.find(npmProject, dir), requires, "npm ci")
 	case argv.Set("install i add it install-test").Has(verb) && !line.Has("--package-lock-only --dry-run"):

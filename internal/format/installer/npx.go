@@ -24,15 +24,36 @@ func (c *call) nodePackages(typed string, specs []model.Word) {
 	for _, spec := range specs {
 		c.settings["npm "+nodeName(spec.Value)] = strings.Contains(typed, " i") || strings.Contains(typed, " add") // npx then finds it
 	}
-	c.loose(model.NPM, typed, specs, nodeName, func(names []string) string {
-		if lock := c.holding(model.NPM, names); lock != nil {
-			return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version"
-		}
-		if len(names) == 1 && argv.Set("pnpm yarn").Has(names[0]) {
-			return "run `corepack use " + names[0] + "`, which pins it by hash in package.json, and use `corepack enable`"
-		}
-		return "add it to devDependencies, install from the lock, and run it with `npx --no-install`"
-	}).Isolated = true
+	specs = slices.DeleteFunc(slices.Clone(specs), func(spec model.Word) bool { return spec.Value == "." })
+	c.loose(model.NPM, typed, specs, nodeName, c.nodeHelp).Isolated = true
+}
+
+func (c *call) nodeHelp(names []string) string {
+	switch only, lock := strings.Join(names, " "), c.holding(model.NPM, names); {
+	case only == "npm":
+		return "use a release of Node that comes with this npm, or run `corepack use npm` and use `corepack enable npm`"
+	case only == "pnpm", only == "yarn":
+		return "run `corepack use " + only + "`, which pins it by hash in package.json, and use `corepack enable`"
+	case lock != nil:
+		return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version"
+	}
+	return "add it to devDependencies and install from the lock; `npx --no-install` then runs its commands"
+}
+
+// create judges `npm create NAME`, which runs the package create-NAME.
+func (c *call) create(typed string, line argv.Line) {
+	if len(line.Operands) == 0 {
+		return
+	}
+	spec := line.Operands[0]
+	if scope, name, scoped := strings.Cut(spec.Value, "/"); scoped {
+		spec.Value = scope + "/create-" + name
+	} else if name := nodeName(spec.Value); strings.HasPrefix(name, "@") {
+		spec.Value = name + "/create" + spec.Value[len(name):]
+	} else {
+		spec.Value = "create-" + spec.Value
+	}
+	c.npx(typed, argv.Line{Operands: []model.Word{spec}})
 }
 
 // requested returns the packages that npx and its like are asked for.

@@ -28,6 +28,8 @@ func tool(name string) func(*call) {
 		return pdmCommand
 	case "pipenv":
 		return pipenvCommand
+	case "conda", "mamba", "micromamba":
+		return condaCommand
 	case "npm", "npx":
 		return npmCommand
 	case "pnpm", "pnpx":

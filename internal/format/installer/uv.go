@@ -39,8 +39,12 @@ func uvCommand(c *call) {
 }
 
 func uvTool(c *call, typed string, line argv.Line) {
+	if line.Has("--generate-shell-completion") {
+		return
+	}
 	specs := line.Values("--from")
-	if len(specs) == 0 && len(line.Operands) > 0 && !strings.HasPrefix(line.First(), "python") {
+	interpreter := strings.TrimRight(line.First(), "@0123456789.") == "python"
+	if len(specs) == 0 && len(line.Operands) > 0 && !interpreter {
 		specs = line.Operands[:1]
 	}
 	c.isolated(typed, append(specs, line.Values("--with -w")...))
@@ -68,6 +72,7 @@ func (c *call) isolated(typed string, specs []model.Word) {
 
 func uvRun(c *call, line argv.Line) {
 	c.isolated("uv run --with", line.Values("--with -w"))
+	uvWithRequirements(c, line)
 	if name, presence := c.Locate(c.snapshot, path.Join(line.Value("--directory").Value, line.First())); presence == model.Present {
 		if file := c.snapshot.File(name); file != nil && (path.Ext(name) == ".py" || line.Has("--script -s")) {
 			if _, metadata, inline := strings.Cut(file.Text(), "# /// script"); inline {
@@ -80,6 +85,20 @@ func uvRun(c *call, line argv.Line) {
 	}
 	if !line.Has("--no-project --no-sync") && !c.Flag("UV_NO_SYNC") {
 		uvSync(c, "uv run", line, len(line.Operands) > 0 && line.Operands[0].Opaque())
+	}
+}
+
+// uvWithRequirements judges the files that `uv run` lays over the project, as it would those of `uv pip install -r`.
+func uvWithRequirements(c *call, line argv.Line) {
+	from := len(c.installs)
+	p := &pipInstall{call: c, line: line, typed: "uv run --with-requirements"}
+	for _, named := range line.Values("--with-requirements") {
+		for _, file := range p.requirements(named) {
+			p.unhashed(file)
+		}
+	}
+	for _, install := range c.installs[from:] {
+		install.Isolated = true
 	}
 }
 
@@ -130,7 +149,13 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	case open:
 		how = unclear
 	}
+	from := len(c.installs)
 	c.installProject(m, p, how, typed)
+	// Beside these options, --locked would only fail.
+	if len(c.installs) > from && c.installs[from].Verdict == model.Unenforced && line.Has("--resolution -U --upgrade -P --upgrade-package") {
+		c.installs[from].Message = "`" + typed + "` is told to resolve anew, and so departs from " + p.lock
+		c.installs[from].Help = "if the job is there to test other versions, put `# lockcheck:ignore locked-install REASON` above the command"
+	}
 }
 
 // isProject reports whether a pyproject.toml does more than configure tools.

@@ -138,7 +138,7 @@ func (g *graph) packages() []*model.Package {
 
 func (g *graph) describe(n *node) {
 	pkg := &n.pkg
-	pkg.Name, pkg.Version, pkg.Identity = n.folder, n.version, n.path.Value
+	pkg.Name, pkg.Version, pkg.Identity, pkg.Binaries = n.folder, n.version, n.path.Value, n.binaries
 	if n.local() {
 		pkg.Name = model.Text{Value: cmp.Or(n.name.Value, n.path.Value, js.RootName), Span: n.path.Span}
 		pkg.Source, pkg.Root = model.Source{Kind: model.FromPath, URL: n.path}, !n.extraneous

@@ -41,6 +41,7 @@ type entry struct {
 	folder, name                 model.Text
 	version, resolved, integrity model.Text
 	needs                        []js.Dependency
+	binaries                     []string
 	// loose has the dependencies that it bundles, or accepts in further versions.
 	loose map[string]bool
 
@@ -88,7 +89,7 @@ func (e *entry) read(node *tree.Node) error {
 	if err := cmp.Or(e.readCommon(node), node.Get("name").Want(tree.String)); err != nil {
 		return err
 	}
-	e.path, e.name = node.Key(), node.Get("name").Text()
+	e.path, e.name, e.binaries = node.Key(), node.Get("name").Text(), js.Binaries(node)
 	if len(e.path.Value) > maxPath {
 		return tooLong(node)
 	}

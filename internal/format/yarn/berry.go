@@ -41,7 +41,7 @@ func readBerryEntry(node *tree.Node, cacheKey string) (entry, error) {
 	if len(e.descriptors) == 0 || reference.Value == "" {
 		return entry{}, engine.Problemf(node.Key().Span.Or(node.Span()), `the entry has no resolution of the form "name@reference"`)
 	}
-	e.Name, e.Version = name, node.Get("version").Text()
+	e.Name, e.Version, e.Binaries = name, node.Get("version").Text(), js.Binaries(node)
 	var err error
 	if e.needs, err = js.AppendSection(nil, node.Get("dependencies"), js.AnySection); err != nil {
 		return entry{}, err

@@ -108,12 +108,14 @@ func TestWhereThePinGoes(t *testing.T) {
 			"pod.yaml":           pod + "app}]}\n",
 			"kustomization.yaml": "resources: [pod.yaml]\nimages: [{name: app, newName: alder, newTag: '1«@D»'}]\n",
 		},
-		"same comment":  {workflow: steps + "    - uses: acme/a@‹v1›«C» # v1\n"},
-		"stale comment": {workflow: steps + "    - uses: acme/a@‹v1›«C» # ‹v0.9›«v1» for now\n"},
-		"other comment": {workflow: steps + "    - uses: \"acme/a@‹v1›«C»\"« # v1»\t# required\n"},
-		"two on a line": {workflow: steps + "      [{uses: acme/a@v1}, {uses: acme/b@v1}]\n"},
-		"block scalar":  {workflow: steps + "    - uses: >-\n        acme/a@v1\n"},
-		"no such tag":   {workflow: steps + "    - uses: acme/a@v7\n"},
+		"pulled and run":   {"a.sh": "docker pull alder:1«@D»\ndocker run alder:1«@D»\n"},
+		"tag needed later": {"a.sh": "I=alder:1\ndocker pull $I\ndocker save alder:1\ndocker run $I\n"},
+		"same comment":     {workflow: steps + "    - uses: acme/a@‹v1›«C» # v1\n"},
+		"stale comment":    {workflow: steps + "    - uses: acme/a@‹v1›«C» # ‹v0.9›«v1» for now\n"},
+		"other comment":    {workflow: steps + "    - uses: \"acme/a@‹v1›«C»\"« # v1»\t# required\n"},
+		"two on a line":    {workflow: steps + "      [{uses: acme/a@v1}, {uses: acme/b@v1}]\n"},
+		"block scalar":     {workflow: steps + "    - uses: >-\n        acme/a@v1\n"},
+		"no such tag":      {workflow: steps + "    - uses: acme/a@v7\n"},
 	} {
 		before, want := ruletest.Files{}, ruletest.Files{}
 		for path, text := range marked {
