@@ -137,7 +137,17 @@ func (t *tracker) traceFile(s *source, c *model.Command, name string) bool {
 // list follows `sha256sum -c`.
 func (t *tracker) list(c *model.Command, line argv.Line) {
 	var s source
-	t.trace(&s, c)
+	// With a list of its own, what is piped in is not the list but the file that it calls "-".
+	piped := t.stream(c.Pipe)
+	if piped != nil && len(line.Operands) > 0 && line.First() != stdout && line.First() != "/dev/stdin" {
+		unpiped := *c
+		unpiped.Pipe = nil
+		if t.trace(&s, &unpiped); slices.Contains(fileNames(s.text.String()), stdout) {
+			t.settle(c, piped, &s)
+		}
+	} else {
+		t.trace(&s, c)
+	}
 	for _, operand := range line.Operands {
 		s.untraced = s.untraced || operand.Value != "-" && len(operand.From) == 0 && !t.traceFile(&source{}, c, operand.Value)
 	}

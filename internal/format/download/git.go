@@ -27,6 +27,9 @@ func (t *tracker) git(c *model.Command) {
 		if len(line.Operands) < 2 {
 			return
 		}
+		if url := line.Operands[0]; !url.Opaque() && isRemote(url.Value) {
+			t.remote = url
+		}
 		// Outside the repository's own checkout, a fetch is a clone in steps.
 		if _, presence := c.Mounts.Locate(t.snapshot, dir); presence != model.Present && t.cloneAt(dir) == nil && isRemote(t.remote.Value) {
 			p := t.start(c, t.remote)

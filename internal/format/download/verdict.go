@@ -11,10 +11,11 @@ import (
 func (p *payload) judge() *model.Download {
 	d := &model.Download{Command: p.command, URL: p.url, Run: p.use == run}
 	for _, written := range []engine.Span{p.url.Origin, p.url.Span} {
-		// One value of several would mislead, and so would a text that is only the start of the address.
-		text := strings.Trim(written.Text(), `"'`)
-		if p.url.Varies && strings.Contains(text, "://") && !strings.HasSuffix(text, "/") &&
-			strings.Count(text, "/") >= strings.Count(p.url.Value, "/") {
+		if p.url.Varies && strings.Contains(written.Text(), "://") { // one value of several would mislead
+			text := strings.Trim(written.Text(), `"'`)
+			if written != p.url.Span && (strings.HasSuffix(text, "/") || strings.Count(text, "/") < strings.Count(p.url.Value, "/")) {
+				text += "…" // the variable gives only the start
+			}
 			d.URL.Value = text
 		}
 	}

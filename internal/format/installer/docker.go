@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -97,8 +98,15 @@ func (e *containerEngine) other(c *model.Command) {
 		e.mention(c)
 	}
 	if !c.Program.Known() && (len(c.Args) == 0 || c.Args[0].Value != "run") { // as in `$BUILD -t NAME .`
-		e.tags(argv.Syntax{Valued: buildValued}.Parse(c.Args).Values("-t --tag"))
+		if named := (argv.Syntax{Valued: buildValued}).Parse(c.Args).Values("-t --tag"); slices.ContainsFunc(named, isImageName) {
+			e.usage.Builds = append(e.usage.Builds, usage.Build{From: c.Span.File, Tags: e.tags(named)})
+		}
 	}
+}
+
+// isImageName leaves out the bare words and numbers that -t means to other programs.
+func isImageName(word model.Word) bool {
+	return !word.Opaque() && strings.ContainsAny(word.Value, "/:")
 }
 
 // mention notes the pulled images that a command looks up by their tag, which a pull by digest would not leave behind.

@@ -52,6 +52,8 @@ func pnpmCommand(c *call) {
 	verb, line := line.Then(syntax)
 	if verb == "dlx" {
 		c.dlx("pnpm dlx", line)
+	} else if verb == "create" {
+		c.create("pnpm create", line)
 	}
 	if !argv.Set("install i add ci fetch").Has(verb) || line.Has("--lockfile-only --resolution-only") {
 		return
@@ -82,6 +84,8 @@ func yarnCommand(c *call) {
 	switch verb {
 	case "dlx":
 		c.dlx("yarn dlx", line)
+	case "create":
+		c.create("yarn create", line)
 	case "global add":
 		c.nodePackages("yarn global add", line.Operands)
 	case "workspaces focus":

@@ -40,7 +40,7 @@ func (c *call) nodeHelp(names []string) string {
 	return "add it to devDependencies and install from the lock; `npx --no-install` then runs its commands"
 }
 
-// create judges `npm create NAME`, which runs the package create-NAME.
+// create judges `npm create NAME` and its like, which run the package create-NAME.
 func (c *call) create(typed string, line argv.Line) {
 	if len(line.Operands) == 0 {
 		return

@@ -90,6 +90,20 @@ func (p *process) canFail(handler syntax.Node) bool {
 	return found
 }
 
+// onlyPrints reports whether no branch of an if does more than write to the log.
+func onlyPrints(clause *syntax.IfClause) bool {
+	toFile := func(r *syntax.Redirect) bool { return r.Op != syntax.DplOut }
+	acts := func(stmt *syntax.Stmt) bool {
+		return !argv.Set("echo printf : true").Has(program(stmt)) || slices.ContainsFunc(stmt.Redirs, toFile)
+	}
+	for ; clause != nil; clause = clause.Else {
+		if slices.ContainsFunc(clause.Then, acts) {
+			return false
+		}
+	}
+	return true
+}
+
 // literal returns a word of a command if it is plain text, or else "".
 func literal(call *syntax.CallExpr, i int) string {
 	if i >= len(call.Args) {

@@ -190,6 +190,7 @@ func (p *process) ifClause(clause *syntax.IfClause, f flow) []*model.Command {
 	test := f.tested()
 	if !p.canFail(clause) {
 		test.mask = p.noteAt(clause.Position, "the `if` takes its failure, and no branch fails")
+		test.unheeded = onlyPrints(clause)
 	}
 	paths := branches{process: p, from: p.dir}
 	for ; clause != nil; clause = clause.Else {

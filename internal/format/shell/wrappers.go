@@ -122,6 +122,11 @@ func runs(c *model.Command) []model.Word {
 		options.Valued = "-C --directory -P --project -p -e --environment --manifest-path"
 	case "conda", "mamba", "micromamba":
 		options.Valued = "-n --name -p --prefix"
+	case "corepack":
+		if len(c.Args) > 0 && argv.Set("npm npx pnpm pnpx yarn").Has(c.Args[0].Value) {
+			return c.Args
+		}
+		return nil
 	case "go":
 		verbs = "run tool"
 	default:
