@@ -201,6 +201,9 @@ func (p *pipInstall) unhashed(file *pip.File) {
 		}) {
 			install.Message = "`" + p.typed + "` reads " + name + " and not its lock, " + lock.File.Path
 			install.Help = "install " + lock.File.Path + " with --require-hashes"
+			if lock.Mandate != nil { // a policy may have one for each platform
+				install.Message = "`" + p.typed + "` reads " + name + " and not a lock of the policy"
+			}
 			break
 		}
 	}
