@@ -45,6 +45,9 @@ func (since comparison) change(earlier []*model.Package, pkg *model.Package) cha
 		}
 	}
 	if len(akin) == 0 {
+		if !slices.ContainsFunc(earlier, func(old *model.Package) bool { return old.Condition == pkg.Condition }) {
+			return withSource(earlier[0], pkg, change{}) // another platform has files of its own
+		}
 		return withSource(earlier[0], pkg, addedFile(&model.Package{}, pkg, len(earlier[0].Artifacts) > 0 && !since.rehashed))
 	}
 	mildest := change{severity: engine.Error + 1}
@@ -143,7 +146,10 @@ func lacking(a, b []model.Hash) []model.Hash {
 }
 
 func withSource(old, pkg *model.Package, c change) change {
-	was, now := sourceOf(old), sourceOf(pkg)
+	was, now, at := sourceOf(old), sourceOf(pkg), addressOf(pkg).Span
+	if was == now && len(old.Artifacts) > 0 && len(pkg.Artifacts) > 0 { // an index may keep its files elsewhere
+		was, now, at = parseAddress(old.Artifacts[0].URL).host, parseAddress(pkg.Artifacts[0].URL).host, pkg.Artifacts[0].URL.Span
+	}
 	if was == now || was == "" || now == "" || pkg.Source.Hint {
 		return c
 	}
@@ -151,7 +157,7 @@ func withSource(old, pkg *model.Package, c change) change {
 		c.what += ", and it now comes from " + now
 		return c
 	}
-	return change{engine.Warning, addressOf(pkg).Span, "it now comes from " + now + " and not " + was}
+	return change{engine.Warning, at, "it now comes from " + now + " and not " + was}
 }
 
 func addressOf(pkg *model.Package) model.Text {

@@ -20,6 +20,8 @@ var hashStable = &engine.Rule{
 	Run:     checkHashStable,
 }
 
+const acceptHelp = "restore it from the base or, once the registry confirms the change, accept it with `lockcheck baseline --base REV`"
+
 func checkHashStable(p *engine.Pass) {
 	for lock, old := range predecessors(inputs.Locks.Get(p.Snapshot), inputs.Locks.Get(p.Base)) {
 		switch {
@@ -30,9 +32,33 @@ func checkHashStable(p *engine.Pass) {
 				Message: "the lock had hashes at the base, and has none now", Help: lock.AddHashes,
 			})
 		default:
+			compareIndexes(p, lock, old)
 			compareLocks(p, lock, old)
 		}
 	}
+}
+
+// compareIndexes is for a lock that names its index once, and not in each entry.
+func compareIndexes(p *engine.Pass, lock, old *model.Lock) {
+	now := ownIndex(lock)
+	host := parseAddress(now).host
+	if host == "" || host == parseAddress(ownIndex(old)).host ||
+		slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Source.Kind == model.FromRegistry && sourceOf(pkg) != "" }) {
+		return
+	}
+	p.Report(engine.Finding{
+		Span: now.Span, Severity: engine.Warning, Subject: host, Help: acceptHelp,
+		Message: "the lock's packages now come from " + host + ", and did not at the base",
+	})
+}
+
+func ownIndex(lock *model.Lock) model.Text {
+	for _, registry := range lock.Registries {
+		if registry.Role == model.MainRegistry && registry.URL.Span.File == lock.File {
+			return registry.URL
+		}
+	}
+	return model.Text{}
 }
 
 func compareLocks(p *engine.Pass, lock, old *model.Lock) {
@@ -76,6 +102,6 @@ func reportChange(p *engine.Pass, pkg *model.Package, c change) {
 		Span: c.span.Or(pkg.Name.Span), Severity: c.severity, Subject: pkg.Name.Value,
 		Content: strings.Join(seen, " ") + sourceOf(pkg) + pkg.Source.Revision.Value,
 		Message: pkg.String() + " is the same release as at the base, but " + c.what,
-		Help:    "restore the entry from the base or, once the registry confirms the change, accept it with `lockcheck baseline --base REV`",
+		Help:    acceptHelp,
 	})
 }

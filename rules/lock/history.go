@@ -2,6 +2,7 @@ package lock
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 )
@@ -16,6 +17,9 @@ type release struct {
 
 func releaseOf(lock *model.Lock, pkg *model.Package) release {
 	r := release{cmp.Or(pkg.Ecosystem, lock.Ecosystem), pkg.Name.Value, pkg.Version.Value, pkg.Build, pkg.Source.Revision.Value}
+	for r.ecosystem == model.PyPI && strings.HasSuffix(r.version, ".0") { // 1.0.0 is another spelling of 1
+		r.version = strings.TrimSuffix(r.version, ".0")
+	}
 	if pkg.Source.Tagged {
 		r.at = ""
 	} else if r.at == "" && r.version == "" {

@@ -143,6 +143,12 @@ func (e *Entry) Package() *model.Package {
 	if e.Editable && e.URL.Value == "" { // a directory whose name could be a package's
 		pkg.Source = model.Source{Kind: model.FromPath, URL: e.Name}
 	}
+	if pkg.Source.Kind == model.FromURL {
+		file, _, _ := strings.Cut(upToFragment(e.URL.Value), "?")
+		if wheel := nameInLocation(file); wheel != "" && wheel != e.Name.Value && !strings.ContainsAny(file, "$%") {
+			pkg.Artifacts[0].URL, pkg.Artifacts[0].Mismatch = e.URL, wheel
+		}
+	}
 	if pkg.Source.Kind == model.FromRegistry {
 		version, exact := e.Specifier.Exact()
 		pkg.Version, pkg.Floating = e.Range, !exact

@@ -24,6 +24,7 @@ func Link(s *engine.Snapshot, files []*File, linked ...*model.Lock) []*model.Loc
 		}
 	}
 	for _, f := range parsed {
+		l.joinIncludes(f)
 		if manifest, ok := Parser.Get(s, manifestOf(s, f)); ok {
 			c := compilation{linker: l, file: f, lock: l.locks[f.File], drift: NewDrift(f), seen: map[*engine.File]bool{f.File: true}}
 			c.follow(manifest, role{})
@@ -50,6 +51,32 @@ type linker struct {
 	snapshot *engine.Snapshot
 	locks    map[*engine.File]*model.Lock
 	compiled map[*engine.File]*File // the lock of each manifest
+}
+
+// joinIncludes accounts for what a hashed lock itself includes. pip installs all of that together,
+// so another lock must agree with it, and any other requirement needs a hash too.
+func (l linker) joinIncludes(f *File) {
+	if !f.Hashed || len(f.Includes) == 0 {
+		return
+	}
+	lock, named := l.locks[f.File], map[string]bool{}
+	for _, entry := range f.Entries {
+		named[entry.label()] = true
+	}
+	for _, include := range f.Includes {
+		target, ok := Parser.Get(l.snapshot, f.Target(l.snapshot, include))
+		switch {
+		case !ok || target == f:
+		case l.locks[target.File] != nil:
+			lock.Layers = append(lock.Layers, model.Layer{Lower: l.locks[target.File], Span: include.Path.Span})
+		case !include.Constraint && !target.IsLock():
+			for _, entry := range target.Entries {
+				if !named[entry.label()] {
+					lock.Packages, named[entry.label()] = append(lock.Packages, entry.Package()), true
+				}
+			}
+		}
+	}
 }
 
 // A compilation follows the manifests of one lock.
