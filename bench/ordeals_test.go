@@ -80,6 +80,7 @@ func ordeals() []ordeal {
 		{"open-values", "composer.lock", `{"a": [`, "{},", "", "limit of .* values"},
 		{"values", "bun.lock", `{"a": [`, "0,", "0]}", "limit of .* values"},
 		{"values", "Cargo.lock", "a = [", "0,", "0]", "limit of .* values"},
+		{"keys", "Cargo.lock", "", "a.", "a = 1", "limit of .* values"},
 		{"outputs", "a.ipynb", `{"nbformat": 4, "cells": [{"outputs": [`, "0,", "", "invalid JSON|limit of .* values"},
 	} {
 		small := 10_000

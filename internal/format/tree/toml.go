@@ -22,7 +22,7 @@ const (
 // TOML reads a TOML document. A table with a header is placed at the header's last key.
 func TOML(r *engine.Reading) (*Node, error) {
 	r.Comments("#")
-	if err := roomAhead(r, r.Text, ",", "[", "{"); err != nil {
+	if err := tomlRoom(r); err != nil {
 		return nil, err
 	}
 	t := tomlReader{builder: builder{Reading: r}}
@@ -39,6 +39,18 @@ func TOML(r *engine.Reading) (*Node, error) {
 		return nil, t.explain(err)
 	}
 	return root, nil
+}
+
+// tomlRoom counts the parts of dotted keys line by line, since the URLs of a large lock have millions of dots.
+func tomlRoom(r *engine.Reading) error {
+	if len(r.Text) > maxAhead {
+		for line := range strings.Lines(r.Text) {
+			if err := roomAhead(r, line, "."); err != nil {
+				return err
+			}
+		}
+	}
+	return roomAhead(r, r.Text, ",", "[", "{")
 }
 
 type tomlReader struct {
