@@ -1,4 +1,6 @@
-package main
+//go:build integration
+
+package integration_test
 
 import (
 	"bytes"
@@ -14,20 +16,16 @@ import (
 // TestRunsGiveTheSameBytes lints all fixtures as one tree, with every reporter, a hundred times.
 func TestRunsGiveTheSameBytes(t *testing.T) {
 	tree, out := t.TempDir(), t.TempDir()
-	if err := os.CopyFS(tree, os.DirFS(filepath.Join("..", "..", "fixtures"))); err != nil {
+	if err := os.CopyFS(tree, os.DirFS(filepath.Join(module, "fixtures"))); err != nil {
 		t.Fatal(err)
 	}
 	args := []string{"--root", tree, "--preset", "strict", "--verbose", "--exit-zero"}
 	for _, format := range reporters.Formats() {
 		args = append(args, "--format", format.Name+":"+filepath.Join(out, format.Name))
 	}
-	runs := 100
-	if testing.Short() {
-		runs = 10
-	}
 	first := map[string][]byte{}
-	for run := range runs {
-		cmd := exec.CommandContext(t.Context(), "lockcheck", args...)
+	for run := range 100 {
+		cmd := exec.CommandContext(t.Context(), lockcheck, args...)
 		cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", 1+run%8))
 		if said, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, said)
