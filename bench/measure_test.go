@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -64,6 +65,9 @@ func (c *contender) medianMS() float64 {
 // race runs each contender once to fill the caches, and then in turns, so that a change in the
 // machine's load meets them all alike.
 func race(b *testing.B, contenders ...*contender) {
+	// On Linux a child's peak memory starts from its parent's, so ours is made small first.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
 	for _, c := range contenders {
 		c.run(b)
 		c.times = nil
