@@ -2,9 +2,13 @@ package inputs
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/download"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
@@ -51,5 +55,38 @@ func manifestAddresses(manifest *model.Manifest, visit func(model.Text)) {
 	}
 	for _, requirement := range manifest.Requirements {
 		visit(requirement.Wanted)
+	}
+}
+
+// commandAddresses visits, as they are written, the URLs that commands fetch from.
+func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
+	seen := map[engine.Span]bool{}
+	word := func(w model.Word) {
+		if !strings.Contains(w.Value, "://") || download.Nearby(w.Value) {
+			return
+		}
+		for _, at := range []engine.Span{w.Span, w.Origin} {
+			if at.File != nil && !seen[at] {
+				seen[at] = true
+				visit(model.Text{Value: at.Text(), Span: at})
+			}
+		}
+	}
+	for _, job := range Commands.Get(s) {
+		for _, c := range job.Commands {
+			if c.Name == "ADD" || !download.Fetches(c.Name) && !installer.Installs(c.Name) || len(c.Args) > 0 && c.Args[0].Value == "run" {
+				continue
+			}
+			for _, arg := range c.Args {
+				word(arg)
+			}
+			for name, value := range c.Env {
+				if slices.ContainsFunc([]string{"INDEX", "REGISTRY", "registry", "FIND_LINKS", "GOPROXY"}, func(part string) bool {
+					return strings.Contains(name, part)
+				}) {
+					word(value)
+				}
+			}
+		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/claims"
+	"github.com/lockcheck/lockcheck/internal/format/notebook"
 )
 
 // LoadAll loads every kind of input, so that each recognised file has been read.
@@ -12,8 +14,8 @@ func LoadAll(s *engine.Snapshot) {
 	group.Go(func() { Locks.Get(s) })
 	group.Go(func() { Manifests.Get(s) })
 	group.Go(func() { References.Get(s) })
-	group.Go(func() { Notebooks.Get(s) })
-	group.Go(func() { Checksums.Get(s) })
+	group.Go(func() { notebook.Active.Get(s) })
+	group.Go(func() { claims.All.Get(s) })
 	group.Go(func() { Installs.Get(s) })
 	group.Go(func() { Downloads.Get(s) })
 	group.Wait()

@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -14,7 +13,7 @@ import (
 // Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab
 // pipelines, Dockerfiles and dev containers, and then of each script and Makefile by itself.
 var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*model.Job {
-	return jobs.All(s, Dockerfiles.Get(s))
+	return jobs.All(s, declaredDockerfiles.Get(s))
 }}
 
 // echoes loads the commands that are judged where another job reaches the same text.
@@ -90,37 +89,4 @@ func worst[T any](runs []T, describe func(T) (c *model.Command, subject string, 
 		}
 	}
 	return kept
-}
-
-// commandAddresses visits, as they are written, the URLs that commands fetch from.
-func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
-	seen := map[engine.Span]bool{}
-	word := func(w model.Word) {
-		if !strings.Contains(w.Value, "://") || download.Nearby(w.Value) {
-			return
-		}
-		for _, at := range []engine.Span{w.Span, w.Origin} {
-			if at.File != nil && !seen[at] {
-				seen[at] = true
-				visit(model.Text{Value: at.Text(), Span: at})
-			}
-		}
-	}
-	for _, job := range Commands.Get(s) {
-		for _, c := range job.Commands {
-			if c.Name == "ADD" || !download.Fetches(c.Name) && !installer.Installs(c.Name) || len(c.Args) > 0 && c.Args[0].Value == "run" {
-				continue
-			}
-			for _, arg := range c.Args {
-				word(arg)
-			}
-			for name, value := range c.Env {
-				if slices.ContainsFunc([]string{"INDEX", "REGISTRY", "registry", "FIND_LINKS", "GOPROXY"}, func(part string) bool {
-					return strings.Contains(name, part)
-				}) {
-					word(value)
-				}
-			}
-		}
-	}
 }

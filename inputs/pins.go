@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -55,14 +54,4 @@ var agreed = &engine.Loader[map[Version]*model.Reference]{Load: func(s *engine.S
 // PinnedElsewhere returns a reference that pins what ref leaves open, or nil if none does or they disagree.
 func PinnedElsewhere(s *engine.Snapshot, ref *model.Reference) *model.Reference {
 	return agreed.Get(s)[VersionOf(ref)]
-}
-
-// ReferencesIncomplete reports whether the repository may use an image that [References] does not
-// name, since a reference is unresolved or a file is unreadable.
-func ReferencesIncomplete(s *engine.Snapshot) bool {
-	if slices.ContainsFunc(References.Get(s), func(ref *model.Reference) bool { return ref.Kind == model.Image && ref.Source == "" }) {
-		return true
-	}
-	LoadAll(s) // so that the problems are the same whichever rules have run
-	return len(s.Problems()) > 0
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/installer"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 )
 
@@ -16,18 +17,18 @@ import (
 var requirementsFiles = &engine.Loader[[]*pip.File]{Load: func(s *engine.Snapshot) []*pip.File {
 	files := s.Find(func(name string) bool { return pip.Named(name) && lockFormatOf(name) == nil })
 	iter.ForEach(files, func(f **engine.File) { pip.Parser.Get(s, *f) }) // in parallel, as Reach goes one by one
-	return pip.Reach(s, slices.Concat(files, Family.Get(s).Files(), installer.Requirements(s, Commands.Get(s)))...)
+	return pip.Reach(s, slices.Concat(files, lockpolicy.LoadFamily.Get(s).Files(), installer.Requirements(s, Commands.Get(s)))...)
 }}
 
 func pipLocks(s *engine.Snapshot) []*model.Lock {
-	family := Family.Get(s)
+	family := lockpolicy.LoadFamily.Get(s)
 	others := slices.DeleteFunc(slices.Clone(requirementsFiles.Get(s)), func(f *pip.File) bool { return family.Names(f.Path()) })
 	return append(pip.Link(s, others, family.Linked()...), family.Linked()...)
 }
 
 func pipManifests(s *engine.Snapshot) []*model.Manifest {
 	var manifests []*model.Manifest
-	family := Family.Get(s)
+	family := lockpolicy.LoadFamily.Get(s)
 	for _, f := range requirementsFiles.Get(s) {
 		named := family.Names(f.Path())
 		if named && family.Output(f.Path()) != nil || !named && f.IsLock() {

@@ -15,8 +15,8 @@ var (
 	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// GitHub writes a workflow command for each finding, which GitHub Actions shows as an annotation.
-func GitHub(w io.Writer, r *Report) error {
+// writeGitHub writes a workflow command for each finding, which GitHub Actions shows as an annotation.
+func writeGitHub(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
 	for _, f := range r.Findings {
 		start, end := region(f.Span)

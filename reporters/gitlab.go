@@ -21,8 +21,8 @@ type gitlabIssue struct {
 
 var gitlabLevels = [...]string{engine.Unknown: "info", engine.Warning: "minor", engine.Error: "major"}
 
-// GitLab writes a Code Quality report.
-func GitLab(w io.Writer, r *Report) error {
+// writeGitLab writes a Code Quality report.
+func writeGitLab(w io.Writer, r *Report) error {
 	issues := make([]gitlabIssue, len(r.Findings))
 	for i, f := range r.Findings {
 		issues[i] = gitlabIssue{

@@ -49,8 +49,8 @@ type (
 	}
 )
 
-// JSON writes every finding and the summary, with paths relative to the root.
-func JSON(w io.Writer, r *Report) error {
+// writeJSONReport writes every finding and the summary, with paths relative to the root.
+func writeJSONReport(w io.Writer, r *Report) error {
 	report := jsonReport{
 		Version:  1,
 		Findings: make([]jsonFinding, 0, len(r.Findings)),

@@ -8,8 +8,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// Line writes one line for each finding, as editors and compilers do.
-func Line(w io.Writer, r *Report) error {
+// writeLine writes one line for each finding, as editors and compilers do.
+func writeLine(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
 	for _, f := range r.Findings {
 		fmt.Fprintf(out, "%s: %s: %s [%s %s]\n", r.place(f.Span), f.Severity, Plain(f.Message), f.Rule.Code, f.Rule.Name)

@@ -31,7 +31,19 @@ type Format struct {
 
 // Formats returns every output format, the default first.
 func Formats() []Format {
-	return []Format{{"text", Text}, {"line", Line}, {"json", JSON}, {"sarif", SARIF}, {"github", GitHub}, {"gitlab", GitLab}}
+	return []Format{
+		{"text", writeText}, {"line", writeLine}, {"json", writeJSONReport}, {"sarif", writeSARIF}, {"github", writeGitHub}, {"gitlab", writeGitLab},
+	}
+}
+
+// Named returns the output format with a name, and whether there is one.
+func Named(name string) (Format, bool) {
+	for _, format := range Formats() {
+		if format.Name == name {
+			return format, true
+		}
+	}
+	return Format{}, false
 }
 
 // pathFrom returns a path of the snapshot relative to a directory, with forward slashes.

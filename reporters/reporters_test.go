@@ -94,7 +94,8 @@ func TestSARIFKeepsTheGravestWithinGitHubsLimit(t *testing.T) {
 	var log struct {
 		Runs []struct{ Results []struct{ Level string } }
 	}
-	out := write(t, reporters.Format{Write: reporters.SARIF}, report(findings...))
+	sarif, _ := reporters.Named("sarif")
+	out := write(t, sarif, report(findings...))
 	if err := json.Unmarshal([]byte(out), &log); err != nil {
 		t.Fatal(err)
 	}

@@ -19,8 +19,8 @@ const (
 	maxSARIFLocations = 100
 )
 
-// SARIF writes a SARIF 2.1.0 log of one run, with paths relative to the git top level.
-func SARIF(w io.Writer, r *Report) error {
+// writeSARIF writes a SARIF 2.1.0 log of one run, with paths relative to the git top level.
+func writeSARIF(w io.Writer, r *Report) error {
 	run := sarifRun{
 		Tool:        sarifTool{sarifDriver{Name: "lockcheck", Version: r.Version, InformationURI: "https://github.com/lockcheck/lockcheck"}},
 		Invocations: []sarifInvocation{{Successful: r.Err == nil}},

@@ -23,8 +23,8 @@ const (
 // An entry is the findings that share a severity, rule and subject.
 type entry []engine.Finding
 
-// Text writes findings for people: the place, the source line, the cause and a next step.
-func Text(w io.Writer, r *Report) error {
+// writeText writes findings for people: the place, the source line, the cause and a next step.
+func writeText(w io.Writer, r *Report) error {
 	t := textWriter{Writer: bufio.NewWriter(w), excerpter: &excerpter{}, report: r}
 	entries := fold(r)
 	roomy := r.Verbose || len(entries) <= roomyEntries

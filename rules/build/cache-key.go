@@ -24,7 +24,7 @@ var cacheKey = &engine.Rule{
 }
 
 func checkCacheKey(p *engine.Pass) {
-	policy := inputs.Policy.Get(p.Snapshot)
+	policy := lockpolicy.Load.Get(p.Snapshot)
 	for job, installs := range runsByJob(p.Snapshot) {
 		for i, cache := range job.Caches {
 			alike := func(other model.Cache) bool { return other.Ecosystem == cache.Ecosystem }

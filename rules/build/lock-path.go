@@ -25,7 +25,7 @@ var lockPath = &engine.Rule{
 }
 
 func checkLockPath(p *engine.Pass) {
-	policy := inputs.Policy.Get(p.Snapshot)
+	policy := lockpolicy.Load.Get(p.Snapshot)
 	for _, install := range inputs.Installs.Get(p.Snapshot) {
 		inventoried := policy.Sound() && policy.Output(install.Subject) != nil && p.Running("lock-inventory")
 		if install.Verdict == model.LockMissing && !inventoried {
@@ -88,7 +88,7 @@ func checkPlatform(p *engine.Pass, policy *lockpolicy.Policy, install *model.Ins
 
 // checkMentions reports Markdown that names a file where the policy keeps its locks, and of their kind, that is none of them.
 func checkMentions(p *engine.Pass, policy *lockpolicy.Policy) {
-	for _, mention := range inputs.MentionedPaths.Get(p.Snapshot) {
+	for _, mention := range mentionedPaths.Get(p.Snapshot) {
 		name := strings.TrimLeft(mention.Value, "./*_")
 		amongLocks := func(lock *lockpolicy.Lock) bool {
 			fixed, _, _ := strings.Cut(lock.Output, "{")

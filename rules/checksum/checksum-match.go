@@ -4,8 +4,8 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/internal/format/claims"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
@@ -21,7 +21,7 @@ var checksumMatch = &engine.Rule{
 }
 
 func checkChecksumMatch(p *engine.Pass) {
-	for _, claim := range inputs.Checksums.Get(p.Snapshot) {
+	for _, claim := range claims.All.Get(p.Snapshot) {
 		for _, finding := range claim.Mismatches(p.Snapshot) {
 			if claim.File.Path != vaibify.ManifestPath || !forbidden(p, finding.Subject) {
 				p.Report(finding)

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/claims"
 )
 
 //go:embed checksum-path.md
@@ -16,7 +16,7 @@ var checksumPath = &engine.Rule{
 	Doc:      checksumPathDoc,
 	Settings: settings,
 	Run: func(p *engine.Pass) {
-		for _, claim := range inputs.Checksums.Get(p.Snapshot) {
+		for _, claim := range claims.All.Get(p.Snapshot) {
 			for _, finding := range claim.BadPaths(p.Snapshot) {
 				p.Report(finding)
 			}

@@ -3,12 +3,12 @@ package checksum
 
 import (
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/claims"
 )
 
 const category = "checksum"
 
-var settings = []*engine.Setting{inputs.ChecksumFiles}
+var settings = []*engine.Setting{claims.Setting}
 
 // Rules returns the rules of the category, by code.
 func Rules() []*engine.Rule {

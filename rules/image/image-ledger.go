@@ -96,7 +96,7 @@ func reportUnused(p *engine.Pass, ledger *imageledger.Ledger, references []*mode
 		return
 	}
 	verdict, doubt := engine.Error, ""
-	if inputs.ReferencesIncomplete(p.Snapshot) {
+	if incomplete(p.Snapshot, references) {
 		verdict, doubt = engine.Unknown, ", unless by a file or a variable that could not be read"
 	}
 	for _, entry := range unused {
@@ -105,4 +105,14 @@ func reportUnused(p *engine.Pass, ledger *imageledger.Ledger, references []*mode
 			Message: entry.Reference.Value + " is in the image ledger but is not used" + doubt, Help: "delete the entry",
 		})
 	}
+}
+
+// incomplete reports whether the repository may use an image that its references do not name, since
+// one is unresolved or a file is unreadable.
+func incomplete(s *engine.Snapshot, references []*model.Reference) bool {
+	if slices.ContainsFunc(references, func(ref *model.Reference) bool { return ref.Kind == model.Image && ref.Source == "" }) {
+		return true
+	}
+	inputs.LoadAll(s) // so that the problems are the same whichever rules have run
+	return len(s.Problems()) > 0
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -24,7 +23,7 @@ func checkAnnotationConsistent(p *engine.Pass) {
 	// A publish is one signed transaction, so it has one version in every lock.
 	type release struct{ label, publish string }
 	everywhere := map[release]ion.Dep{}
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		checkAnchors(p, lock)
 		here := map[string]ion.Dep{}
 		for _, dep := range lock.Deps {

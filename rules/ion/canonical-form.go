@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
 //go:embed canonical-form.md
@@ -23,7 +23,7 @@ var canonicalForm = &engine.Rule{
 }
 
 func checkCanonicalForm(p *engine.Pass) {
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		if lock.Invalid() != nil {
 			continue
 		}

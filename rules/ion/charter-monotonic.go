@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -24,7 +23,7 @@ var charterMonotonic = &engine.Rule{
 }
 
 func checkCharterMonotonic(p *engine.Pass) {
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		file := p.Base.File(lock.File.Path)
 		for _, name := range ion.LockNames {
 			file = cmp.Or(file, p.Base.Beside(lock.File, name))

@@ -28,7 +28,7 @@ var fetchAdopted = &engine.Rule{
 }
 
 func checkFetchAdopted(p *engine.Pass) {
-	locks := inputs.IonLocks.Get(p.Snapshot)
+	locks := ion.Locks.Get(p.Snapshot)
 	atoms := map[string]bool{}
 	for _, lock := range locks {
 		atoms[lock.File.Dir()] = true

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -30,7 +29,7 @@ type payload struct{ url, algorithm string }
 
 func checkFetchMatches(p *engine.Pass) {
 	fetches := map[payload][]ion.Fetch{}
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		for _, fetch := range lock.Fetches {
 			if hash := fetch.Hash(); hash.Fault == "" && fetch.URL.Value != "" && p.Snapshot.Covers(lock.File.Path) {
 				key := payload{fetch.URL.Value, hash.Algorithm}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -25,7 +24,7 @@ const workspace = "::"
 
 func checkMirrorForm(p *engine.Pass) {
 	const help = `give a URL with its scheme, or "::" for a set in this repository`
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		for _, set := range lock.Sets {
 			if len(set.Mirrors) == 0 && set.MirrorsKey.File != nil {
 				p.Report(engine.Finding{

@@ -7,7 +7,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -23,7 +22,7 @@ var requiresAcyclic = &engine.Rule{
 }
 
 func checkRequiresAcyclic(p *engine.Pass) {
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		for _, c := range cycles(lock.Deps) {
 			p.Report(engine.Finding{
 				Span: c.closing.Span, Subject: slices.Min(c.members),

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
 //go:embed schema-keys.md
@@ -22,7 +22,7 @@ var schemaKeys = &engine.Rule{
 }
 
 func checkSchemaKeys(p *engine.Pass) {
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		for _, fault := range lock.Faults {
 			finding := engine.Finding{Span: fault.Span, Subject: fault.Subject, Message: fault.Message, Help: fault.Help}
 			if fault.Soft {

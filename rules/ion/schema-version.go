@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
 //go:embed schema-version.md
@@ -15,7 +15,7 @@ var schemaVersion = &engine.Rule{
 	Aliases: []string{"lock-schema-version"},
 	Summary: "An ion lock has schema 2.",
 	Doc:     schemaVersionDoc,
-	Run:     func(p *engine.Pass) { inputs.IonLocks.Get(p.Snapshot) },
+	Run:     func(p *engine.Pass) { ion.Locks.Get(p.Snapshot) },
 	Review:  reportSchemaVersion,
 }
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
 //go:embed set-referenced.md
@@ -20,7 +20,7 @@ var setReferenced = &engine.Rule{
 }
 
 func checkSetReferenced(p *engine.Pass) {
-	for _, lock := range inputs.IonLocks.Get(p.Snapshot) {
+	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		declared, used := map[string]bool{}, map[string]bool{}
 		for _, set := range lock.Sets {
 			declared[set.Alias.Value] = true

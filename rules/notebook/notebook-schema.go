@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/notebook"
 )
 
@@ -22,7 +21,7 @@ var notebookSchema = &engine.Rule{
 }
 
 func checkNotebookSchema(p *engine.Pass) {
-	for _, nb := range inputs.Notebooks.Get(p.Snapshot) {
+	for _, nb := range notebook.Active.Get(p.Snapshot) {
 		for _, fault := range slices.Concat(nb.Faults, nb.Unhashable()) {
 			p.Report(engine.Finding{
 				Span: fault.Span, Subject: fault.Subject, Message: fault.Message,

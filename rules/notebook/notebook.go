@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/notebook"
 )
 
@@ -28,7 +27,7 @@ func Rules() []*engine.Rule {
 // cells yields the cells of active notebooks that are in a state.
 func cells(p *engine.Pass, state notebook.State) iter.Seq2[*notebook.Notebook, *notebook.Cell] {
 	return func(yield func(*notebook.Notebook, *notebook.Cell) bool) {
-		for _, nb := range inputs.Notebooks.Get(p.Snapshot) {
+		for _, nb := range notebook.Active.Get(p.Snapshot) {
 			for i := range nb.Cells {
 				if cell := &nb.Cells[i]; cell.State() == state && !yield(nb, cell) {
 					return

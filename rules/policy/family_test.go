@@ -13,6 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/ruletest"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/lock"
 	"github.com/lockcheck/lockcheck/rules/policy"
@@ -100,7 +101,7 @@ func TestOneCauseHasOneRule(t *testing.T) {
 
 func TestAnyAbsentFileIsForTheInventoryAlone(t *testing.T) {
 	sound := family(t)
-	for _, path := range inputs.Family.Get(sound.Snapshot()).Paths() {
+	for _, path := range lockpolicy.LoadFamily.Get(sound.Snapshot()).Paths() {
 		files := maps.Clone(sound)
 		delete(files, path)
 		if !inputs.UnderPolicy(files.Snapshot()) {

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -20,7 +19,7 @@ var policyValid = &engine.Rule{
 }
 
 func checkPolicyValid(p *engine.Pass) {
-	policy := inputs.Policy.Get(p.Snapshot)
+	policy := lockpolicy.Load.Get(p.Snapshot)
 	if policy == nil {
 		return
 	}

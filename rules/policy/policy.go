@@ -3,7 +3,6 @@ package policy
 
 import (
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -33,7 +32,7 @@ const writeHelp = "run `" + lockpolicy.WriteCommand + "`"
 func withFamily(check func(*engine.Pass, *lockpolicy.Family)) func(*engine.Pass) {
 	return func(p *engine.Pass) {
 		requireSound(p)
-		if family := inputs.Family.Get(p.Snapshot); family != nil {
+		if family := lockpolicy.LoadFamily.Get(p.Snapshot); family != nil {
 			check(p, family)
 		}
 	}
@@ -42,7 +41,7 @@ func withFamily(check func(*engine.Pass, *lockpolicy.Family)) func(*engine.Pass)
 // requireSound keeps a faulty policy from passing in silence. Where policy-valid is off, it counts
 // as a file that cannot be read.
 func requireSound(p *engine.Pass) {
-	if policy := inputs.Policy.Get(p.Snapshot); policy != nil && len(policy.Faults) > 0 && !p.Running("policy-valid") {
+	if policy := lockpolicy.Load.Get(p.Snapshot); policy != nil && len(policy.Faults) > 0 && !p.Running("policy-valid") {
 		fault := policy.Faults[0]
 		p.Snapshot.Reject(&engine.Problem{Span: fault.Span, Message: fault.Message, Help: fault.Help})
 	}

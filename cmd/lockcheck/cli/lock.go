@@ -60,11 +60,8 @@ func (a *app) withFamily(cmd *cobra.Command, body func(lockRun) error) *cobra.Co
 			Result: rejection.Result, Version: version(), Root: w.Root, WorkDir: workDir(), Top: w.Top(),
 			FailOn: engine.Unknown, Color: a.colored(cmd.OutOrStdout()),
 		}
-		write := reporters.Text
-		if format.value == "json" {
-			write = reporters.JSON
-		}
-		if err := write(cmd.OutOrStdout(), report); err != nil {
+		reporter, _ := reporters.Named(format.value) // the flag takes no other name
+		if err := reporter.Write(cmd.OutOrStdout(), report); err != nil {
 			return err
 		}
 		return fail(cmd, fmt.Errorf("%w, so `%s` stopped and changed nothing", rejection, cmd.CommandPath()))

@@ -46,7 +46,8 @@ func parseOutputs(flags []string) ([]output, error) {
 		if slices.ContainsFunc(outputs, func(o output) bool { return sameOutput(o.file, file) }) {
 			return nil, fmt.Errorf("two formats would go to %s; give each its own file, as NAME:FILE", cmp.Or(file, "standard output"))
 		}
-		outputs = append(outputs, output{reporters.Formats()[slices.Index(formatNames(), name)], file})
+		format, _ := reporters.Named(name) // Choose has vouched for it
+		outputs = append(outputs, output{format, file})
 	}
 	return outputs, nil
 }

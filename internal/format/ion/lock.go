@@ -8,13 +8,16 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // LockNames are the names that a lock can have, the usual one first.
 var LockNames = []string{"atom.lock", "ion.lock"}
 
-// Named reports whether a path is that of a lock.
-func Named(name string) bool { return slices.Contains(LockNames, path.Base(name)) }
+// Locks loads every lock of schema 2, sorted by path, with what only this format has.
+var Locks = &engine.Loader[[]*Lock]{Load: func(s *engine.Snapshot) []*Lock {
+	return format.ParseEach(s, Parser, s.Find(func(name string) bool { return slices.Contains(LockNames, path.Base(name)) }))
+}}
 
 // fetchPrefix starts an edge to a fetch entry.
 const fetchPrefix = "fetch."

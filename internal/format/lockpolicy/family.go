@@ -56,8 +56,11 @@ type Absence struct {
 	Generated bool
 }
 
-// Gather reads the files that a policy names. It returns nil unless the policy is sound.
-func Gather(s *engine.Snapshot, p *Policy) *Family {
+// LoadFamily loads the files that the policy names. It is nil unless there is a sound policy.
+var LoadFamily = &engine.Loader[*Family]{Load: gather}
+
+func gather(s *engine.Snapshot) *Family {
+	p := Load.Get(s)
 	if !p.Sound() {
 		return nil
 	}

@@ -27,8 +27,11 @@ const (
 	outputLimit = 1000
 )
 
-// Load returns the policy of a snapshot, or nil if it has none. See [Policy.Sound].
-func Load(s *engine.Snapshot) *Policy {
+// Load loads the policy. It is nil if the repository has none. A policy with faults is not nil, but
+// holds nothing: ask [Policy.Sound] before concluding that it lacks something.
+var Load = &engine.Loader[*Policy]{Load: load}
+
+func load(s *engine.Snapshot) *Policy {
 	setting := Setting.Get(s)
 	file := s.File(setting.Word)
 	if file == nil && setting.Set() {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 var (
@@ -27,6 +28,16 @@ var (
 
 // Settings are those that select notebooks.
 var Settings = []*engine.Setting{include, exclude}
+
+// Active loads the notebooks that are checked, sorted by path: those that the settings select or,
+// with no setting, those that carry a source hash.
+var Active = &engine.Loader[[]*Notebook]{Load: func(s *engine.Snapshot) []*Notebook {
+	files := Selected(s)
+	if !Gated(s) {
+		files = Marked(files)
+	}
+	return format.ParseEach(s, Parser, files)
+}}
 
 // Gated reports whether the configuration says which notebooks are active. If it does not, a
 // notebook leaves the checks when its markers are deleted.

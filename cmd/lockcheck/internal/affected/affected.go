@@ -28,7 +28,7 @@ func Compare(base, head *engine.Snapshot) Verdict {
 	if reason := c.firstChange(func(*engine.Snapshot) []string { return []string{config.Name} }); reason != "" {
 		return Doubt(reason)
 	}
-	if policy := inputs.Policy.Get(head); policy != nil && !policy.Sound() {
+	if policy := lockpolicy.Load.Get(head); policy != nil && !policy.Sound() {
 		return Doubt("the lock policy has faults")
 	}
 	verdict := Verdict{Locks: c.firstChange(lockFiles), Images: c.firstChange(imageFiles)}
@@ -64,7 +64,7 @@ func same(a, b *engine.File) bool {
 // lockFiles returns the policy, what it names and watches, and the files that install or check its locks.
 func lockFiles(s *engine.Snapshot) []string {
 	paths := []string{lockpolicy.Setting.Get(s).Word}
-	family := inputs.Family.Get(s)
+	family := lockpolicy.LoadFamily.Get(s)
 	if family == nil {
 		return paths
 	}

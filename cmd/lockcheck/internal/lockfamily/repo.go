@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/lock"
@@ -28,7 +27,7 @@ type Repo struct {
 func Open(ctx context.Context, configured *engine.Snapshot, options engine.Options) (*Repo, error) {
 	options.Scope.Exclude = nil
 	s := configured.Under(options)
-	r := &Repo{Family: inputs.Family.Get(s), Snapshot: s, covers: configured.Covers}
+	r := &Repo{Family: lockpolicy.LoadFamily.Get(s), Snapshot: s, covers: configured.Covers}
 	if r.Family != nil {
 		return r, nil
 	}
@@ -46,7 +45,7 @@ func Open(ctx context.Context, configured *engine.Snapshot, options engine.Optio
 // With returns the repository as it would be with other content in some of its locks.
 func (r *Repo) With(locks engine.Overlay) *Repo {
 	s := r.Snapshot.With(locks)
-	return &Repo{Family: inputs.Family.Get(s), Snapshot: s, covers: r.covers}
+	return &Repo{Family: lockpolicy.LoadFamily.Get(s), Snapshot: s, covers: r.covers}
 }
 
 // A Rejection holds the findings that keep a command from going on.

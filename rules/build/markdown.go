@@ -1,4 +1,4 @@
-package inputs
+package build
 
 import (
 	"path"
@@ -9,9 +9,9 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
-// MentionedPaths loads each word of the repository's Markdown that has a slash in it. Change logs
+// mentionedPaths loads each word of the repository's Markdown that has a slash in it. Change logs
 // are left out, since they speak of the past.
-var MentionedPaths = &engine.Loader[[]model.Text]{Load: func(s *engine.Snapshot) []model.Text {
+var mentionedPaths = &engine.Loader[[]model.Text]{Load: func(s *engine.Snapshot) []model.Text {
 	var paths []model.Text
 	for _, file := range s.Find(isCurrentMarkdown) {
 		found, _ := pathWords.Get(s, file)

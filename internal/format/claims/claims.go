@@ -1,4 +1,6 @@
-package inputs
+// Package claims gathers the checksum lists that speak of the repository's own files, an
+// envelope's manifest among them.
+package claims
 
 import (
 	"github.com/lockcheck/lockcheck/engine"
@@ -6,16 +8,16 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
-// ChecksumFiles names checksum lists besides those that are known by their names.
-var ChecksumFiles = &engine.Setting{
+// Setting names checksum lists besides those that are known by their names.
+var Setting = &engine.Setting{
 	Owner: "checksum", Key: "files", Kind: engine.GlobsSetting,
 	Doc: "Globs for checksum lists, of any name, all of whose files must be in the tree.",
 }
 
-// Checksums loads every checksum list that speaks of the repository's own files. It hashes nothing.
-var Checksums = &engine.Loader[[]checksum.Claim]{Load: loadChecksums}
+// All loads every such list. It hashes nothing.
+var All = &engine.Loader[[]checksum.Claim]{Load: load}
 
-func loadChecksums(s *engine.Snapshot) []checksum.Claim {
+func load(s *engine.Snapshot) []checksum.Claim {
 	var claims []checksum.Claim
 	envelope := vaibify.Load.Get(s)
 	if envelope != nil && envelope.Manifest != nil {
@@ -23,7 +25,7 @@ func loadChecksums(s *engine.Snapshot) []checksum.Claim {
 	}
 	files := s.Find(checksum.Named)
 	named := map[*engine.File]bool{}
-	if globs := ChecksumFiles.Get(s).List; len(globs) > 0 {
+	if globs := Setting.Get(s).List; len(globs) > 0 {
 		for _, name := range s.Paths() { // the user named them, so wherever they lie
 			if engine.MatchAny(globs, name) && s.File(name) != nil {
 				named[s.File(name)], files = true, append(files, s.File(name))

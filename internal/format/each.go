@@ -1,4 +1,4 @@
-package inputs
+package format
 
 import (
 	"slices"
@@ -8,8 +8,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// parseEach parses files in parallel, and returns those that can be read, in their order.
-func parseEach[T any](s *engine.Snapshot, parser *engine.Parser[*T], files []*engine.File) []*T {
+// ParseEach parses files in parallel, and returns those that can be read, in their order.
+func ParseEach[T any](s *engine.Snapshot, parser *engine.Parser[*T], files []*engine.File) []*T {
 	parsed := iter.Map(files, func(f **engine.File) *T {
 		value, _ := parser.Get(s, *f) // the engine reports a file that cannot be read
 		return value

@@ -1,0 +1,97 @@
+package inputs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/bake"
+	"github.com/lockcheck/lockcheck/internal/format/cloudbuild"
+	"github.com/lockcheck/lockcheck/internal/format/compose"
+	"github.com/lockcheck/lockcheck/internal/format/devcontainer"
+	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/format/gitlab"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
+	"github.com/lockcheck/lockcheck/internal/format/kubernetes"
+	"github.com/lockcheck/lockcheck/internal/format/precommit"
+	"github.com/lockcheck/lockcheck/internal/format/usage"
+	"github.com/lockcheck/lockcheck/internal/format/workflow"
+)
+
+// usageFormats has every kind of file that declares what it uses, but for Dockerfiles, whose
+// images depend on how the others build them.
+var usageFormats = []func(*engine.Snapshot) usage.Usage{
+	workflow.Usage,
+	gitlab.Usage,
+	cloudbuild.Usage,
+	bake.Usage,
+	precommit.Usage,
+	devcontainer.Usage,
+	func(s *engine.Snapshot) usage.Usage { return kubernetes.Usage(s, otherYAML.Get(s)) },
+	func(s *engine.Snapshot) usage.Usage {
+		return compose.Usage(s, otherYAML.Get(s), devcontainer.ComposeFiles(s))
+	},
+}
+
+// otherYAML lists the files that only their content can tell apart.
+var otherYAML = &engine.Loader[[]*engine.File]{Load: func(s *engine.Snapshot) []*engine.File {
+	return s.FindBuilt(func(name string) bool {
+		return format.IsYAML(name) && !workflow.Named(name) && !strings.HasSuffix(name, "-lock.yaml") && !strings.HasSuffix(name, "-lock.yml")
+	})
+}}
+
+var declared = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
+	var all usage.Usage
+	mapper := iter.Mapper[func(*engine.Snapshot) usage.Usage, usage.Usage]{MaxGoroutines: len(usageFormats)}
+	for _, u := range mapper.Map(usageFormats, func(read *func(*engine.Snapshot) usage.Usage) usage.Usage { return (*read)(s) }) {
+		all.Add(u)
+	}
+	return all
+}}
+
+// declaredDockerfiles loads each Dockerfile that is named as one, or that a file other than a script builds.
+var declaredDockerfiles = &engine.Loader[[]*dockerfile.File]{Load: func(s *engine.Snapshot) []*dockerfile.File {
+	return dockerfiles(s, declared.Get(s).Builds)
+}}
+
+// dockerfiles returns those that are named as such, and those that builds name.
+func dockerfiles(s *engine.Snapshot, builds []usage.Build) []*dockerfile.File {
+	files := s.FindBuilt(dockerfile.Named)
+	for _, build := range builds {
+		if build.Dockerfile != nil && !build.Incidental {
+			files = append(files, behindLink(s, build.Dockerfile))
+		}
+	}
+	slices.SortFunc(files, func(a, b *engine.File) int { return cmp.Compare(a.Path, b.Path) })
+	return format.ParseEach(s, dockerfile.Parser, slices.Compact(files))
+}
+
+// behindLink keeps a file that is reached under two names from being judged twice.
+func behindLink(s *engine.Snapshot, f *engine.File) *engine.File {
+	if f != nil && f.Target() != "" && dockerfile.Named(f.Target()) {
+		return cmp.Or(s.File(f.Target()), f)
+	}
+	return f
+}
+
+// used is all that the repository uses and builds.
+var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
+	var all usage.Usage
+	all.Add(declared.Get(s))
+	all.Add(installer.Images(s, Commands.Get(s), echoes.Get(s)))
+	builds := map[*engine.File][]usage.Build{}
+	for i, build := range all.Builds {
+		build.Dockerfile = behindLink(s, build.Dockerfile)
+		all.Builds[i] = build
+		builds[build.Dockerfile] = append(builds[build.Dockerfile], build)
+	}
+	for _, f := range dockerfiles(s, all.Builds) {
+		all.Use(f.ImagesOfAll(builds[f.File])...)
+		all.Addresses = append(all.Addresses, f.Addresses()...)
+	}
+	return all
+}}
