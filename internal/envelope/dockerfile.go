@@ -1,15 +1,14 @@
 package envelope
 
 import (
-	"path"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
+	"github.com/lockcheck/lockcheck/internal/format/jobs"
 	"github.com/lockcheck/lockcheck/internal/format/usage"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
@@ -37,14 +36,8 @@ func (s Subject) DockerfilePinned() []engine.Finding {
 	for _, stage := range file.Stages {
 		instructions = append(instructions, stage.Instructions...)
 	}
-	for _, in := range instructions {
-		if in.Keyword != "RUN" || s.Reported("system-package-pin") || strings.Contains(in.Span.Text(), aptWaiver) {
-			continue
-		}
-		if loose := looseAptPackages(in); len(loose) > 0 {
-			f.fail(in.Span, loose[0], "apt installs %s with no version", some(loose)).
-				help("write each as NAME=VERSION, or end the statement with `" + aptWaiver + "`")
-		}
+	if !s.Reported("system-package-pin") {
+		f = append(f, s.aptPinned(file, instructions)...)
 	}
 	if !slices.ContainsFunc(instructions, setsEpoch) {
 		f.fail(file.File.Whole(), "SOURCE_DATE_EPOCH", "the Dockerfile does not declare SOURCE_DATE_EPOCH").
@@ -60,45 +53,27 @@ func setsEpoch(in dockerfile.Instruction) bool {
 	})
 }
 
-// looseAptPackages returns the packages that a RUN names to apt with no version.
-func looseAptPackages(in dockerfile.Instruction) []string {
-	var words []string
-	for _, word := range in.Words {
-		words = append(words, word.Value)
-	}
-	scripts := []string{strings.Join(words, " ")}
-	for _, heredoc := range in.Heredocs {
-		scripts = append(scripts, heredoc.Content)
-	}
-	var loose []string
-	for _, script := range scripts {
-		// What the shell would refuse installs nothing.
-		if program, err := syntax.NewParser().Parse(strings.NewReader(script), ""); err == nil {
-			syntax.Walk(program, func(node syntax.Node) bool {
-				if call, ok := node.(*syntax.CallExpr); ok {
-					loose = append(loose, looseArguments(call)...)
-				}
-				return true
-			})
+// aptPinned checks the apt commands that the Dockerfile itself holds, unless their statement is waived.
+func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Instruction) []engine.Finding {
+	stages := slices.DeleteFunc(jobs.All(s.Snapshot, []*dockerfile.File{file}), func(job *model.Job) bool { return job.Name.Span.File != file.File })
+	const waive = ", or end the statement with `" + aptWaiver + "`"
+	var f findings
+	for _, install := range installer.Read(s.Snapshot, stages, nil) {
+		c := install.Command
+		if c.Name != "apt" && c.Name != "apt-get" || c.Span.File != file.File {
+			continue
+		}
+		waives := func(in dockerfile.Instruction) bool {
+			return in.Span.Start <= c.Span.Start && c.Span.Start < in.Span.End && strings.Contains(in.Span.Text(), aptWaiver)
+		}
+		switch {
+		case slices.ContainsFunc(instructions, waives):
+		case install.Verdict == model.Floating:
+			loose := strings.Fields(install.Subject)
+			f.fail(c.Span, install.Subject, "apt installs %s with no version", some(loose)).help("write each as NAME=VERSION" + waive)
+		case install.Verdict == model.Unknowable:
+			f.doubt(c.Span, install.Subject, "%s", install.Message).help("write the packages out" + waive)
 		}
 	}
-	return loose
-}
-
-func looseArguments(call *syntax.CallExpr) []string {
-	var loose []string
-	var apt, installs, isValue bool
-	for _, arg := range call.Args {
-		switch word := arg.Lit(); { // empty for a word with quotes or a variable
-		case !apt:
-			apt = path.Base(word) == "apt" || path.Base(word) == "apt-get"
-		case isValue || strings.HasPrefix(word, "-"):
-			isValue = slices.Contains([]string{"-o", "--option", "-t", "--target-release", "-c", "--config-file"}, word)
-		case !installs:
-			installs = word == "install"
-		case word != "" && !strings.Contains(word, "=") && !strings.HasSuffix(word, ".deb"):
-			loose = append(loose, word)
-		}
-	}
-	return loose
+	return f
 }
