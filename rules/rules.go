@@ -1,4 +1,5 @@
-// Package rules lists the rules that come with lockcheck. Each category has a package below it.
+// Package rules lists the rules that come with lockcheck. Each category has a package below it,
+// which is no part of the public API.
 package rules
 
 import (
