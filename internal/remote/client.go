@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"net/netip"
-	"os"
 	"sync"
 	"time"
 
@@ -30,8 +28,8 @@ type Options struct {
 	AllowPrivateHosts bool
 	// Dir is the directory against which the path of a local git repository resolves.
 	Dir string
-	// Progress, unless nil, is a terminal on which to count the open questions.
-	Progress io.Writer
+	// Progress, unless nil, is told how many questions are answered, and "" whenever none is open.
+	Progress func(status string)
 	// Patience is how long a server may stay silent. Zero means 15 seconds.
 	Patience time.Duration
 }
@@ -58,7 +56,7 @@ func newClient(options Options, allowed func(netip.Addr) bool) *Client {
 	g := guard{allowed}
 	return &Client{
 		options: options, guard: g, transport: newTransport(g, options.Patience),
-		slots: make(chan struct{}, maxConcurrent), progress: progress{terminal: options.Progress},
+		slots: make(chan struct{}, maxConcurrent), progress: progress{show: options.Progress},
 	}
 }
 
@@ -97,22 +95,23 @@ func (c *Client) inTurn(ctx context.Context, do func() error) error {
 	}
 }
 
-// progress keeps one line on a terminal, and clears it whenever nothing is open.
+// progress counts the questions.
 type progress struct {
-	terminal        io.Writer
+	show            func(status string)
 	mu              sync.Mutex
 	asked, answered int
 }
 
 func (p *progress) add(asked, answered int) {
-	if p.terminal == nil || os.Getenv("TERM") == "dumb" {
+	if p.show == nil {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.asked, p.answered = p.asked+asked, p.answered+answered
-	fmt.Fprint(p.terminal, "\r\x1b[K")
 	if p.answered < p.asked {
-		fmt.Fprintf(p.terminal, "asking servers: %d of %d answered", p.answered, p.asked)
+		p.show(fmt.Sprintf("asking servers: %d of %d answered", p.answered, p.asked))
+	} else {
+		p.show("")
 	}
 }

@@ -85,9 +85,8 @@ func TestEachThingIsAskedOnceAndFewAtATime(t *testing.T) {
 		open.Add(-1)
 		fmt.Fprint(w, r.URL.Path)
 	})
-	var terminal bytes.Buffer
-	t.Setenv("TERM", "xterm")
-	c := New(Options{AllowPrivateHosts: true, Progress: &terminal})
+	var shown []string
+	c := New(Options{AllowPrivateHosts: true, Progress: func(status string) { shown = append(shown, status) }})
 	var group sync.WaitGroup
 	for i := range 200 {
 		group.Go(func() {
@@ -101,8 +100,8 @@ func TestEachThingIsAskedOnceAndFewAtATime(t *testing.T) {
 	if requests.Load() != 50 || crowded.Load() > 0 {
 		t.Errorf("%d requests, %d of them too many at once", requests.Load(), crowded.Load())
 	}
-	if shown := terminal.String(); !strings.Contains(shown, "of 50 answered") || !strings.HasSuffix(shown, "\x1b[K") {
-		t.Errorf("the terminal got %q", shown)
+	if !strings.Contains(strings.Join(shown, "\n"), "of 50 answered") || shown[len(shown)-1] != "" {
+		t.Errorf("the progress was %q", shown)
 	}
 }
 

@@ -8,17 +8,9 @@ import (
 )
 
 func (a *app) envelopeCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "envelope", Short: "Work with a research project that is published with vaibify",
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := &cobra.Command{Use: "envelope", Short: "Work with a research project that is published with vaibify"}
 	cmd.PersistentFlags().String("project", "", "the project's `name` or path, where there are several")
-	cmd.AddCommand(
-		a.envelopeStatusCommand(),
-		a.envelopeSealCommand(),
-		a.envelopeReproduceCommand(),
-	)
-	return cmd
+	return group(cmd, a.envelopeStatusCommand(), a.envelopeSealCommand(), a.envelopeReproduceCommand())
 }
 
 // openEnvelope opens the repository and chooses its project. Close the workspace when done.

@@ -3,10 +3,10 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
@@ -51,15 +51,13 @@ func (a *app) envelopeReproduceCommand() *cobra.Command {
 
 func (a *app) reproduce(cmd *cobra.Command, options reproduce.Options, format string) error {
 	options.Network = remote.New(remote.Options{AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts")})
-	options.Say = func(text string, args ...any) {
-		fmt.Fprintln(cmd.ErrOrStderr(), reporters.Plain(fmt.Sprintf(text, args...)))
-	}
+	options.Say = console.Printer(cmd.ErrOrStderr())
 	report, err := reproduce.Run(cmd.Context(), options)
 	if report == nil {
 		return err
 	}
 	if out := cmd.OutOrStdout(); format == "json" {
-		err = errors.Join(err, report.WriteJSON(out))
+		err = errors.Join(err, reporters.WriteJSON(out, report))
 	} else {
 		err = errors.Join(err, report.WriteText(out, a.colored(out)))
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/published"
+	"github.com/lockcheck/lockcheck/reporters"
 )
 
 func (a *app) envelopeSealCommand() *cobra.Command {
@@ -34,7 +35,7 @@ func (a *app) envelopeSealCommand() *cobra.Command {
 		}
 		report := published.NewSealed(seal, write)
 		if format.value == "json" {
-			return report.WriteJSON(cmd.OutOrStdout())
+			return reporters.WriteJSON(cmd.OutOrStdout(), report)
 		}
 		return report.WriteText(cmd.OutOrStdout())
 	}

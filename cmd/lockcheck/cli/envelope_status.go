@@ -8,6 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/published"
 	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/reporters"
 )
 
 type statusFlags struct {
@@ -58,7 +59,7 @@ func (a *app) envelopeStatus(cmd *cobra.Command, f statusFlags) error {
 	}
 	status := published.NewStatus(subject, evidence)
 	if out := cmd.OutOrStdout(); f.format.value == "json" {
-		err = status.WriteJSON(out)
+		err = reporters.WriteJSON(out, status)
 	} else {
 		err = status.WriteText(out, a.colored(out))
 	}

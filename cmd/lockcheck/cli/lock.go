@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -19,14 +18,11 @@ func (a *app) lockCommand() *cobra.Command {
 		Short: "Write, check, install and audit the Python locks of a lock policy",
 		Long: "Look after the Python locks that requirements/lock-policy.toml describes.\n\n" +
 			"These commands run uv, pip and pip-audit, which use the network. `lockcheck run` checks the same locks offline.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(
+	return group(cmd,
 		a.lockWriteCommand(), a.lockCheckCommand(), a.lockUpdateCompilerCommand(),
 		a.lockInstallCommand(), a.lockAuditCommand(), a.lockAffectedCommand(),
 	)
-	return cmd
 }
 
 // A lockRun is one run of a lock command in a repository with a sound policy.
@@ -73,13 +69,4 @@ func (a *app) withFamily(cmd *cobra.Command, body func(lockRun) error) *cobra.Co
 func fail(cmd *cobra.Command, err error) error {
 	complain(cmd.ErrOrStderr(), err)
 	return exitStatus(exitFindings)
-}
-
-// statusLine returns a function that shows each step in place of the one before, and clears the
-// line when given "". It shows nothing unless w is a terminal.
-func statusLine(w io.Writer) func(step string) {
-	if !isTerminal(w) {
-		return func(string) {}
-	}
-	return func(step string) { fmt.Fprint(w, "\r\x1b[K", reporters.Plain(step)) }
 }

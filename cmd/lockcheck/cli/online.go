@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/internal/remote"
 )
 
@@ -13,9 +14,7 @@ func addRemoteFlags(cmd *cobra.Command) {
 
 // remote returns the client through which a command asks about the repository at root.
 func (a *app) remote(cmd *cobra.Command, root string) *remote.Client {
-	options := remote.Options{AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts"), Dir: root}
-	if isTerminal(cmd.ErrOrStderr()) {
-		options.Progress = cmd.ErrOrStderr()
-	}
-	return remote.New(options)
+	return remote.New(remote.Options{
+		AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts"), Dir: root, Progress: console.StatusLine(cmd.ErrOrStderr()),
+	})
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -81,47 +80,4 @@ func (o output) write(console io.Writer, report *reporters.Report) error {
 		return err
 	}
 	return rewrite.WriteNamed(o.file, data.Bytes())
-}
-
-// workDir returns the working directory, spelled as a workspace's root is.
-func workDir() string {
-	dir, _ := filepath.Abs(".") // with no working directory, paths are shown from the root
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
-
-// display returns a path of the repository for a message: from the working directory, and safe to print.
-func display(w *workspace.Workspace, name string) string { return displayer(w)(name) }
-
-// displayer is [display] for many paths.
-func displayer(w *workspace.Workspace) func(string) string {
-	here := workDir()
-	return func(name string) string {
-		if relative, err := filepath.Rel(here, filepath.Join(w.Root, name)); err == nil {
-			name = filepath.ToSlash(relative)
-		}
-		return reporters.Plain(name)
-	}
-}
-
-// printDiff prints rewrites with paths from the git top level, where `git apply` looks for them.
-// A terminal gets no control character; a pipe gets the exact bytes.
-func printDiff(cmd *cobra.Command, w *workspace.Workspace, rewrites []engine.Rewrite) error {
-	prefix, err := filepath.Rel(w.Top(), w.Root)
-	if err != nil {
-		return err
-	}
-	prefix = strings.TrimPrefix(filepath.ToSlash(prefix)+"/", "./")
-	out := cmd.OutOrStdout()
-	if !isTerminal(out) {
-		return rewrite.Diff(out, prefix, rewrites...)
-	}
-	var patch strings.Builder
-	err = rewrite.Diff(&patch, prefix, rewrites...)
-	for line := range strings.Lines(patch.String()) {
-		fmt.Fprintln(out, reporters.Plain(strings.TrimRight(line, "\r\n")))
-	}
-	return err
 }

@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pin"
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -39,11 +36,12 @@ func (a *app) pinCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *diff:
-			err = errors.Join(printDiff(cmd, w, plan.Rewrites), printPlan(cmd.ErrOrStderr(), &pin.Plan{Left: plan.Left}, displayer(w)))
+			left := pin.Plan{Left: plan.Left}
+			err = errors.Join(printDiff(cmd, w, plan.Rewrites), left.WriteText(cmd.ErrOrStderr(), displayer(w)))
 		case format.value == "json":
-			err = reporters.WriteJSON(cmd.OutOrStdout(), newPinReport(plan))
+			err = reporters.WriteJSON(cmd.OutOrStdout(), plan.Report())
 		default:
-			err = printPlan(cmd.OutOrStdout(), plan, displayer(w))
+			err = plan.WriteText(cmd.OutOrStdout(), displayer(w))
 			fmt.Fprintf(cmd.OutOrStdout(), "%d changed, %d left\n", len(plan.Changes), len(plan.Left))
 		}
 		if err := errors.Join(err, leftOut(cmd, w.Snapshot, "")); err != nil {
@@ -67,63 +65,4 @@ func pinStatus(plan *pin.Plan) error {
 	default:
 		return nil
 	}
-}
-
-func printPlan(w io.Writer, plan *pin.Plan, display func(string) string) error {
-	out := bufio.NewWriter(w)
-	say := func(at engine.Span, text string) {
-		fmt.Fprintf(out, "%s:%d: %s\n", display(at.File.Path), at.File.Position(at.Start).Line, reporters.Plain(text))
-	}
-	for _, c := range plan.Changes {
-		switch {
-		case c.To == "":
-			say(c.Span, "dropped "+c.Reference)
-		case c.From == "":
-			say(c.Span, "pinned "+c.Reference+" to "+c.To)
-		default:
-			say(c.Span, "moved "+c.Reference+" to "+c.To)
-		}
-	}
-	for _, left := range plan.Left {
-		say(left.Span, "left "+left.Reference+": "+left.Reason)
-	}
-	return out.Flush()
-}
-
-type pinReport struct {
-	Version int         `json:"version"`
-	Changes []pinChange `json:"changes"`
-	Left    []pinLeft   `json:"left"`
-}
-
-type pinPlace struct {
-	Path      string `json:"path"`
-	Line      int    `json:"line"`
-	Reference string `json:"reference"`
-}
-
-type pinChange struct {
-	pinPlace
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
-type pinLeft struct {
-	pinPlace
-	Cause  string `json:"cause"`
-	Reason string `json:"reason"`
-}
-
-func newPinReport(plan *pin.Plan) pinReport {
-	place := func(at engine.Span, reference string) pinPlace {
-		return pinPlace{at.File.Path, at.File.Position(at.Start).Line, engine.Redact(reference)}
-	}
-	report := pinReport{Version: 1, Changes: []pinChange{}, Left: []pinLeft{}}
-	for _, c := range plan.Changes {
-		report.Changes = append(report.Changes, pinChange{place(c.Span, c.Reference), c.From, c.To})
-	}
-	for _, left := range plan.Left {
-		report.Left = append(report.Left, pinLeft{place(left.Span, left.Reference), left.Cause.String(), engine.Redact(left.Reason)})
-	}
-	return report
 }

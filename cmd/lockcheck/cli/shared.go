@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"io"
 	"os"
 	"strings"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 )
 
@@ -52,48 +51,5 @@ func (a *app) options(paths ...string) workspace.Options {
 // colored reports whether output to w gets colour.
 func (a *app) colored(w io.Writer) bool {
 	mode := a.scalars.GetString("color")
-	return mode == "always" || mode == "auto" && isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
-}
-
-// complete offers fixed values for a flag in shell completion.
-func complete(cmd *cobra.Command, flag string, values []string) {
-	// It fails only for a flag that does not exist.
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-// withUsage says what the arguments are, where cobra would only count them.
-func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if check(cmd, args) != nil {
-			return errors.New("usage: " + cmd.UseLine())
-		}
-		return nil
-	}
-}
-
-// A choice is a flag that takes one of a few values.
-type choice struct {
-	value   string
-	choices []string
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "name" }
-
-func (c *choice) Set(value string) error {
-	c.value = value
-	return config.Choose("value", value, c.choices)
-}
-
-// formatFlag adds --format to a command other than run. The first format is the default.
-func formatFlag(cmd *cobra.Command, formats ...string) *choice {
-	format := &choice{value: formats[0], choices: formats}
-	cmd.Flags().Var(format, "format", "the output format: "+strings.Join(formats, ", "))
-	complete(cmd, "format", formats)
-	return format
+	return mode == "always" || mode == "auto" && console.TakesEscapes(w) && os.Getenv("NO_COLOR") == ""
 }

@@ -22,7 +22,7 @@ func Read(f *engine.File) (Baseline, error) {
 	}
 	b, err := parser.Peek(f)
 	if err != nil {
-		return nil, fmt.Errorf("%w; repair the file, or delete it and run `lockcheck baseline`", engine.Doubt(f, err))
+		return nil, fmt.Errorf("%w; repair the file, or delete it and run `lockcheck baseline`", engine.AsProblem(f, err))
 	}
 	return b, nil
 }

@@ -39,7 +39,7 @@ func Read(f *engine.File, registry *engine.Registry) (*Config, error) {
 	}
 	root, err := parser.Peek(f)
 	if err != nil {
-		return nil, engine.Doubt(f, err) // for the file's name, which not every error has
+		return nil, engine.AsProblem(f, err)
 	}
 	d := decoder{registry: registry}
 	if version := root.Get("version"); version != nil && version.Value() != "1" {

@@ -17,7 +17,7 @@ import (
 
 // A Plan is an install that is ready to run.
 type Plan struct {
-	Target *Target
+	target *Target
 	Stages []*Stage
 	// Stale has the findings which say that a lock is behind its inputs.
 	Stale []engine.Finding
@@ -43,7 +43,7 @@ var staleness = []string{"lock-header", "input-digest", "manifest-in-sync", "aud
 
 // NewPlan verifies some outputs, and works out what pip may see while it installs each.
 func NewPlan(ctx context.Context, repo *lockfamily.Repo, target *Target, outputs []*lockpolicy.Output) (*Plan, error) {
-	plan := &Plan{Target: target}
+	plan := &Plan{target: target}
 	err := repo.Verify(ctx, func(f engine.Finding) bool {
 		installed, stale := slices.Contains(outputs, repo.Output(f.Span.File.Path)), slices.Contains(staleness, f.Rule.Name)
 		if installed && stale {
@@ -112,9 +112,9 @@ func newStage(repo *lockfamily.Repo, member *lockpolicy.Member, supplied map[str
 	return stage
 }
 
-// Args returns the arguments of the Python that installs the stage from a file. Variables in URLs
+// args returns the arguments of the Python that installs the stage from a file. Variables in URLs
 // are as the policy has them.
-func (s *Stage) Args(requirements string) []string {
+func (s *Stage) args(requirements string) []string {
 	args := []string{
 		"-I", "-m", "pip", "install", "--isolated", "--disable-pip-version-check", "--no-input", "--no-cache-dir",
 		"--require-hashes", "--only-binary=:all:", // which must come before any --no-binary, or it erases that

@@ -33,7 +33,7 @@ func (p *Plan) Run(ctx context.Context, log func(line string)) error {
 	}
 	defer os.RemoveAll(dir)
 	lock := filepath.Join(dir, "lock.txt")
-	python := pytool.Tool{Path: p.Target.Path, Env: pytool.PipEnv(), Secrets: &pytool.Secrets{}}
+	python := pytool.Tool{Path: p.target.Path, Env: pytool.PipEnv(), Secrets: &pytool.Secrets{}}
 
 	// A variable that is not set must not come to light halfway through.
 	calls := make([][]call, len(p.Stages))
@@ -85,7 +85,7 @@ func (s *Stage) calls(file string, secrets *pytool.Secrets) ([]call, error) {
 			pairs = append(pairs, url, expanded)
 		}
 	}
-	fill, args := strings.NewReplacer(pairs...).Replace, s.Args(file)
+	fill, args := strings.NewReplacer(pairs...).Replace, s.args(file)
 	for i := range args {
 		args[i] = fill(args[i])
 	}

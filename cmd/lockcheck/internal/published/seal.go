@@ -56,9 +56,6 @@ func NewSealed(seal *envelope.Seal, written bool) *Sealed {
 	return s
 }
 
-// WriteJSON writes the report for programs.
-func (s *Sealed) WriteJSON(w io.Writer) error { return reporters.WriteJSON(w, s) }
-
 // WriteText writes the report for people.
 func (s *Sealed) WriteText(w io.Writer) error {
 	out := bufio.NewWriter(w)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/envelope"
 	"github.com/lockcheck/lockcheck/reporters"
@@ -87,15 +88,12 @@ func newGroup(results []envelope.Result, level envelope.Level) group {
 	return g
 }
 
-// WriteJSON writes the report for programs.
-func (s *Status) WriteJSON(w io.Writer) error { return reporters.WriteJSON(w, s) }
-
 // WriteText writes the report for people.
 func (s *Status) WriteText(w io.Writer, colored bool) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "Project %s (%s), held to the level `%s`\n", reporters.Plain(s.Project.Name), reporters.Plain(s.Project.Path), s.Claimed)
 	for _, g := range append([]group{s.Readiness}, s.Levels...) {
-		fmt.Fprintf(out, "\n%s\n", paint(colored, color.Bold, g.heading()))
+		fmt.Fprintf(out, "\n%s\n", console.Paint(colored, g.heading(), color.Bold))
 		for _, c := range g.Criteria {
 			c.write(out, colored)
 		}
@@ -123,7 +121,7 @@ var stateColors = map[envelope.State]color.Attribute{
 func (c criterion) write(out io.Writer, colored bool) {
 	const width, shown = len(envelope.NotApplicable), 3
 	indent := strings.Repeat(" ", width+4)
-	fmt.Fprintf(out, "  %s  %s", paint(colored, stateColors[c.State], fmt.Sprintf("%-*s", width, spell(c.State))), c.Title)
+	fmt.Fprintf(out, "  %s  %s", console.Paint(colored, fmt.Sprintf("%-*s", width, spell(c.State)), stateColors[c.State]), c.Title)
 	if c.State == envelope.NotApplicable {
 		fmt.Fprintf(out, " (%s)", c.Reason)
 	}
@@ -144,13 +142,4 @@ func (c criterion) write(out io.Writer, colored bool) {
 	if len(c.Causes) > 0 {
 		fmt.Fprintf(out, "%snext: %s\n", indent, reporters.Plain(c.Next))
 	}
-}
-
-func paint(colored bool, attribute color.Attribute, text string) string {
-	if !colored {
-		return text
-	}
-	c := color.New(attribute)
-	c.EnableColor()
-	return c.Sprint(text)
 }

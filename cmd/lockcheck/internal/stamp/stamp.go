@@ -61,7 +61,7 @@ func Plan(files []*engine.File, mode Mode) ([]Change, []engine.Rewrite, error) {
 func plan(f *engine.File, mode Mode) (Change, error) {
 	nb, err := notebook.Parser.Peek(f)
 	if err != nil {
-		return Change{}, engine.Doubt(f, err) // for the file's name, which not every error has
+		return Change{}, engine.AsProblem(f, err)
 	}
 	faults := nb.Faults
 	if mode == Write {

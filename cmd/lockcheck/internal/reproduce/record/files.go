@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/reporters"
 )
 
 // reportName is the report's name in an output directory.
@@ -64,7 +65,7 @@ func (r *Report) naming(list string) ([]byte, error) {
 	named := *r
 	named.Reproduced = list
 	var data bytes.Buffer
-	err := named.WriteJSON(&data)
+	err := reporters.WriteJSON(&data, named)
 	return data.Bytes(), err
 }
 

@@ -3,7 +3,6 @@ package record
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/envelope"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
-	"github.com/lockcheck/lockcheck/reporters"
 )
 
 // An Account is all that is known of a reproduction. What it never got to is zero.
@@ -262,6 +260,3 @@ func scrub(message string) string {
 
 // ExitCode returns the policy's code for the verdict.
 func (r *Report) ExitCode() int { return r.Assessment.ExitCode }
-
-// WriteJSON writes the report for programs.
-func (r *Report) WriteJSON(w io.Writer) error { return reporters.WriteJSON(w, r) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 	"github.com/lockcheck/lockcheck/reporters"
@@ -42,7 +43,7 @@ func tallyText(t vaibify.Tally) string {
 // WriteText writes the report for people. The verdict comes last.
 func (r *Report) WriteText(w io.Writer, colored bool) error {
 	out := bufio.NewWriter(w)
-	say := func(format string, args ...any) { fmt.Fprintln(out, reporters.Plain(fmt.Sprintf(format, args...))) }
+	say := console.Printer(out)
 	row := func(outcome, name, reason string) {
 		say("%-21s  %s", outcome, strings.TrimSuffix(name+": "+reason, ": "))
 	}
@@ -97,9 +98,5 @@ func (r *Report) paintVerdict(colored bool) string {
 		hue = color.FgCyan
 	default:
 	}
-	paint := color.New(hue, color.Bold)
-	if paint.DisableColor(); colored {
-		paint.EnableColor()
-	}
-	return paint.Sprint(r.Assessment.Verdict)
+	return console.Paint(colored, string(r.Assessment.Verdict), hue, color.Bold)
 }

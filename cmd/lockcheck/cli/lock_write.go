@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/compile"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
@@ -67,7 +68,7 @@ func compileFlags(cmd *cobra.Command, uv string) *compile.Options {
 type compileFunc func(context.Context, *lockfamily.Repo, compile.Options) ([]compile.Lock, error)
 
 func (r lockRun) compile(run compileFunc, options compile.Options) (locks []compile.Lock, changes []engine.Rewrite, err error) {
-	options.Progress = statusLine(r.ErrOrStderr())
+	options.Progress = console.StatusLine(r.ErrOrStderr())
 	defer options.Progress("")
 	locks, err = run(r.Context(), r.repo, options)
 	for _, lock := range locks {

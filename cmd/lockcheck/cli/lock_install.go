@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/install"
 	"github.com/lockcheck/lockcheck/engine"
@@ -44,7 +42,15 @@ func (r lockRun) install(name, python string, dryRun bool) error {
 	if err != nil && !failed {
 		return err
 	}
-	if err := r.listStages(plan, failure, dryRun); err != nil || !failed {
+	switch report := plan.Report(!dryRun, failure); {
+	case r.json:
+		err = reporters.WriteJSON(r.OutOrStdout(), report)
+	case dryRun:
+		err = report.WriteCommands(r.OutOrStdout())
+	default:
+		err = report.WriteInstalled(r.OutOrStdout(), displayer(r.workspace))
+	}
+	if err != nil || !failed {
 		return err
 	}
 	return fail(r.Command, failure)
@@ -66,66 +72,4 @@ func (r lockRun) plan(name, python string) (*install.Plan, error) {
 		return nil, err
 	}
 	return install.NewPlan(r.Context(), r.repo, target, outputs)
-}
-
-type listedStage struct {
-	Name     string   `json:"name"`
-	Lock     string   `json:"lock"`
-	Platform string   `json:"platform"`
-	Command  []string `json:"command"`
-	// Reinstall has the packages that were there already, and are installed anew to check their hashes.
-	Reinstall []string `json:"reinstall"`
-	Status    string   `json:"status"`
-}
-
-func (r lockRun) listStages(plan *install.Plan, failure *install.StageError, dryRun bool) error {
-	listing := struct {
-		Version int           `json:"version"`
-		Stages  []listedStage `json:"stages"`
-	}{Version: 1}
-	reached := !dryRun
-	for _, stage := range plan.Stages {
-		listed := listedStage{Name: stage.Lock.Name, Lock: stage.Path, Platform: stage.Platform.String(), Reinstall: []string{}, Status: "planned"}
-		for _, word := range append([]string{plan.Target.Path}, stage.Args(stage.Path)...) {
-			listed.Command = append(listed.Command, engine.Redact(word))
-		}
-		for _, entry := range stage.Present {
-			listed.Reinstall = append(listed.Reinstall, entry.Name.Value)
-		}
-		if failure != nil && failure.Stage == stage {
-			listed.Status, reached = "failed", false
-		} else if reached {
-			listed.Status = "installed"
-		}
-		listing.Stages = append(listing.Stages, listed)
-	}
-	if r.json {
-		return reporters.WriteJSON(r.OutOrStdout(), listing)
-	}
-	for _, stage := range listing.Stages {
-		if dryRun {
-			fmt.Fprintf(r.OutOrStdout(), "# %s\n%s\n", reporters.Plain(stage.title()), reporters.Plain(shellLine(stage.Command)))
-		} else if stage.Status == "installed" {
-			fmt.Fprintln(r.OutOrStdout(), "installed", display(r.workspace, stage.Lock))
-		}
-	}
-	return nil
-}
-
-func (s listedStage) title() string {
-	if len(s.Reinstall) == 0 {
-		return s.Name
-	}
-	return s.Name + ", after reinstalling " + strings.Join(s.Reinstall, ", ")
-}
-
-func shellLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if strings.ContainsAny(word, " \t'\"\\$&;|<>()*?[]{}#~`!") {
-			quoted[i], _ = syntax.Quote(word, syntax.LangBash) // it fails only for a NUL, which no argument can hold
-		}
-	}
-	return strings.Join(quoted, " ")
 }
