@@ -54,11 +54,11 @@ func readiness() []criterion {
 		},
 		{
 			id: "manifest-parses", level: Ready, title: "the manifest exists and parses", owns: true,
-			needs: []string{vaibify.ManifestPath}, checks: []Check{Subject.ManifestSound, Subject.ManifestPathsSafe},
+			needs: []string{vaibify.ManifestPath}, checks: []Check{Subject.ManifestSound, Subject.manifestPathsSafe},
 		},
 		{
 			id: "manifest-matches", level: Ready, title: "every entry matches its file",
-			needs: []string{vaibify.ManifestPath}, checks: []Check{Subject.ManifestMatches},
+			needs: []string{vaibify.ManifestPath}, checks: []Check{Subject.manifestMatches},
 		},
 		{
 			id: "manifest-complete", level: Ready, title: "the manifest holds the required set",
@@ -133,14 +133,14 @@ func level3() []criterion {
 		return when(s.loads() && len(s.Project.Binaries) == 0, "no binary is declared")
 	}
 	return []criterion{
-		{id: "host-mode", level: Level3, title: "the project runs in a container", needs: environment, checks: []Check{Subject.Containerized}},
+		{id: "host-mode", level: Level3, title: "the project runs in a container", needs: environment, checks: []Check{Subject.containerized}},
 		{
 			id: "missing-from-manifest", level: Level3, title: "the manifest is complete", needs: []string{theProject, vaibify.ManifestPath},
 			checks: []Check{Subject.ManifestSound, Subject.ManifestComplete, Subject.EntriesBelong},
 		},
 		{
 			id: "script-not-pinned", level: Level3, title: "the manifest is true to the files", needs: []string{vaibify.ManifestPath},
-			checks: []Check{Subject.ManifestPathsSafe, Subject.ManifestMatches},
+			checks: []Check{Subject.manifestPathsSafe, Subject.manifestMatches},
 		},
 		{id: "dependency-lock-missing", level: Level3, title: "requirements.lock has a hash for each entry", checks: []Check{Subject.LockHashed}},
 		{id: "dockerfile-not-pinned", level: Level3, title: "the Dockerfile is pinned", checks: []Check{Subject.DockerfilePinned}},
@@ -162,7 +162,7 @@ func level3() []criterion {
 		},
 		{
 			id: "nondeterminism-undeclared", level: Level3, title: "no step has unseeded randomness",
-			checks: []Check{Subject.RandomnessSeeded}, beyond: byAuthor,
+			checks: []Check{Subject.randomnessSeeded}, beyond: byAuthor,
 		},
 		{
 			id: "binaries-not-declared-or-waived", level: Level3, title: "standalone binaries are declared or ruled out",

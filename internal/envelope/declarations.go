@@ -142,8 +142,8 @@ func (s Subject) BinariesCaptured() []engine.Finding {
 	return f
 }
 
-// RandomnessSeeded checks for the flag that old project files hold. Newer ones keep it on the author's machine.
-func (s Subject) RandomnessSeeded() []engine.Finding {
+// randomnessSeeded checks for the flag that old project files hold. Newer ones keep it on the author's machine.
+func (s Subject) randomnessSeeded() []engine.Finding {
 	if !s.loads() {
 		return nil
 	}

@@ -2,7 +2,6 @@ package envelope
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -103,18 +102,6 @@ func (s Subject) obstacles(c criterion) []engine.Finding {
 }
 
 func (s Subject) pathOf(need string) string { return cmp.Or(need, s.Project.File.Path) }
-
-// unreadable returns the finding for a file that cannot be read.
-func unreadable(problem *engine.Problem) engine.Finding {
-	f := engine.Finding{
-		Span: problem.Span, Severity: engine.Error, Subject: problem.Span.File.Path,
-		Message: fmt.Sprintf("%s cannot be read: %s", problem.Span.File.Path, problem.Message), Help: cmp.Or(problem.Help, "repair the file"),
-	}
-	if problem.Kind != engine.Malformed {
-		f.Severity = engine.Unknown
-	}
-	return f
-}
 
 // StateOf sums up the results at one level. Levels 1 to 3 include those below them, and Level 3 also
 // readiness, without which no rerun could attest it.

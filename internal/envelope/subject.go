@@ -3,12 +3,13 @@
 package envelope
 
 import (
+	"crypto"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/checksum"
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
@@ -58,15 +59,15 @@ type Subject struct {
 // that depends on a file which is absent or unreadable: that is the concern of the file's own check.
 type Check func(Subject) []engine.Finding
 
-// ErrNoEnvelope says that a repository is not published with vaibify.
-var ErrNoEnvelope = errors.New("the repository has no " + vaibify.Dir + " directory, so it is not a project published with vaibify")
+// errNoEnvelope says that a repository is not published with vaibify.
+var errNoEnvelope = errors.New("the repository has no " + vaibify.Dir + " directory, so it is not a project published with vaibify")
 
 // Open returns the subject of a command: the project with a name or path, else the one that the
 // configuration names, else the only one.
 func Open(s *engine.Snapshot, name string) (Subject, error) {
 	subject, ok := load(s)
 	if !ok {
-		return subject, ErrNoEnvelope
+		return subject, errNoEnvelope
 	}
 	if name == "" {
 		name = ProjectSetting.Get(s).Word
@@ -120,56 +121,11 @@ func (s Subject) loads() bool { return s.Project != nil && s.Project.Loads() }
 // absent reports whether there is no file at a path, readable or not.
 func (s Subject) absent(name string) bool { return s.Snapshot.File(name) == nil }
 
-// findings collects what a check has to say.
-type findings []engine.Finding
-
-// A remark is a finding that still needs its help.
-type remark struct{ finding *engine.Finding }
-
-func (r remark) help(text string) { r.finding.Help = text }
-
-func (f *findings) add(severity engine.Severity, at engine.Span, subject, format string, args ...any) remark {
-	*f = append(*f, engine.Finding{Span: at, Severity: severity, Subject: subject, Message: fmt.Sprintf(format, args...)})
-	return remark{&(*f)[len(*f)-1]}
-}
-
-func (f *findings) fail(at engine.Span, subject, format string, args ...any) remark {
-	return f.add(engine.Error, at, subject, format, args...)
-}
-
-func (f *findings) warn(at engine.Span, subject, format string, args ...any) remark {
-	return f.add(engine.Warning, at, subject, format, args...)
-}
-
-func (f *findings) doubt(at engine.Span, subject, format string, args ...any) remark {
-	return f.add(engine.Unknown, at, subject, format, args...)
-}
-
-// Gravest returns the highest severity among findings, counting a warning as none.
-func Gravest(found []engine.Finding) engine.Severity {
-	var gravest engine.Severity
-	for _, f := range found {
-		if f.Severity != engine.Warning {
-			gravest = max(gravest, f.Severity)
-		}
+// observe hashes a file. Its entry in the manifest lets a checkout's own changes be told from an edit.
+func (s Subject) observe(name string) checksum.Observation {
+	var pinned string
+	if entry := s.Pinned(name); entry != nil {
+		pinned = entry.Hash.Digest
 	}
-	return gravest
+	return checksum.Observe(s.Snapshot, name, crypto.SHA256, pinned)
 }
-
-// some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
-
-// Next steps that several checks share.
-const (
-	runSeal    = "run `lockcheck envelope seal`"
-	recapture  = "capture the environment again in vaibify, then " + runSeal
-	regenerate = "generate the rerun kit again in vaibify, then " + runSeal
-	reattest   = "verify Level 3 again in vaibify: only vaibify writes an attestation"
-	upgrade    = "upgrade lockcheck"
-)

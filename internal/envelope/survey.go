@@ -3,7 +3,6 @@ package envelope
 import (
 	"cmp"
 	"context"
-	"crypto"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -135,15 +134,6 @@ func (s *Survey) compare(p *place, files []vaibify.Path) []engine.Finding {
 		s.unanswered(&f, p.at, fmt.Sprintf("%s on %s", some(silent), p.name), cause)
 	}
 	return f
-}
-
-// observe hashes a file. Its entry in the manifest lets a checkout's own changes be told from an edit.
-func (s Subject) observe(name string) checksum.Observation {
-	var pinned string
-	if entry := s.Pinned(name); entry != nil {
-		pinned = entry.Hash.Digest
-	}
-	return checksum.Observe(s.Snapshot, name, crypto.SHA256, pinned)
 }
 
 func (s *Survey) unanswered(f *findings, at engine.Span, what string, err error) {

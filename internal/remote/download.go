@@ -105,11 +105,3 @@ func (d *download) attempt(ctx context.Context) error {
 	_, err = io.Copy(d, resp.Body)
 	return err
 }
-
-func statusError(host string, status int) error {
-	switch status {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusGone:
-		return &engine.Refusal{Host: host, Status: status}
-	}
-	return fmt.Errorf("%s answered %d %s", host, status, http.StatusText(status))
-}

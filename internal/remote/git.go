@@ -105,16 +105,6 @@ func (g gitCall) list(ctx context.Context, address string) (engine.Refs, error) 
 
 func isHTTP(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "http" }
 
-func (c *Client) admit(ctx context.Context, target *url.URL) ([]netip.Addr, error) {
-	switch {
-	case c.options.AllowPrivateHosts:
-		return nil, nil
-	case target.Scheme == "file":
-		return nil, private(target.Path)
-	}
-	return c.guard.resolve(ctx, target.Hostname(), isHTTP(target) && isProxied(target))
-}
-
 // resolution tells git the addresses that were checked, so that it does not ask for others.
 func resolution(target *url.URL, addrs []netip.Addr) string {
 	var written []string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 	"syscall"
@@ -65,4 +66,20 @@ func isInternetName(host string) bool {
 	labels := strings.Split(strings.ToLower(strings.TrimSuffix(host, ".")), ".")
 	top := labels[len(labels)-1]
 	return len(labels) > 1 && top >= "a" && !slices.Contains([]string{"localhost", "local", "internal", "localdomain", "arpa"}, top)
+}
+
+// Admit judges a host, with or without a port, to which another program is about to connect.
+func (c *Client) Admit(ctx context.Context, host string) error {
+	_, err := c.admit(ctx, &url.URL{Scheme: "https", Host: host})
+	return err
+}
+
+func (c *Client) admit(ctx context.Context, target *url.URL) ([]netip.Addr, error) {
+	switch {
+	case c.options.AllowPrivateHosts:
+		return nil, nil
+	case target.Scheme == "file":
+		return nil, private(target.Path)
+	}
+	return c.guard.resolve(ctx, target.Hostname(), isHTTP(target) && isProxied(target))
 }

@@ -9,17 +9,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
 )
 
-const (
-	maxRedirects = 5
-	// defaultRest is how long a server is left alone after silence, or after a 429 that gives no time.
-	defaultRest = time.Minute
-)
+// defaultRest is how long a server is left alone after silence, or after a 429 that gives no time.
+const defaultRest = time.Minute
 
 // A transport makes every HTTP request, redirects and requests for tokens included.
 type transport struct {
@@ -150,53 +146,4 @@ func (b *watchedBody) Close() error {
 func (b *watchedBody) stop() {
 	b.timer.Stop()
 	b.cancel(nil)
-}
-
-// checkRedirect judges a request that a redirect led to, whichever library follows it.
-func checkRedirect(req *http.Request) error {
-	redirects := 0
-	for at := req; at.Response != nil; at = at.Response.Request {
-		from := at.Response.Request.URL
-		if redirects++; redirects > maxRedirects {
-			return withheld(fmt.Sprintf("%s redirects more than %d times", from.Host, maxRedirects))
-		}
-		if at.URL.Scheme != "https" && at.URL.Scheme != from.Scheme {
-			return refusedRedirect(from, at.URL)
-		}
-	}
-	return nil
-}
-
-func refusedRedirect(from, to *url.URL) error {
-	return withheld(from.Host + " redirects to " + origin(to) + ", which is not allowed")
-}
-
-// do sends a request. If there are origins, a redirect may lead only to those and the request's own.
-func do(through http.RoundTripper, req *http.Request, origins []string) (*http.Response, error) {
-	client := http.Client{Transport: through, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		next.URL.User = nil
-		next.Header.Del("Referer")
-		if to := origin(next.URL); len(origins) > 0 && to != origin(req.URL) && !slices.Contains(origins, to) {
-			return refusedRedirect(via[len(via)-1].URL, next.URL)
-		}
-		return nil
-	}}
-	resp, err := client.Do(req)
-	return resp, plain(err)
-}
-
-// A withheld error says why the client itself did not make a request, or gave it up.
-type withheld string
-
-func (w withheld) Error() string { return string(w) }
-
-// plain drops the layers of an error that only repeat the address, with whatever secret it holds.
-func plain(err error) error {
-	if reason, ok := errors.AsType[withheld](err); ok {
-		return reason
-	}
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err
-	}
-	return err
 }

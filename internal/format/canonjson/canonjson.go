@@ -35,7 +35,7 @@ func Of(n *tree.Node) Value {
 	case tree.List:
 		return Array(Items(n)...)
 	case tree.Bool:
-		return Bool(n.True())
+		return Value{kind: tree.Bool, scalar: strconv.FormatBool(n.True())}
 	}
 	return Value{kind: n.Kind(), scalar: n.Value()}
 }
@@ -85,9 +85,6 @@ func Array(items ...Value) Value { return Value{kind: tree.List, items: items} }
 
 // String returns a string.
 func String(text string) Value { return Value{kind: tree.String, scalar: text} }
-
-// Bool returns true or false.
-func Bool(b bool) Value { return Value{kind: tree.Bool, scalar: strconv.FormatBool(b)} }
 
 // Python returns what json.dumps(v, sort_keys=True) does.
 func Python(v Value) []byte { return dialect{comma: ", ", colon: ": "}.value(nil, v) }

@@ -38,7 +38,7 @@ func (d Declarations) ProfileID() string {
 	if (d.Repeatability.Value == "speed" || d.Repeatability.Value == "across") && d.Profile.Value != "" {
 		return d.Profile.Value
 	}
-	return DefaultProfile
+	return defaultProfile
 }
 
 func readDeclarations(root *tree.Node) Declarations {

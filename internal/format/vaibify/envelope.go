@@ -9,10 +9,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/checksum"
-	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
 // An Envelope is all that vaibify keeps in a repository. A part is nil if its file is absent, or
@@ -36,7 +33,7 @@ type Envelope struct {
 var Load = &engine.Loader[*Envelope]{Load: load}
 
 func load(s *engine.Snapshot) *Envelope {
-	if !Present(s) {
+	if !present(s) {
 		return nil
 	}
 	e := &Envelope{Problems: map[string]*engine.Problem{}, pinned: map[string]*checksum.Entry{}}
@@ -113,89 +110,4 @@ func (e *Envelope) Choose(name string) (*Project, error) {
 		return nil, fmt.Errorf("no project is called %q; there is %s", name, strings.Join(names, ", "))
 	}
 	return nil, fmt.Errorf("several projects are called %q, so give a path: %s", name, strings.Join(names, ", "))
-}
-
-// Addresses returns each text of a repository's envelope that holds a URL.
-func Addresses(s *engine.Snapshot) []model.Text {
-	e := Load.Get(s)
-	if e == nil {
-		return nil
-	}
-	var found []model.Text
-	for _, p := range e.Projects {
-		found = append(found, p.addresses...)
-	}
-	for _, r := range append(slices.Clone(e.Reproductions), e.Attestation) {
-		if r != nil {
-			found = append(found, r.addresses...)
-		}
-	}
-	if e.Environment != nil {
-		found = append(found, e.Environment.addresses...)
-	}
-	if e.Receipt != nil {
-		found = append(found, e.Receipt.addresses...)
-	}
-	return found
-}
-
-// copies are the keys under which a project embeds other files, or what a test printed.
-var copies = []string{"sContent", "sStandardsContent", "sLastOutput"}
-
-func addresses(root *tree.Node) []model.Text {
-	var found []model.Text
-	for n := range root.All() {
-		if strings.Contains(n.Value(), "://") && !slices.Contains(copies, n.Key().Value) {
-			found = append(found, n.Text())
-		}
-	}
-	return found
-}
-
-func fileStem(f *engine.File) string { return strings.TrimSuffix(f.Name(), path.Ext(f.Path)) }
-
-// object reads a JSON document that must be an object.
-func object(r *engine.Reading) (*tree.Node, error) {
-	if err := format.Damage(r); err != nil {
-		return nil, err
-	}
-	root, err := tree.JSON(r)
-	if err != nil {
-		return nil, err
-	}
-	return root, root.Want(tree.Map)
-}
-
-// integer returns a whole number, and false for anything else.
-func integer(n *tree.Node) (int64, bool) {
-	value, err := strconv.ParseInt(n.Value(), 10, 64)
-	if err != nil || n.Kind() != tree.Number {
-		return 0, false
-	}
-	return value, true
-}
-
-// given reports whether a value was captured: null and absence both say that it was not.
-func given(n *tree.Node) bool { return n.Kind() > tree.Null }
-
-// first returns the first value that was captured.
-func first(nodes ...*tree.Node) *tree.Node {
-	if i := slices.IndexFunc(nodes, given); i >= 0 {
-		return nodes[i]
-	}
-	return nil
-}
-
-// field returns a member's text. For one that is absent, the span is that of the object's own key.
-func field(object *tree.Node, key string) model.Text {
-	text := object.Get(key).Text()
-	text.Span = text.Span.Or(place(object))
-	return text
-}
-
-// place returns a short span for a value that may run over many lines.
-func place(n *tree.Node) engine.Span {
-	start := n.Span()
-	start.End = start.Start
-	return n.Key().Span.Or(start)
 }

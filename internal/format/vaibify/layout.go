@@ -40,12 +40,12 @@ func EnvelopePaths() []string {
 	}
 }
 
-// Present reports whether a repository is published with vaibify.
-func Present(s *engine.Snapshot) bool { return len(format.Under(s, Dir)) > 0 }
+// present reports whether a repository is published with vaibify.
+func present(s *engine.Snapshot) bool { return len(format.Under(s, Dir)) > 0 }
 
 // Generated reports whether a path is the rerun script that vaibify writes. What it pulls and
 // installs is pinned by the envelope, and nobody edits it.
-func Generated(s *engine.Snapshot, name string) bool { return name == ScriptPath && Present(s) }
+func Generated(s *engine.Snapshot, name string) bool { return name == ScriptPath && present(s) }
 
 // IsRecord reports whether a path holds what a rerun saw, which is no claim about today's files.
 func IsRecord(name string) bool {
@@ -78,3 +78,5 @@ func inside(dir, name string) (string, bool) {
 	joined := path.Join(".", dir, name)
 	return joined, !path.IsAbs(dir) && !path.IsAbs(name) && joined != ".." && !strings.HasPrefix(joined, "../")
 }
+
+func fileStem(f *engine.File) string { return strings.TrimSuffix(f.Name(), path.Ext(f.Path)) }

@@ -9,8 +9,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// DefaultProfile is the execution profile of a project that names none.
-const DefaultProfile = "speed-v1"
+// defaultProfile is the execution profile of a project that names none.
+const defaultProfile = "speed-v1"
 
 // A Profile is the settings under which steps run.
 type Profile struct {
@@ -25,15 +25,13 @@ type Profile struct {
 	Faults []*engine.Problem
 }
 
-// ProfileKeys returns the only variables that a profile may set.
-func ProfileKeys() []string {
-	return []string{"OPENBLAS_CORETYPE", "NPY_DISABLE_CPU_FEATURES", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "GLIBC_TUNABLES"}
-}
+// profileKeys are the only variables that a profile may set.
+var profileKeys = []string{"OPENBLAS_CORETYPE", "NPY_DISABLE_CPU_FEATURES", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "GLIBC_TUNABLES"}
 
 // Released returns the profile with an id, and false for an id that is not known.
 func Released(id string) (Profile, bool) {
 	switch id {
-	case DefaultProfile:
+	case defaultProfile:
 		return Profile{ID: id}, true
 	case "across-v1":
 		return Profile{
@@ -59,7 +57,7 @@ var (
 
 func readProfile(environment *tree.Node) Profile {
 	n := environment.Get("dictExecutionProfile")
-	p := Profile{ID: DefaultProfile, Span: place(first(n, environment))}
+	p := Profile{ID: defaultProfile, Span: place(first(n, environment))}
 	if !given(n) || n.Kind() == tree.Map && len(n.Members()) == 0 {
 		return p
 	}
@@ -80,11 +78,11 @@ func readProfile(environment *tree.Node) Profile {
 			refuse(p.Span, "a profile id has 1 to 32 lower-case letters, digits and hyphens")
 		}
 	}
-	allowed := strings.Join(ProfileKeys(), ", ")
+	allowed := strings.Join(profileKeys, ", ")
 	want(n.Get("dictRequested"), tree.Map)
 	p.Requested = settings(n.Get("dictRequested"))
 	for _, setting := range n.Get("dictRequested").Members() {
-		if key := setting.Key(); !slices.Contains(ProfileKeys(), key.Value) {
+		if key := setting.Key(); !slices.Contains(profileKeys, key.Value) {
 			refuse(key.Span, "a profile may not set %s, only %s", key.Value, allowed)
 		} else if setting.Kind() != tree.String || !settingValue(setting.Value()) {
 			refuse(setting.Span(), "the value of %s must be a string of at most 64 letters, digits and _.,=-", key.Value)
@@ -93,7 +91,7 @@ func readProfile(environment *tree.Node) Profile {
 	want(n.Get("listFloorKeys"), tree.List)
 	p.FloorKeys = slices.Compact(slices.Sorted(slices.Values(n.Get("listFloorKeys").Values())))
 	for _, key := range n.Get("listFloorKeys").Items() {
-		if !slices.Contains(ProfileKeys(), key.Value()) {
+		if !slices.Contains(profileKeys, key.Value()) {
 			refuse(key.Span(), "%s cannot be a floor key, only %s", key.Value(), allowed)
 		}
 	}

@@ -23,8 +23,8 @@ type Entry struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-// Of returns the baseline that accepts all of a result that can be accepted.
-func Of(result *engine.Result) Baseline {
+// accepting returns the baseline that accepts all of a result that can be accepted.
+func accepting(result *engine.Result) Baseline {
 	var b Baseline
 	for _, f := range result.Findings {
 		if !f.Rule.Mandatory {
@@ -45,7 +45,7 @@ func Before(ctx context.Context, job engine.Job) (Baseline, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return Of(result), nil // a rule that could not finish only leaves less accepted
+	return accepting(result), nil // a rule that could not finish only leaves less accepted
 }
 
 // Apply drops the accepted findings from a result.
@@ -62,7 +62,7 @@ func (b Baseline) Outdated(result *engine.Result) Baseline {
 	if len(b) == 0 {
 		return nil
 	}
-	current := Of(result).fingerprints()
+	current := accepting(result).fingerprints()
 	return slices.DeleteFunc(slices.Clone(b), func(entry Entry) bool {
 		return current[entry.Fingerprint] || !result.Judged(entry.Rule, entry.Path)
 	})
@@ -74,7 +74,7 @@ func (b Baseline) Prune(result *engine.Result) Baseline { return b.without(b.Out
 // Update returns the baseline that accepts a result. Entries on which it is silent, such as
 // those of a rule that did not run, stay.
 func (b Baseline) Update(result *engine.Result) Baseline {
-	current := Of(result)
+	current := accepting(result)
 	return append(b.Prune(result).without(current), current...)
 }
 

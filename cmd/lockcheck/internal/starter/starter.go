@@ -43,7 +43,7 @@ func found(s *engine.Snapshot) string {
 func lockPresent(s *engine.Snapshot) string {
 	switch unlocked := inputs.Unlocked(s); {
 	case len(unlocked) > 0:
-		return fmt.Sprintf("# Not every manifest has a lock: %s has none. To ask for one:\n# enable: [lock-present]\n", quote(unlocked[0].File.Path))
+		return fmt.Sprintf("# Not every manifest has a lock: %s has none. To ask for one:\n# enable: [lock-present]\n", strconv.Quote(unlocked[0].File.Path))
 	case len(inputs.Locks.Get(s)) > 0:
 		return "# Every manifest has a lock. This warns when one is added without, or a lock is deleted.\nenable: [lock-present]\n"
 	}
@@ -95,10 +95,7 @@ func ownImages(s *engine.Snapshot) string {
 	return ""
 }
 
-// quote keeps a path on its line. Go's escapes are YAML's too.
-func quote(path string) string { return strconv.Quote(path) }
-
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
-// glob returns the quoted glob that matches just one path.
-func glob(path string) string { return quote(globEscaper.Replace(path)) }
+// glob returns the quoted glob that matches just one path. Go's escapes are YAML's too.
+func glob(path string) string { return strconv.Quote(globEscaper.Replace(path)) }

@@ -1,0 +1,34 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// A withheld error says why the client itself did not make a request, or gave it up.
+type withheld string
+
+func (w withheld) Error() string { return string(w) }
+
+// plain drops the layers of an error that only repeat the address, with whatever secret it holds.
+func plain(err error) error {
+	if reason, ok := errors.AsType[withheld](err); ok {
+		return reason
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+func statusError(host string, status int) error {
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusGone:
+		return &engine.Refusal{Host: host, Status: status}
+	}
+	return fmt.Errorf("%s answered %d %s", host, status, http.StatusText(status))
+}
