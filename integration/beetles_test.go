@@ -128,9 +128,5 @@ func (b *beetles) changes() string {
 // shows fails the test unless a run printed each text.
 func (b *beetles) shows(out output, texts ...string) {
 	b.t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(out.stdout+out.stderr, text) {
-			b.t.Errorf("the output lacks %q:\n%s%s", text, out.stderr, out.stdout)
-		}
-	}
+	wantText(b.t, out.stderr+out.stdout, texts...)
 }

@@ -82,9 +82,7 @@ func TestAdoptionWithPreCommit(t *testing.T) {
 
 func TestRuleFromAnotherModule(t *testing.T) {
 	s := newSandbox(t)
-	if err := os.CopyFS(s.dir, os.DirFS(filepath.Join("testdata", "external"))); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.CopyFS(s.dir, os.DirFS(filepath.Join("testdata", "external"))))
 	s.run(0, "go", "mod", "init", "corp.example/lint")
 	s.run(0, "go", "work", "init", ".", module)
 	s.run(0, "go", "build", "-o", "lint", ".")

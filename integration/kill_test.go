@@ -120,9 +120,7 @@ func (s *sandbox) killRepeatedly(args ...string) {
 // killWhen starts lockcheck and kills it some time after a condition holds, unless it ends first.
 func (s *sandbox) killWhen(condition func() bool, delay time.Duration, args []string) {
 	cmd := s.command(lockcheck, args...)
-	if err := cmd.Start(); err != nil {
-		s.t.Fatal(err)
-	}
+	must(s.t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	for len(ended) == 0 && !condition() {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -56,9 +57,7 @@ func (s *sandbox) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *sandbox) write(name, content string) {
 	s.t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(s.path(name)), 0o777), os.WriteFile(s.path(name), []byte(content), 0o666)); err != nil {
-		s.t.Fatal(err)
-	}
+	must(s.t, errors.Join(os.MkdirAll(filepath.Dir(s.path(name)), 0o777), os.WriteFile(s.path(name), []byte(content), 0o666)))
 }
 
 func (s *sandbox) read(name string) string {
@@ -98,4 +97,30 @@ func (s *sandbox) commit() {
 	s.run(0, "git", "init", "--quiet", "--initial-branch=main")
 	s.run(0, "git", "add", "--all")
 	s.run(0, "git", "commit", "--quiet", "--allow-empty", "--message=test")
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func orFatal[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func wantText(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
 }

@@ -14,15 +14,6 @@ import (
 	"testing"
 )
 
-func wantText(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
-
 // In these files, «text» is there only after pinning, and ‹text› only before.
 var filesToPin = map[string]string{
 	"Dockerfile": "ARG BASE=REGISTRY/alder:1«@ALDER»\r\n# A comment.\r\nFROM $BASE AS build\r\nFROM REGISTRY/birch«:latest@BIRCH»\r\n",

@@ -88,10 +88,3 @@ func pythonImage(t *testing.T) v1.Image {
 	}))(t)
 	return orFatal(mutate.AppendLayers(base, orFatal(tarball.LayerFromFile(file.Name()))(t)))(t)
 }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

@@ -5,8 +5,6 @@ package integration_test
 import (
 	"encoding/json"
 	"net/http"
-	"net/http/cgi"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path"
@@ -34,9 +32,7 @@ const mothsProject = ".vaibify/projects/moths.json"
 func publishMoths(t *testing.T) *publication {
 	t.Parallel()
 	p := &publication{sandbox: newSandbox(t), bare: filepath.Join(t.TempDir(), "lantern", "moths")}
-	if err := os.CopyFS(p.dir, os.DirFS(filepath.Join(module, "internal/envelope/testdata/moths"))); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.CopyFS(p.dir, os.DirFS(filepath.Join(module, "internal/envelope/testdata/moths"))))
 	p.write(mothsProject, strings.Replace(p.read(mothsProject), `"github":`, `"zenodo": {"sDoi": "10.5281/zenodo.52"}, "github":`, 1))
 	p.run(0, "git", "init", "--quiet", "--bare", "--initial-branch=main", p.bare)
 	p.push()
@@ -58,31 +54,23 @@ func (p *publication) push() {
 
 // serveGit serves the bare repository through git's own backend, and its files as GitHub does.
 func (p *publication) serveGit() string {
-	git, err := exec.LookPath("git")
-	if err != nil {
-		p.t.Fatal(err)
-	}
 	mux := http.NewServeMux()
-	mux.Handle("/", &cgi.Handler{
-		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + filepath.Dir(filepath.Dir(p.bare)), "GIT_HTTP_EXPORT_ALL=1"},
-	})
+	mux.Handle("/", gitBackend(p.t, filepath.Dir(filepath.Dir(p.bare))))
 	mux.HandleFunc("/lantern/moths/raw/{revision}/{path...}", func(w http.ResponseWriter, r *http.Request) {
-		blob, err := exec.Command(git, "--git-dir", p.bare, "cat-file", "blob", r.PathValue("revision")+":"+r.PathValue("path")).Output()
+		blob, err := exec.Command("git", "--git-dir", p.bare, "cat-file", "blob", r.PathValue("revision")+":"+r.PathValue("path")).Output()
 		if err != nil {
 			w.WriteHeader(http.StatusNotFound)
 		}
 		_, _ = w.Write(blob)
 	})
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return "http://" + serveOnLoopback(p.t, func(w http.ResponseWriter, r *http.Request) {
 		if p.private.Load() {
 			w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
 		mux.ServeHTTP(w, r)
-	}))
-	p.t.Cleanup(server.Close)
-	return server.URL
+	})
 }
 
 // lint checks the exit code, and that the findings are one for each of the texts.
@@ -102,9 +90,7 @@ func (p *publication) status(code int, notMet, unknown string, flags ...string) 
 		Levels []struct{ Criteria []struct{ ID, State string } }
 	}
 	out := p.run(code, lockcheck, append([]string{"envelope", "status", "--online", "--format", "json"}, flags...)...).stdout
-	if err := json.Unmarshal([]byte(out), &report); err != nil {
-		p.t.Fatal(err)
-	}
+	must(p.t, json.Unmarshal([]byte(out), &report))
 	got := map[string]string{}
 	for _, level := range report.Levels {
 		for _, c := range level.Criteria {

@@ -16,7 +16,7 @@ func TestLockWriteIsRepeatableAndIgnoresDecoys(t *testing.T) {
 	for _, version := range []string{oldUV, newUV} {
 		t.Run(version, func(t *testing.T) {
 			p := newPyProject(t, version)
-			p.wantText(p.compile(0, "write").stdout, "7 of 7 locks changed")
+			wantText(t, p.compile(0, "write").stdout, "7 of 7 locks changed")
 			p.wantPins("locks/docs.txt", "pagepress==1.0, stencil==1.0, tint==1.0 ; sys_platform == 'win32'")
 			p.wantPins("locks/here/core.txt", "gridmath==1.0+cpu, numbase==0.9")
 			p.wantPins("locks/here/app.txt", appPins)
@@ -24,10 +24,8 @@ func TestLockWriteIsRepeatableAndIgnoresDecoys(t *testing.T) {
 			p.run(0, lockcheck, "run", "--fail-on", "unknown")
 
 			first := p.locks()
-			p.wantText(p.compile(0, "check").stdout, "7 of 7 locks are current")
-			if err := os.RemoveAll(p.path("locks")); err != nil {
-				t.Fatal(err)
-			}
+			wantText(t, p.compile(0, "check").stdout, "7 of 7 locks are current")
+			must(t, os.RemoveAll(p.path("locks")))
 			p.compile(0, "write")
 			p.wantLocks(first)
 		})
@@ -47,7 +45,7 @@ func TestLockWriteKeepsVersionsAndHeedsTheCutoff(t *testing.T) {
 	p.wantLocks(first)
 
 	p.server.add("main", pyRelease{name: "stencil", version: "1.5"}.wheel().at(early), pyRelease{name: "tint", version: "1.5"}.wheel().at(early))
-	p.wantText(p.compile(0, "write").stdout, "0 of 7 locks changed")
+	wantText(t, p.compile(0, "write").stdout, "0 of 7 locks changed")
 	p.compile(0, "write", "--upgrade-package", "Stencil")
 	p.wantPins("locks/docs.txt", "pagepress==1.0, stencil==1.5, tint==1.0 ; sys_platform == 'win32'")
 	p.wantPins("locks/here/app.txt", strings.Replace(appPins, "stencil==1.0", "stencil==1.5", 1))
@@ -87,9 +85,7 @@ func TestLockInstallTakesEachPackageFromItsSource(t *testing.T) {
 
 	// pip by itself would take the altered package for the locked one.
 	module := strings.TrimSpace(p.run(0, python, "-c", "import trainloop; print(trainloop.__file__)").stdout)
-	if err := os.WriteFile(module, []byte("origin = 'altered'\n"), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(module, []byte("origin = 'altered'\n"), 0o666))
 	p.run(0, lockcheck, "lock", "install", "stack", "--python", python)
 	p.wantOrigins(python, modules, origins)
 }
@@ -103,12 +99,12 @@ func TestFalseHashPassesOfflineOnly(t *testing.T) {
 	}
 	before := p.locks()
 	p.run(0, lockcheck, "run", "--fail-on", "unknown")
-	p.wantText(p.compile(1, "check").stdout, "--- a/locks/docs.txt", "-    --hash=sha256:"+falsified, "+    --hash=sha256:"+genuine)
+	wantText(t, p.compile(1, "check").stdout, "--- a/locks/docs.txt", "-    --hash=sha256:"+falsified, "+    --hash=sha256:"+genuine)
 	p.wantLocks(before)
 
 	python := p.environment()
 	refusal := p.run(1, lockcheck, "lock", "install", "stack", "--python", python).stderr
-	p.wantText(refusal, "DO NOT MATCH THE HASHES", `the stage "app" failed`)
+	wantText(t, refusal, "DO NOT MATCH THE HASHES", `the stage "app" failed`)
 	p.wantOrigins(python, "gridmath stencil trainloop", "cpu - -")
 }
 
@@ -116,8 +112,8 @@ func TestLockWithoutAnIndirectDependencyFailsCheckAndInstall(t *testing.T) {
 	p := newPyProject(t, newUV)
 	p.compile(0, "write")
 	p.replace("locks/docs.txt", "stencil==1.0 \\\n    --hash=sha256:"+pyRelease{name: "stencil", version: "1.0", origin: "main"}.wheel().hash()+"\n", "")
-	p.wantText(p.compile(1, "check").stdout, "+stencil==1.0")
-	p.wantText(p.run(1, lockcheck, "lock", "install", "docs", "--python", p.environment()).stderr, `the stage "docs" failed`)
+	wantText(t, p.compile(1, "check").stdout, "+stencil==1.0")
+	wantText(t, p.run(1, lockcheck, "lock", "install", "docs", "--python", p.environment()).stderr, `the stage "docs" failed`)
 }
 
 func TestAmbientConfigurationHasNoEffect(t *testing.T) {
@@ -139,9 +135,7 @@ func TestAmbientConfigurationHasNoEffect(t *testing.T) {
 			"[tool.uv.sources]\npagepress = { index = \"o\" }\n[[tool.uv.index]]\nname = \"o\"\nurl = \"" + other + "\"\n",
 		filepath.Join(p.dir, "uv.toml"): "extra-index-url = [\"" + other + "\"]\n",
 	} {
-		if err := os.WriteFile(name, []byte(content), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.WriteFile(name, []byte(content), 0o666))
 	}
 	p.env = append(p.env, "TMPDIR="+elsewhere,
 		"UV_INDEX="+other, "UV_EXTRA_INDEX_URL="+other, "UV_FIND_LINKS="+other+".html", "UV_RESOLUTION=lowest", "UV_NO_SOURCES=1",
@@ -170,7 +164,7 @@ func TestFailedLockWriteChangesNothing(t *testing.T) {
 
 	// The docs lock has changed by the time that uv fails on a later one.
 	p.write("in/core.in", "gridmath\nnowhere\n")
-	p.wantText(p.compile(2, "write").stderr, "compiling locks/here/core.txt", "nowhere")
+	wantText(t, p.compile(2, "write").stderr, "compiling locks/here/core.txt", "nowhere")
 	p.wantLocks(before)
 
 	// uv succeeds, and the rules refuse what it made.
@@ -178,7 +172,7 @@ func TestFailedLockWriteChangesNothing(t *testing.T) {
 	p.write("in/core.in", "gridmath\n")
 	p.write("in/bootstrap.in", "copybuild==1.0\npagepress\n")
 	p.write(".lockcheck.yaml", "disable: [stray-entry]\nexclude: [\"locks/**\"]\n")
-	p.wantText(p.compile(1, "write").stdout, "stencil 1.0 is in a closed lock")
+	wantText(t, p.compile(1, "write").stdout, "stencil 1.0 is in a closed lock")
 	p.wantLocks(before)
 }
 
@@ -189,11 +183,11 @@ func TestCredentialsComeFromVariablesAndStayHidden(t *testing.T) {
 	for _, name := range []string{"requirements/lock-policy.toml", "in/app.in"} {
 		p.replace(name, "http://", "http://build:${INDEX_PASSWORD}@")
 	}
-	p.wantText(p.compile(2, "write").stderr, "INDEX_PASSWORD, which is not set")
+	wantText(t, p.compile(2, "write").stderr, "INDEX_PASSWORD, which is not set")
 
 	p.env = append(p.env, "INDEX_PASSWORD="+password)
 	p.compile(0, "write")
-	p.wantText(p.read("locks/here/app.txt"), "word-list @ http://build:${INDEX_PASSWORD}@")
+	wantText(t, p.read("locks/here/app.txt"), "word-list @ http://build:${INDEX_PASSWORD}@")
 	python := p.environment()
 	printed := []output{p.run(0, lockcheck, "lock", "install", "stack", "--python", python)}
 	p.server.demand("another")
@@ -210,10 +204,10 @@ func TestCompilerMovesBetweenVersions(t *testing.T) {
 	p.compile(0, "write")
 	before := p.locks()
 	p.write("in/compiler.in", "uv=="+newUV+"\n")
-	p.wantText(p.compile(2, "write").stderr, "update-compiler")
+	wantText(t, p.compile(2, "write").stderr, "update-compiler")
 	p.uv = newUV
-	p.wantText(p.compile(2, "check").stderr, "update-compiler")
-	p.wantText(p.compile(2, "update-compiler").stderr, "was made by uv "+oldUV)
+	wantText(t, p.compile(2, "check").stderr, "update-compiler")
+	wantText(t, p.compile(2, "update-compiler").stderr, "was made by uv "+oldUV)
 	p.wantLocks(before)
 
 	p.uv = oldUV
@@ -221,10 +215,10 @@ func TestCompilerMovesBetweenVersions(t *testing.T) {
 	p.wantPins("locks/compiler.txt", "uv=="+newUV)
 	p.wantPins("locks/here/app.txt", appPins)
 	for _, text := range p.locks() {
-		p.wantText(text, "# compiler: uv=="+newUV+"\n")
+		wantText(t, text, "# compiler: uv=="+newUV+"\n")
 	}
 	p.run(0, lockcheck, "run", "--fail-on", "unknown")
-	p.wantText(p.compile(2, "check").stderr, "is uv "+oldUV)
+	wantText(t, p.compile(2, "check").stderr, "is uv "+oldUV)
 	p.uv = newUV
 	p.compile(0, "check")
 }

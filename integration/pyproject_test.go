@@ -227,12 +227,3 @@ func (p *pyProject) wantOrigins(python, modules, want string) {
 		p.t.Fatalf("%s came from %s, want %s", modules, got, want)
 	}
 }
-
-func (p *pyProject) wantText(text string, parts ...string) {
-	p.t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			p.t.Fatalf("no %q in:\n%s", part, text)
-		}
-	}
-}

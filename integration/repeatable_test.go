@@ -16,9 +16,7 @@ import (
 // TestRunsGiveTheSameBytes lints all fixtures as one tree, with every reporter, a hundred times.
 func TestRunsGiveTheSameBytes(t *testing.T) {
 	tree, out := t.TempDir(), t.TempDir()
-	if err := os.CopyFS(tree, os.DirFS(filepath.Join(module, "fixtures"))); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.CopyFS(tree, os.DirFS(filepath.Join(module, "fixtures"))))
 	args := []string{"--root", tree, "--preset", "strict", "--verbose", "--exit-zero"}
 	for _, format := range reporters.Formats() {
 		args = append(args, "--format", format.Name+":"+filepath.Join(out, format.Name))

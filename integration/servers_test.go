@@ -31,16 +31,6 @@ const (
 	registryPasswordHash           = "$2b$04$lockchecklockchecklocerGsQlpetCuEd1QnkHL80TBqLwbzU9vK"
 )
 
-func orFatal[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 // An imageRegistry is a real registry on loopback, behind a proxy that counts its requests.
 type imageRegistry struct {
 	t        *testing.T
@@ -61,9 +51,7 @@ func startImageRegistry(t *testing.T, withPassword bool) *imageRegistry {
 	}
 	s.write("config.yml", config)
 	server := s.command("docker-registry", "serve", "config.yml")
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
+	must(t, server.Start())
 	t.Cleanup(func() { _ = server.Wait() }) // the test's context has ended it
 	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
 		if connection, err := net.Dial("tcp", address); err == nil {
@@ -103,10 +91,15 @@ func (r *imageRegistry) push(tagged string) pushedIndex {
 		children = append(children, orFatal(image.Digest())(r.t).String())
 	}
 	login := remote.WithAuth(&authn.Basic{Username: registryUser, Password: registryPassword})
-	if err := remote.WriteIndex(orFatal(name.ParseReference(r.host+"/"+tagged))(r.t), index, login); err != nil {
-		r.t.Fatal(err)
-	}
+	must(r.t, remote.WriteIndex(orFatal(name.ParseReference(r.host+"/"+tagged))(r.t), index, login))
 	return pushedIndex{orFatal(index.Digest())(r.t).String(), children[0], children[1]}
+}
+
+// gitBackend serves the repositories below a directory, through git's own program.
+func gitBackend(t *testing.T, dir string) http.Handler {
+	return &cgi.Handler{
+		Path: orFatal(exec.LookPath("git"))(t), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1"},
+	}
 }
 
 // A gitHost serves real repositories over HTTP on loopback. What is under /renamed has moved to /acme.
@@ -117,9 +110,7 @@ type gitHost struct {
 
 func startGitHost(t *testing.T) *gitHost {
 	s := newSandbox(t)
-	backend := &cgi.Handler{
-		Path: orFatal(exec.LookPath("git"))(t), Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + s.dir, "GIT_HTTP_EXPORT_ALL=1"},
-	}
+	backend := gitBackend(t, s.dir)
 	return &gitHost{s, "http://" + serveOnLoopback(t, func(w http.ResponseWriter, req *http.Request) {
 		if rest, moved := strings.CutPrefix(req.RequestURI, "/renamed/"); moved {
 			http.Redirect(w, req, "/acme/"+rest, http.StatusMovedPermanently)

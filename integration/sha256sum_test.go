@@ -39,9 +39,7 @@ func TestAgreesWithSha256sum(t *testing.T) {
 			case 0:
 				s.write(name, s.read(name)+"x")
 			case 1:
-				if err := os.Remove(s.path(name)); err != nil {
-					t.Fatal(err)
-				}
+				must(t, os.Remove(s.path(name)))
 			}
 		}
 
@@ -59,9 +57,7 @@ func TestAgreesWithSha256sum(t *testing.T) {
 			Summary  struct{ Inputs int }
 		}
 		out := s.run(check.ProcessState.ExitCode(), lockcheck, "run", "--only", "checksum", "--format", "json")
-		if err := json.Unmarshal([]byte(out.stdout), &report); err != nil {
-			t.Fatal(err)
-		}
+		must(t, json.Unmarshal([]byte(out.stdout), &report))
 		for _, finding := range report.Findings {
 			ours = append(ours, finding.Line)
 		}

@@ -3,9 +3,6 @@
 package integration_test
 
 import (
-	"archive/zip"
-	"bytes"
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -35,7 +32,8 @@ sources.lib.workspace = true
 	s := newSandbox(t)
 	s.env = append(s.env, "UV_OFFLINE=1", "UV_CACHE_DIR="+t.TempDir())
 	for _, name := range []string{"alder", "birch", "cedar", "elm"} {
-		s.write("wheels/"+name+"-1.5-py3-none-any.whl", bareWheel(t, name, "1.5"))
+		wheel := pyRelease{name: name, version: "1.5"}.wheel()
+		s.write("wheels/"+wheel.name, string(wheel.data))
 	}
 	s.write("libs/lib/pyproject.toml", "[project]\nname = \"lib\"\nversion = \"2.0\"\ndependencies = [\"elm\"]\n")
 	s.write("pyproject.toml", root)
@@ -63,20 +61,4 @@ sources.lib.workspace = true
 		s.run(edit.code, "uv", "lock", "--check")
 		s.run(edit.code, lockcheck, "--only", "lock", "--fail-on", "unknown")
 	}
-}
-
-// bareWheel returns a wheel with just enough in it to be resolved.
-func bareWheel(t *testing.T, name, version string) string {
-	t.Helper()
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	metadata, err := archive.Create(name + "-" + version + ".dist-info/METADATA")
-	if err == nil {
-		fmt.Fprintf(metadata, "Metadata-Version: 2.1\nName: %s\nVersion: %s\n", name, version)
-		err = archive.Close()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data.String()
 }
