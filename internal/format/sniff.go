@@ -1,7 +1,10 @@
 package format
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -12,15 +15,35 @@ const sniffed = 64 << 10
 
 // Mentions reports whether a word comes in the first 64 KiB of a file, without reading more.
 // It tells files apart that only their content can, such as the many kinds of YAML.
-func Mentions(f *engine.File, word string) bool {
+func Mentions(s *engine.Snapshot, f *engine.File, word string) bool {
+	text, err := head(f)
+	if err != nil {
+		Unseen(s, f, err)
+	}
+	return strings.Contains(text, word)
+}
+
+func head(f *engine.File) (string, error) {
 	if f.Size() <= sniffed {
-		return strings.Contains(f.Text(), word)
+		_, err := f.Raw()
+		return f.Text(), err
 	}
 	r, err := f.Open()
 	if err != nil {
-		return false
+		return "", err
 	}
 	defer r.Close()
-	head, _ := io.ReadAll(io.LimitReader(r, sniffed)) // what could be read is enough for a guess
-	return strings.Contains(engine.NewFile(f.Path, head).Text(), word)
+	data, err := io.ReadAll(io.LimitReader(r, sniffed))
+	return engine.NewFile(f.Path, data).Text(), err
+}
+
+// Unseen records a doubt about a file that only its content could tell apart, and that cannot be
+// read. A link that dangles has no content to miss.
+func Unseen(s *engine.Snapshot, f *engine.File, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // the finding has the path, and this one may be absolute
+	}
+	if !errors.Is(err, engine.ErrDangling) {
+		s.Reject(engine.Doubt(f, fmt.Errorf("the file may hold something to check, but cannot be read: %w", err)))
+	}
 }

@@ -53,11 +53,11 @@ func certain(f *engine.File) bool {
 }
 
 // likely reports whether a YAML file is worth parsing.
-func likely(f *engine.File) bool {
+func likely(s *engine.Snapshot, f *engine.File) bool {
 	if certain(f) {
 		return true
 	}
-	if !format.Mentions(f, "services:") || f.Size() > tree.YAMLLimit {
+	if !format.Mentions(s, f, "services:") || f.Size() > tree.YAMLLimit {
 		return false
 	}
 	text := f.Text()

@@ -36,7 +36,7 @@ func (own *service) output() output { return output{own.file.Dir(), own.image.Va
 func Usage(s *engine.Snapshot, candidates, named []*engine.File) usage.Usage {
 	p := project{snapshot: s, files: map[*engine.File]*file{}, outputs: map[output]bool{}}
 	var services []*service
-	queue := slices.DeleteFunc(slices.Clone(candidates), func(f *engine.File) bool { return !likely(f) })
+	queue := slices.DeleteFunc(slices.Clone(candidates), func(f *engine.File) bool { return !likely(s, f) })
 	for queue = append(queue, named...); len(queue) > 0; queue = queue[1:] {
 		if _, seen := p.files[queue[0]]; seen {
 			continue

@@ -195,9 +195,8 @@ func (r *renderer) load(file *engine.File, all []deployed) []deployed {
 		if k, ok := kustomizationParser.Get(r.snapshot, file); ok {
 			return r.render(k, all)
 		}
-	} else if likely(file) {
-		containers, _ := manifestParser.Get(r.snapshot, file)
-		for _, c := range containers {
+	} else {
+		for _, c := range containersIn(r.snapshot, file) {
 			all = append(all, deploy(c))
 		}
 	}

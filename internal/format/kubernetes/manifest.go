@@ -37,10 +37,22 @@ type identity struct{ kind, workload, name string }
 
 var manifestParser = &engine.Parser[[]container]{Limit: tree.YAMLLimit, Parse: parseManifest}
 
-// likely reports whether a YAML file is worth parsing. Schemas of custom resources, which are
-// large, have all the words but give no image.
-func likely(f *engine.File) bool {
-	return format.Mentions(f, "apiVersion") && (f.Size() > tree.YAMLLimit || mayHaveImages(f.Text()))
+// containersIn returns the containers of a YAML file, which it parses only if there may be some.
+// Schemas of custom resources, which are large, have all the words but give no image.
+func containersIn(s *engine.Snapshot, f *engine.File) []container {
+	if !format.Mentions(s, f, "apiVersion") {
+		return nil
+	}
+	if f.Size() > tree.YAMLLimit { // one word is too little to call it a faulty manifest
+		_, err := manifestParser.Peek(f)
+		s.Reject(engine.Doubt(f, err))
+		return nil
+	}
+	if !mayHaveImages(f.Text()) {
+		return nil
+	}
+	containers, _ := manifestParser.Get(s, f)
+	return containers
 }
 
 var (

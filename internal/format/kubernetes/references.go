@@ -20,11 +20,10 @@ func Usage(s *engine.Snapshot, candidates []*engine.File) usage.Usage {
 	var u usage.Usage
 	candidates = addCharts(s, &u, candidates)
 	manifests := iter.Map(candidates, func(f **engine.File) []container {
-		if isKustomization((*f).Path) || !likely(*f) {
+		if isKustomization((*f).Path) {
 			return nil
 		}
-		containers, _ := manifestParser.Get(s, *f)
-		return containers
+		return containersIn(s, *f)
 	})
 
 	r := renderer{snapshot: s, reached: map[*engine.File]bool{}, open: map[*engine.File]bool{}, resources: map[*engine.File][]deployed{}}

@@ -114,7 +114,7 @@ func TestAMarkerIsFoundAnywhere(t *testing.T) {
 	// The file is searched in windows, and the key must be found across their edges.
 	for padding := 64<<10 - 120; padding < 64<<10; padding++ {
 		text := write(t, "", codeCell("", object{"a": strings.Repeat("x", padding), "source_hash": ""}))
-		if len(notebook.Marked([]*engine.File{engine.NewFile("sums.ipynb", []byte(text))})) != 1 {
+		if len(notebook.Active.Get(ruletest.Files{"sums.ipynb": text}.Snapshot())) != 1 {
 			t.Fatalf("a marker after %d bytes was missed", padding)
 		}
 	}

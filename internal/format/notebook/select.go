@@ -34,7 +34,7 @@ var Settings = []*engine.Setting{include, exclude}
 var Active = &engine.Loader[[]*Notebook]{Load: func(s *engine.Snapshot) []*Notebook {
 	files := Selected(s)
 	if !Gated(s) {
-		files = Marked(files)
+		files = Marked(s, files)
 	}
 	return format.ParseEach(s, Parser, files)
 }}
@@ -62,9 +62,9 @@ func isUnder(name, dir string) bool { return strings.Contains("/"+name, "/"+dir+
 
 // Marked returns the notebooks that carry a marker, with those that seem to but are too damaged to
 // tell. It parses only those that have the marker's key somewhere.
-func Marked(files []*engine.File) []*engine.File {
+func Marked(s *engine.Snapshot, files []*engine.File) []*engine.File {
 	marked := iter.Map(files, func(f **engine.File) *engine.File {
-		if !hasKey(*f) {
+		if !hasKey(s, *f) {
 			return nil
 		}
 		if nb, err := Parser.Peek(*f); err == nil && !nb.marked {
@@ -77,10 +77,11 @@ func Marked(files []*engine.File) []*engine.File {
 
 // hasKey streams the file, so that a repository that uses no markers keeps no notebook in memory.
 // The key cannot be mistaken for part of a source, in which its quotes would be escaped.
-func hasKey(f *engine.File) bool {
+func hasKey(s *engine.Snapshot, f *engine.File) bool {
 	const window = 64 << 10
 	stored, err := f.Open()
 	if err != nil {
+		format.Unseen(s, f, err)
 		return false
 	}
 	defer stored.Close()

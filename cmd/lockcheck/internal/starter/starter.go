@@ -69,7 +69,7 @@ func notebooks(s *engine.Snapshot) string {
 		all = `{include: ["**/*.ipynb"], exclude: ["**/archive/**"]}`
 	)
 	selected := notebook.Selected(s)
-	switch marked := notebook.Marked(selected); {
+	switch marked := notebook.Marked(s, selected); {
 	case len(selected) == 0:
 		return ""
 	case len(marked) == 0:
