@@ -85,7 +85,7 @@ func locate(s *engine.Snapshot, c *model.Command, line argv.Line, named model.Wo
 
 func pipCommand(c *call) {
 	if c.Is("pip config set global.require-hashes") || c.Is("pip config set install.require-hashes") {
-		c.settings["require-hashes"] = true
+		c.settings["require-hashes"] = argv.Set("true yes on 1 y t").Has(strings.ToLower(c.Args[len(c.Args)-1].Value))
 	}
 	if line, typed := pipLine(c.Command); typed != "" {
 		(&pipInstall{call: c, line: line, typed: typed}).judge()

@@ -163,7 +163,7 @@ func (c *call) configured(p project, file, key string) bool {
 		if name := path.Join(dir, file); c.snapshot.Listed(name) && c.snapshot.File(name) != nil {
 			for line := range strings.Lines(c.snapshot.File(name).Text()) {
 				words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n=:\"'", r) })
-				if len(words) > 1 && strings.HasSuffix(words[0], key) && words[0][0] != '#' && words[1] == "true" {
+				if len(words) > 1 && words[1] == "true" && strings.TrimPrefix(strings.TrimPrefix(words[0], "--"), "install.") == key {
 					return true
 				}
 			}
