@@ -9,6 +9,14 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
+// These stand for working directories that the repository does not give.
+const (
+	// CallerDir is that of a script whose caller is not known.
+	CallerDir = "/current-directory"
+	// ImageDir is that of a base image.
+	ImageDir = "/image-directory"
+)
+
 // Under returns the sorted paths of the files below a directory, without a look at any other.
 func Under(s *engine.Snapshot, dir string) []string {
 	paths := s.Paths()

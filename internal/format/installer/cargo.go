@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
 )
@@ -46,7 +44,7 @@ func cargoCommand(c *call) {
 func cargoCrate(c *call, line argv.Line, typed, crate string, locked bool) {
 	name, version, _ := strings.Cut(crate, "@")
 	version = strings.TrimPrefix(cmp.Or(version, line.Value("--version --vers --rev").Value), "=")
-	exact, pin := semver.IsValid("v"+version) && strings.Count(version, ".") >= 2, "--version X.Y.Z"
+	exact, pin := isFullVersion("v"+version), "--version X.Y.Z"
 	if line.Has("--git") {
 		exact, pin = model.IsCommit(version), "--rev with a full commit"
 	}

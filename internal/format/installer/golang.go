@@ -23,7 +23,7 @@ func goCommand(c *call) {
 		module, version, versioned := strings.Cut(operand.Value, "@")
 		install := model.Install{Ecosystem: model.Go, Verdict: model.Floating, Subject: module, Isolated: true}
 		// The checksum database vouches for a release, and for a commit, however it is abbreviated.
-		exact := semver.IsValid(version) && strings.Count(version, ".") >= 2 || len(version) >= 12 && model.IsHex(version)
+		exact := isFullVersion(version) || len(version) >= 12 && model.IsHex(version)
 		switch {
 		case !versioned:
 			continue
@@ -41,4 +41,9 @@ func goCommand(c *call) {
 		}
 		c.report(install)
 	}
+}
+
+// isFullVersion accepts v1.2.3, but not v1.2, which stands for the latest of its kind.
+func isFullVersion(version string) bool {
+	return semver.IsValid(version) && strings.Count(version, ".") >= 2
 }

@@ -9,37 +9,6 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/argv"
 )
 
-// nodeName returns the package of name@version. A path gives none.
-func nodeName(spec string) string {
-	if strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "file:") || strings.HasSuffix(spec, ".tgz") {
-		return ""
-	}
-	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 && !strings.Contains(spec, "://") {
-		return spec[:at+1]
-	}
-	return spec
-}
-
-func (c *call) nodePackages(typed string, specs []model.Word) {
-	for _, spec := range specs {
-		c.settings["npm "+nodeName(spec.Value)] = strings.Contains(typed, " i") || strings.Contains(typed, " add") // npx then finds it
-	}
-	specs = slices.DeleteFunc(slices.Clone(specs), func(spec model.Word) bool { return spec.Value == "." })
-	c.loose(model.NPM, typed, specs, nodeName, c.nodeHelp).Isolated = true
-}
-
-func (c *call) nodeHelp(names []string) string {
-	switch only, lock := strings.Join(names, " "), c.holding(model.NPM, names); {
-	case only == "npm":
-		return "use a release of Node that comes with this npm, or run `corepack use npm` and use `corepack enable npm`"
-	case only == "pnpm", only == "yarn":
-		return "run `corepack use " + only + "`, which pins it by hash in package.json, and use `corepack enable`"
-	case lock != nil:
-		return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version"
-	}
-	return "add it to devDependencies and install from the lock; `npx --no-install` then runs its commands"
-}
-
 // create judges `npm create NAME` and its like, which run the package create-NAME.
 func (c *call) create(typed string, line argv.Line) {
 	if len(line.Operands) == 0 {
@@ -107,4 +76,10 @@ func (c *call) mentions(p project, name string) bool {
 func listsCommands(lock *model.Lock) bool {
 	return lock != nil && (slices.ContainsFunc(lock.Packages, func(p *model.Package) bool { return len(p.Binaries) > 0 }) ||
 		path.Ext(lock.File.Path) == ".json" && strings.Contains(lock.File.Text(), `"packages"`))
+}
+
+// anyProject serves commands such as npx, which use what any package manager has installed.
+var anyProject = manager{
+	ecosystem: model.NPM, manifest: "package.json",
+	locks: []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"},
 }

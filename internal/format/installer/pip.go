@@ -5,83 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
-	"github.com/lockcheck/lockcheck/internal/pep508"
 )
-
-// pipSyntax serves pip and `uv pip`.
-var pipSyntax = argv.Syntax{Valued: "-r --requirement --requirements -c --constraint --constraints -e --editable -t --target " +
-	"--platform --python-version --implementation --abi --root --prefix --src --upgrade-strategy -C --config-settings --config-setting " +
-	"--global-option --install-option --no-binary --only-binary --progress-bar --root-user-action --report --group -i --index-url " +
-	"--extra-index-url -f --find-links --python -p --log --proxy --retries --resume-retries --timeout --default-timeout --exists-action " +
-	"--trusted-host --cert --client-cert --cache-dir --use-feature --use-deprecated --keyring-provider --build-constraint " +
-	"--build-constraints -b --build --uploaded-prior-to --extra --override --overrides --excludes --index --default-index --index-strategy " +
-	"--resolution --prerelease --exclude-newer --exclude-newer-package --link-mode --python-platform --torch-backend --directory --project " +
-	"--config-file --color -P --upgrade-package --reinstall-package --refresh-package --no-build-isolation-package --allow-insecure-host " +
-	"-w --wheel-dir -d --dest --all-releases --only-final"}
-
-// pipLine returns the arguments of `pip install`, `uv pip install` or `uv pip sync`, and the command as typed.
-func pipLine(c *model.Command) (line argv.Line, typed string) {
-	if c.Name != "pip" && c.Name != "uv" {
-		return line, ""
-	}
-	line, typed = pipSyntax.Parse(c.Args), "pip "
-	if c.Name == "uv" {
-		if typed = "uv pip "; line.Shift() != "pip" {
-			return line, ""
-		}
-	}
-	verb := line.Shift()
-	if verb == "sync" {
-		for _, file := range line.Operands {
-			line.Options = append(line.Options, argv.Option{Name: "-r", Value: file})
-		}
-		line.Operands = nil
-	}
-	if verb != "install" && verb != "sync" || line.Has("--dry-run") {
-		return line, ""
-	}
-	return line, typed + verb
-}
-
-const (
-	requirementOptions argv.Set = "-r --requirement --requirements"
-	constraintOptions  argv.Set = "-c --constraint --constraints"
-)
-
-// Requirements returns the requirements files that the installs of the jobs name.
-func Requirements(s *engine.Snapshot, jobs []*model.Job) []*engine.File {
-	var files []*engine.File
-	for _, job := range jobs {
-		for _, c := range job.Commands {
-			line, typed := pipLine(c)
-			for _, named := range line.Values(requirementOptions + " " + constraintOptions) {
-				if name, presence := locate(s, c, line, named); typed != "" && presence == model.Present && isRequirements(name) {
-					files = append(files, s.File(name))
-				}
-			}
-		}
-	}
-	return slices.DeleteFunc(files, func(f *engine.File) bool { return f == nil })
-}
-
-func isRequirements(name string) bool {
-	return !argv.Set(".toml .py .cfg").Has(path.Ext(name))
-}
-
-func locate(s *engine.Snapshot, c *model.Command, line argv.Line, named model.Word) (string, model.Presence) {
-	if strings.Contains(named.Value, "://") || named.Value == "-" || named.Value == "" || strings.ContainsAny(named.Value, "*?") {
-		return "", model.Elsewhere
-	}
-	name, presence := c.Mounts.Locate(s, model.Join(c.Abs(line.Value("--directory").Value), named.Value))
-	if presence == model.Present && s.File(name) == nil || presence == model.Missing && named.Varies {
-		return name, model.Elsewhere
-	}
-	return name, presence
-}
 
 func pipCommand(c *call) {
 	if c.Is("pip config set global.require-hashes") || c.Is("pip config set install.require-hashes") {
@@ -241,63 +168,4 @@ func (p *pipInstall) operands() {
 
 func (p *pipInstall) isDirectory(spec model.Word) bool {
 	return slices.ContainsFunc(p.line.Values("-e --editable"), func(w model.Word) bool { return w.Value == spec.Value }) && !spec.Opaque()
-}
-
-func isLocal(spec string) bool {
-	head := spec[:strings.IndexAny(spec+";", ";[")]
-	return !strings.Contains(head, "://") && (strings.HasPrefix(head, ".") || strings.Contains(head, "/") || isArchive(head))
-}
-
-func isArchive(name string) bool {
-	return argv.Set(".whl .gz .zip .tgz").Has(path.Ext(name)) || strings.HasSuffix(name, "*")
-}
-
-// fixedURL reports whether a URL names a commit, or carries the hash of its file.
-func fixedURL(url string) bool {
-	url, fragment, _ := strings.Cut(url, "#")
-	return strings.Contains(fragment, "sha256=") || strings.Contains(fragment, "sha512=") ||
-		model.IsCommit(url[strings.LastIndexByte(url, '@')+1:])
-}
-
-// pythonName returns the package that a requirement names or, for a bare URL, its last part.
-func pythonName(spec string) string {
-	if scheme := strings.Index(spec, "://"); scheme >= 0 && !strings.Contains(spec[:scheme], "@") {
-		url, _, _ := strings.Cut(spec, "#")
-		if at := strings.LastIndexByte(url, '@'); at > strings.IndexByte(url[scheme+3:], '/')+scheme+3 {
-			url = url[:at]
-		}
-		return strings.TrimSuffix(path.Base(url), ".git")
-	}
-	name := spec[:strings.IndexAny(spec+" ", " =<>!~[;@")]
-	if i := strings.IndexByte(name, '$'); i == 0 || i > 0 && strings.ContainsAny(name[i-1:i], "-_") {
-		return name
-	} else if i > 0 {
-		name = name[:i]
-	}
-	return pep508.Name(name)
-}
-
-// pythonHelp names the lock that has the packages, if one does.
-func (c *call) pythonHelp(names []string) string {
-	switch lock := c.holding(model.PyPI, names); {
-	case lock == nil:
-	case lock.Format == "pip":
-		return lock.File.Path + " pins " + listed(names) + ": use `pip install --require-hashes -r " + lock.File.Path + "`"
-	case lock.Format == "uv":
-		return lock.File.Path + " pins " + listed(names) + ": use `uv sync --locked` or `uv run --locked`"
-	case lock.Format == "poetry":
-		return lock.File.Path + " pins " + listed(names) + ": use `poetry install`"
-	}
-	return "list it in a .in file, run `uv pip compile --generate-hashes` on that, and install the result with `pip install -r`"
-}
-
-// environment names the Python that a command installs into, as far as the job shows.
-func (c *call) environment(python string) string {
-	if python == "" && strings.Contains(c.Program.Value, "/") {
-		python = path.Dir(c.Program.Value)
-	}
-	if python != "" {
-		return c.Abs(python)
-	}
-	return strings.Join([]string{c.Env["VIRTUAL_ENV"].Value, c.Env["PATH"].Value, c.Env["pythonLocation"].Value, strings.Repeat("+", min(c.venvs, 100))}, " ")
 }

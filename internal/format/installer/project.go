@@ -76,35 +76,6 @@ func (c *call) find(m manager, dir string) project {
 	return p
 }
 
-// covers reports whether the lock of a workspace serves a manifest below it. One that cannot be read may.
-func (r *reader) covers(name, manifest string) bool {
-	lock := r.lockAt(name)
-	return lock == nil || len(lock.Manifests) == 0 ||
-		slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool { return m.File.Path == manifest })
-}
-
-func (r *reader) lockAt(name string) *model.Lock {
-	if i, ok := slices.BinarySearchFunc(r.locks, name, func(l *model.Lock, name string) int { return strings.Compare(l.File.Path, name) }); ok {
-		return r.locks[i]
-	}
-	return nil
-}
-
-// provides returns the names of a lock's packages and of their commands.
-func (r *reader) provides(lock *model.Lock) map[string]bool {
-	if r.provided[lock] == nil && lock != nil {
-		names := map[string]bool{}
-		for _, pkg := range lock.Packages {
-			names[pkg.Name.Value], names[pkg.Name.Value+"@"+pkg.Version.Value] = true, true
-			for _, binary := range pkg.Binaries {
-				names[binary] = true
-			}
-		}
-		r.provided[lock] = names
-	}
-	return r.provided[lock]
-}
-
 // installProject judges a command, written as typed, that installs a whole project.
 func (c *call) installProject(m manager, p project, how stance, typed string) {
 	install := model.Install{Ecosystem: m.ecosystem}
@@ -170,40 +141,4 @@ func (c *call) configured(p project, file, key string) bool {
 		}
 	}
 	return false
-}
-
-// loose reports packages that a command fetches by name, outside any lock. Words that are wholly
-// unknown make it unknowable if there are no others.
-func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word, name func(string) string, help func([]string) string) *model.Install {
-	var names []string
-	for _, spec := range specs {
-		if n := name(spec.Value); !strings.Contains(n, "$") && n != "" {
-			names = append(names, n)
-		}
-	}
-	if len(specs) == 0 {
-		return &model.Install{}
-	}
-	if len(names) == 0 {
-		return c.unknowable(ecosystem, specs[0].Value, "the repository does not say which packages "+specs[0].Value+" brings in")
-	}
-	names = slices.Compact(names)
-	return c.report(model.Install{
-		Ecosystem: ecosystem, Verdict: model.Floating, Subject: strings.Join(names, " "),
-		Message: "`" + typed + "` fetches " + listed(names) + " outside any lock", Help: help(names),
-	})
-}
-
-// holding returns the shallowest lock that has all of some packages, with hashes, or nil.
-func (r *reader) holding(ecosystem model.Ecosystem, names []string) *model.Lock {
-	var best *model.Lock
-	for _, lock := range r.locks {
-		if lock.Ecosystem != ecosystem || lock.Hashless || best != nil && strings.Count(lock.File.Path, "/") >= strings.Count(best.File.Path, "/") {
-			continue
-		}
-		if provided := r.provides(lock); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
-			best = lock
-		}
-	}
-	return best
 }

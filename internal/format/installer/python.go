@@ -1,85 +1,89 @@
 package installer
 
 import (
+	"path"
+	"strings"
+
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/pep508"
 )
 
-func pipxCommand(c *call) {
-	syntax := argv.Syntax{Valued: "--spec --python --pip-args --index-url -i --suffix --preinstall", Ordered: true}
-	line := syntax.Parse(c.Args)
-	syntax.Ordered = line.First() == "run"
-	switch verb, line := line.Then(syntax); {
-	case verb == "run" && line.Has("--spec"):
-		c.isolated("pipx run", line.Values("--spec"))
-	case verb == "run":
-		c.isolated("pipx run", line.Operands[:min(1, len(line.Operands))])
-	case verb == "install":
-		c.isolated("pipx install", line.Operands)
-	case verb == "inject":
-		line.Shift()
-		c.isolated("pipx inject", line.Operands)
-	}
-}
-
-var poetryProject = manager{model.PyPI, "pyproject.toml", []string{"poetry.lock"}, "poetry lock", "poetry install"}
-
-func poetryCommand(c *call) {
-	line := argv.Syntax{Valued: "-C --directory -P --project --with --without --only -E --extras"}.Parse(c.Args)
-	switch verb := line.Shift(); {
-	case (verb == "install" || verb == "sync") && !line.Has("--dry-run --only-root"):
-		c.installProject(poetryProject, c.find(poetryProject, line.Value("-C --directory -P --project").Value), obeys, "poetry "+verb)
-	case verb == "self" && line.Shift() == "add":
-		c.isolated("poetry self add", line.Operands)
-	}
-}
-
-var pdmProject = manager{model.PyPI, "pyproject.toml", []string{"pdm.lock"}, "pdm lock", "pdm sync"}
-
-func pdmCommand(c *call) {
-	line := argv.Syntax{Valued: "-p --project -G --group --with --without -L --lockfile --venv -k --skip"}.Parse(c.Args)
-	verb, how := line.Shift(), consults
-	switch {
-	case verb != "sync" && verb != "install", line.Has("--dry-run"):
-		return
-	case line.Has("-L --lockfile"), line.Open():
-		how = unclear
-	case verb == "sync":
-		how = requires
-	case line.Has("--check --frozen-lockfile --no-lock"):
-		how = obeys
-	}
-	c.installProject(pdmProject, c.find(pdmProject, line.Value("-p --project").Value), how, "pdm "+verb)
-}
-
-var pipenvProject = manager{model.PyPI, "Pipfile", []string{"Pipfile.lock"}, "pipenv lock", "pipenv sync"}
-
-func pipenvCommand(c *call) {
-	line := argv.Syntax{Valued: "--python --categories --pypi-mirror --extra-pip-args -r --requirements -i --index -e --editable"}.Parse(c.Args)
-	verb, how := line.Shift(), consults
-	switch {
-	case verb != "sync" && verb != "install":
-		return
-	case verb == "sync", line.Has("--deploy --ignore-pipfile"):
-		how = requires
-	case len(line.Operands) > 0:
-		c.loose(model.PyPI, "pipenv install", line.Operands, pythonName, func([]string) string {
-			return "add it to the Pipfile, run `pipenv lock`, and use `pipenv sync`"
-		})
-		return
-	}
-	c.installProject(pipenvProject, c.find(pipenvProject, ""), how, "pipenv "+verb)
-}
-
-func lockcheckCommand(c *call) {
-	line := argv.Syntax{Valued: "--python --root --config --color --format --uv"}.Parse(c.Args)
-	if line.Shift() != "lock" || line.Shift() != "install" || line.Has("--dry-run") || len(line.Operands) == 0 {
-		return
-	}
-	c.report(model.Install{Ecosystem: model.PyPI, Family: line.Operands[0], Python: c.environment(line.Value("--python").Value)})
-	for _, lock := range c.locks {
-		if lock.Mandate != nil {
-			c.hashed[lock.File.Path] = true
+// pythonName returns the package that a requirement names or, for a bare URL, its last part.
+func pythonName(spec string) string {
+	if scheme := strings.Index(spec, "://"); scheme >= 0 && !strings.Contains(spec[:scheme], "@") {
+		url, _, _ := strings.Cut(spec, "#")
+		if at := strings.LastIndexByte(url, '@'); at > strings.IndexByte(url[scheme+3:], '/')+scheme+3 {
+			url = url[:at]
 		}
+		return strings.TrimSuffix(path.Base(url), ".git")
 	}
+	name := spec[:strings.IndexAny(spec+" ", " =<>!~[;@")]
+	if i := strings.IndexByte(name, '$'); i == 0 || i > 0 && strings.ContainsAny(name[i-1:i], "-_") {
+		return name
+	} else if i > 0 {
+		name = name[:i]
+	}
+	return pep508.Name(name)
+}
+
+func isLocal(spec string) bool {
+	head := spec[:strings.IndexAny(spec+";", ";[")]
+	return !strings.Contains(head, "://") && (strings.HasPrefix(head, ".") || strings.Contains(head, "/") || isArchive(head))
+}
+
+func isArchive(name string) bool {
+	return argv.Set(".whl .gz .zip .tgz").Has(path.Ext(name)) || strings.HasSuffix(name, "*")
+}
+
+// fixedURL reports whether a URL names a commit, or carries the hash of its file.
+func fixedURL(url string) bool {
+	url, fragment, _ := strings.Cut(url, "#")
+	return strings.Contains(fragment, "sha256=") || strings.Contains(fragment, "sha512=") ||
+		model.IsCommit(url[strings.LastIndexByte(url, '@')+1:])
+}
+
+// pythonHelp names the lock that has the packages, if one does.
+func (c *call) pythonHelp(names []string) string {
+	switch lock := c.holding(model.PyPI, names); {
+	case lock == nil:
+	case lock.Format == "pip":
+		return lock.File.Path + " pins " + listed(names) + ": use `pip install --require-hashes -r " + lock.File.Path + "`"
+	case lock.Format == "uv":
+		return lock.File.Path + " pins " + listed(names) + ": use `uv sync --locked` or `uv run --locked`"
+	case lock.Format == "poetry":
+		return lock.File.Path + " pins " + listed(names) + ": use `poetry install`"
+	}
+	return "list it in a .in file, run `uv pip compile --generate-hashes` on that, and install the result with `pip install -r`"
+}
+
+// environment names the Python that a command installs into, as far as the job shows.
+func (c *call) environment(python string) string {
+	if python == "" && strings.Contains(c.Program.Value, "/") {
+		python = path.Dir(c.Program.Value)
+	}
+	if python != "" {
+		return c.Abs(python)
+	}
+	return strings.Join([]string{c.Env["VIRTUAL_ENV"].Value, c.Env["PATH"].Value, c.Env["pythonLocation"].Value, strings.Repeat("+", min(c.venvs, 100))}, " ")
+}
+
+// isolated reports Python packages that go to an environment of their own, where no lock applies.
+func (c *call) isolated(typed string, specs []model.Word) {
+	name := func(spec string) string {
+		if isLocal(spec) {
+			return ""
+		}
+		return pythonName(spec)
+	}
+	c.loose(model.PyPI, typed, specs, name, func(names []string) string {
+		lock := c.holding(model.PyPI, names)
+		switch {
+		case lock != nil && lock.Format == "uv":
+			return lock.File.Path + " pins " + listed(names) + ": use `uv run --locked`"
+		case lock == nil && c.snapshot.Listed("uv.lock"):
+			return "run `uv add --dev " + strings.Join(names, " ") + "`, and use `uv run --locked`"
+		}
+		return c.pythonHelp(names)
+	}).Isolated = true
 }

@@ -50,26 +50,6 @@ func uvTool(c *call, typed string, line argv.Line) {
 	c.isolated(typed, append(specs, line.Values("--with -w")...))
 }
 
-// isolated reports Python packages that go to an environment of their own, where no lock applies.
-func (c *call) isolated(typed string, specs []model.Word) {
-	name := func(spec string) string {
-		if isLocal(spec) {
-			return ""
-		}
-		return pythonName(spec)
-	}
-	c.loose(model.PyPI, typed, specs, name, func(names []string) string {
-		lock := c.holding(model.PyPI, names)
-		switch {
-		case lock != nil && lock.Format == "uv":
-			return lock.File.Path + " pins " + listed(names) + ": use `uv run --locked`"
-		case lock == nil && c.snapshot.Listed("uv.lock"):
-			return "run `uv add --dev " + strings.Join(names, " ") + "`, and use `uv run --locked`"
-		}
-		return c.pythonHelp(names)
-	}).Isolated = true
-}
-
 func uvRun(c *call, line argv.Line) {
 	c.isolated("uv run --with", line.Values("--with -w"))
 	uvWithRequirements(c, line)

@@ -10,18 +10,15 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/script"
 	"github.com/lockcheck/lockcheck/internal/format/shell"
 )
 
-const (
-	// imageDir stands for the working directory of a base image, which the repository does not give.
-	imageDir = "/image-directory"
-	// maxVariables bounds the variables of a stage, each of which is copied for every change.
-	maxVariables = 1000
-)
+// maxVariables bounds the variables of a stage, each of which is copied for every change.
+const maxVariables = 1000
 
 // A stage follows the instructions of one stage of a Dockerfile.
 type stage struct {
@@ -42,7 +39,7 @@ func image(f *dockerfile.File) task {
 }
 
 func stages(v *script.View, f *dockerfile.File) []*model.Job {
-	globals := &stage{file: f, lexer: lexer.NewLex(f.Escape), earlier: map[string]*stage{}, dir: imageDir, shell: []string{"sh"}}
+	globals := &stage{file: f, lexer: lexer.NewLex(f.Escape), earlier: map[string]*stage{}, dir: format.ImageDir, shell: []string{"sh"}}
 	for _, arg := range f.Globals {
 		globals.declare(arg, nil)
 	}

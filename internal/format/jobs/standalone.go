@@ -14,9 +14,6 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 )
 
-// somewhere is the working directory of a script whose caller is not known.
-const somewhere = "/current-directory"
-
 // standalone follows each script and Makefile by itself.
 func standalone(s *engine.Snapshot) []task {
 	var tasks []task
@@ -47,9 +44,9 @@ func byItself(v *script.View, file *engine.File) []*model.Job {
 	case makefile.Default(file.Name()):
 		shell.NewWalker(v, job, checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
 	case makefile.Named(file.Path), shell.Interpreter(file) == "make":
-		shell.NewWalker(v, job, guessedDir(file)).Makefile(shell.Start{Dir: somewhere}, as)
+		shell.NewWalker(v, job, guessedDir(file)).Makefile(shell.Start{Dir: format.CallerDir}, as)
 	case script.IsShell(shell.Interpreter(file)):
-		shell.NewWalker(v, job, guessedDir(file)).Standalone(shell.Start{Dir: somewhere}, file, as)
+		shell.NewWalker(v, job, guessedDir(file)).Standalone(shell.Start{Dir: format.CallerDir}, file, as)
 	default:
 		return nil
 	}
@@ -59,9 +56,9 @@ func byItself(v *script.View, file *engine.File) []*model.Job {
 // guessedDir has a relative path looked for beside the file, and then in each directory above.
 // One that is in none of them is not known to be missing.
 func guessedDir(file *engine.File) *model.Mount {
-	mounts := &model.Mount{At: somewhere, Earlier: checkout()}
+	mounts := &model.Mount{At: format.CallerDir, Earlier: checkout()}
 	for _, dir := range slices.Backward(slices.Collect(format.Upward(file.Dir()))) {
-		mounts = &model.Mount{At: somewhere, Source: dir, Earlier: mounts}
+		mounts = &model.Mount{At: format.CallerDir, Source: dir, Earlier: mounts}
 	}
 	return mounts
 }

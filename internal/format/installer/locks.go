@@ -1,0 +1,51 @@
+package installer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+func (r *reader) lockAt(name string) *model.Lock {
+	if i, ok := slices.BinarySearchFunc(r.locks, name, func(l *model.Lock, name string) int { return strings.Compare(l.File.Path, name) }); ok {
+		return r.locks[i]
+	}
+	return nil
+}
+
+// covers reports whether the lock of a workspace serves a manifest below it. One that cannot be read may.
+func (r *reader) covers(name, manifest string) bool {
+	lock := r.lockAt(name)
+	return lock == nil || len(lock.Manifests) == 0 ||
+		slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool { return m.File.Path == manifest })
+}
+
+// provides returns the names of a lock's packages and of their commands.
+func (r *reader) provides(lock *model.Lock) map[string]bool {
+	if r.provided[lock] == nil && lock != nil {
+		names := map[string]bool{}
+		for _, pkg := range lock.Packages {
+			names[pkg.Name.Value], names[pkg.Name.Value+"@"+pkg.Version.Value] = true, true
+			for _, binary := range pkg.Binaries {
+				names[binary] = true
+			}
+		}
+		r.provided[lock] = names
+	}
+	return r.provided[lock]
+}
+
+// holding returns the shallowest lock that has all of some packages, with hashes, or nil.
+func (r *reader) holding(ecosystem model.Ecosystem, names []string) *model.Lock {
+	var best *model.Lock
+	for _, lock := range r.locks {
+		if lock.Ecosystem != ecosystem || lock.Hashless || best != nil && strings.Count(lock.File.Path, "/") >= strings.Count(best.File.Path, "/") {
+			continue
+		}
+		if provided := r.provides(lock); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
+			best = lock
+		}
+	}
+	return best
+}

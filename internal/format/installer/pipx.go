@@ -1,0 +1,20 @@
+package installer
+
+import "github.com/lockcheck/lockcheck/internal/format/argv"
+
+func pipxCommand(c *call) {
+	syntax := argv.Syntax{Valued: "--spec --python --pip-args --index-url -i --suffix --preinstall", Ordered: true}
+	line := syntax.Parse(c.Args)
+	syntax.Ordered = line.First() == "run"
+	switch verb, line := line.Then(syntax); {
+	case verb == "run" && line.Has("--spec"):
+		c.isolated("pipx run", line.Values("--spec"))
+	case verb == "run":
+		c.isolated("pipx run", line.Operands[:min(1, len(line.Operands))])
+	case verb == "install":
+		c.isolated("pipx install", line.Operands)
+	case verb == "inject":
+		line.Shift()
+		c.isolated("pipx inject", line.Operands)
+	}
+}

@@ -1,0 +1,90 @@
+package installer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+)
+
+// report adds an install. A verdict other than [model.Fixed] needs a subject and a message.
+func (c *call) report(install model.Install) *model.Install {
+	install.Command = c.Command
+	c.installs = append(c.installs, &install)
+	return &install
+}
+
+// unknowable reports an install that the repository does not decide.
+func (c *call) unknowable(ecosystem model.Ecosystem, subject, why string) *model.Install {
+	return c.report(model.Install{
+		Ecosystem: ecosystem, Verdict: model.Unknowable, Subject: shown(subject),
+		Message: "what this installs cannot be judged: " + shown(why),
+	})
+}
+
+// absent reports a lock that a command calls for and that cannot be found. It is missing only if
+// nothing could have made it by then.
+func (c *call) absent(ecosystem model.Ecosystem, written, name string, presence model.Presence, help string) *model.Install {
+	base := path.Base(written)
+	switch {
+	case presence != model.Missing || c.Job.Kind == model.ImageStage && c.elsewhere(base):
+		return c.unknowable(ecosystem, written, written+" cannot be traced to a file of the repository")
+	case c.unknownWriter || c.written()[base] || c.Conditional:
+		return c.unknowable(ecosystem, name, name+" is not in the repository, but may be made, or checked for, before it is used")
+	}
+	return c.report(model.Install{
+		Ecosystem: ecosystem, Verdict: model.LockMissing, Subject: name,
+		Message: "`" + c.Name + "` calls for " + name + ", which is not in the repository", Help: help,
+	})
+}
+
+// elsewhere reports whether the repository has a file of some name anywhere, as another build context might.
+func (r *reader) elsewhere(base string) bool {
+	for _, name := range r.snapshot.Paths() {
+		if strings.HasSuffix(name, base) && path.Base(name) == base {
+			return true
+		}
+	}
+	return false
+}
+
+// shown takes the stand-ins for directories out of a text.
+func shown(text string) string {
+	for _, dir := range []string{model.Checkout, format.CallerDir, format.ImageDir} {
+		text = strings.ReplaceAll(text, dir+"/", "")
+	}
+	return text
+}
+
+// listed names a few things in a sentence.
+func listed(names []string) string {
+	const most = 4
+	if len(names) > most {
+		return strings.Join(names[:most-1], ", ") + " and others"
+	}
+	return strings.Join(names, ", ")
+}
+
+// loose reports packages that a command fetches by name, outside any lock. Words that are wholly
+// unknown make it unknowable if there are no others.
+func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word, name func(string) string, help func([]string) string) *model.Install {
+	var names []string
+	for _, spec := range specs {
+		if n := name(spec.Value); !strings.Contains(n, "$") && n != "" {
+			names = append(names, n)
+		}
+	}
+	if len(specs) == 0 {
+		return &model.Install{}
+	}
+	if len(names) == 0 {
+		return c.unknowable(ecosystem, specs[0].Value, "the repository does not say which packages "+specs[0].Value+" brings in")
+	}
+	names = slices.Compact(names)
+	return c.report(model.Install{
+		Ecosystem: ecosystem, Verdict: model.Floating, Subject: strings.Join(names, " "),
+		Message: "`" + typed + "` fetches " + listed(names) + " outside any lock", Help: help(names),
+	})
+}
