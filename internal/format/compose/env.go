@@ -9,17 +9,15 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
 
 // envParser reads the .env file that gives a project's variables.
 var envParser = &engine.Parser[expand.Variables]{Parse: func(r *engine.Reading) (expand.Variables, error) {
 	variables, lexer := expand.Variables{}, newLexer()
-	offset := 0
-	for line := range strings.Lines(r.Text) {
-		text := model.Text{Value: line, Span: r.File.Span(offset, offset+len(line))}
-		offset += len(line)
-		key, value, assigned := text.Cut("=")
+	for line := range format.Lines(r.File) {
+		key, value, assigned := line.Cut("=")
 		name := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(key.Value), "export "))
 		if value = unquote(value.Trim()); assigned && !strings.HasPrefix(name, "#") && value.Value != "" {
 			variables[name] = variables.Expand(lexer, value.Value).SetAt(name, value.Span)

@@ -8,21 +8,16 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/image"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/format/usage"
 )
 
-// Files loads each dev container of the repository.
-var Files = &engine.Loader[[]*File]{Load: func(s *engine.Snapshot) []*File {
-	var files []*File
-	for _, file := range s.FindBuilt(Named) {
-		if f, ok := Parser.Get(s, file); ok {
-			files = append(files, f)
-		}
-	}
-	return files
+// containers loads each dev container of the repository.
+var containers = &engine.Loader[[]*File]{Load: func(s *engine.Snapshot) []*File {
+	return format.ParseEach(s, Parser, s.FindBuilt(Named))
 }}
 
 // lockParser gives the digest of each feature, by its identifier in lower case.
@@ -41,7 +36,7 @@ var lockParser = &engine.Parser[expand.Definitions]{Parse: func(r *engine.Readin
 // Usage returns the images and features of all dev containers.
 func Usage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
-	for _, f := range Files.Get(s) {
+	for _, f := range containers.Get(s) {
 		if f.Image.Value != "" {
 			u.Use(image.Use(model.InDeployment, f.Image, substitute(f.Image.Value)))
 		}
@@ -108,7 +103,7 @@ func (f *File) features(s *engine.Snapshot) []*model.Reference {
 // ComposeFiles returns the compose files that dev containers name.
 func ComposeFiles(s *engine.Snapshot) []*engine.File {
 	var files []*engine.File
-	for _, f := range Files.Get(s) {
+	for _, f := range containers.Get(s) {
 		for _, name := range f.ComposeFiles {
 			files = append(files, s.Beside(f.File, name.Value))
 		}

@@ -49,7 +49,7 @@ var Parser = &engine.Parser[*File]{Parse: parse}
 
 // notDockerfiles are the extensions of files that are only about Dockerfiles, or are their templates.
 var notDockerfiles = []string{
-	".dockerignore", ".j2", ".jinja", ".jinja2", ".template", ".tmpl", ".tpl", ".in", ".m4", ".erb", ".tt", ".ejs", ".mustache", ".hbs", ".tt",
+	".dockerignore", ".j2", ".jinja", ".jinja2", ".template", ".tmpl", ".tpl", ".in", ".m4", ".erb", ".tt", ".ejs", ".mustache", ".hbs",
 	".md", ".rst", ".txt", ".html", ".go", ".py", ".js", ".ts", ".rs", ".rb", ".java", ".sh", ".json", ".yml", ".yaml", ".toml",
 	".patch", ".diff", ".orig", ".bak", ".snap", ".png", ".svg", ".vim", ".lua",
 }
@@ -67,7 +67,7 @@ func Named(name string) bool {
 
 func parse(r *engine.Reading) (*File, error) {
 	certain := strings.EqualFold(r.File.Name(), "Dockerfile") || strings.EqualFold(r.File.Name(), "Containerfile")
-	first := firstWord(r.Text)
+	first := firstWord(r.File)
 	starts := strings.EqualFold(first.Value, "FROM") || strings.EqualFold(first.Value, "ARG")
 	likely := starts || certain || strings.Contains(r.Text, "\nFROM ") || strings.Contains(r.Text, "F\x00R\x00O\x00M")
 	if err := format.Damage(r); err != nil && likely {
@@ -77,12 +77,11 @@ func parse(r *engine.Reading) (*File, error) {
 	case !starts && (first.Value == "" || !certain && !strings.Contains(r.Text, "\nFROM ")):
 		return nil, engine.ErrOtherFormat
 	case !starts:
-		at := first.Span
-		problem := r.Errorf(at.Start, at.End, "the first instruction is not FROM or ARG, so this may be a template or a fragment")
+		problem := engine.Problemf(first.Span, "the first instruction is not FROM or ARG, so this may be a template or a fragment")
 		return nil, problem.Of(engine.Doubtful)
 	}
 
-	if err := checkLineLengths(r); err != nil {
+	if err := checkLineLengths(r.File); err != nil {
 		return nil, err
 	}
 	result, err := parser.Parse(strings.NewReader(r.Text))
@@ -106,27 +105,22 @@ func parse(r *engine.Reading) (*File, error) {
 }
 
 // checkLineLengths names a limit of BuildKit, which may itself say only that it found no instruction.
-func checkLineLengths(r *engine.Reading) error {
+func checkLineLengths(f *engine.File) error {
 	const maxLine = 64 << 10
-	offset := 0
-	for line := range strings.Lines(r.Text) {
-		if len(line) > maxLine {
-			return r.Errorf(offset, offset, "invalid Dockerfile: the line is longer than BuildKit's limit of %d KiB", maxLine>>10)
+	for line := range format.Lines(f) {
+		if len(line.Value) >= maxLine {
+			return engine.Problemf(line.Slice(0, 0).Span, "invalid Dockerfile: the line is longer than BuildKit's limit of %d KiB", maxLine>>10)
 		}
-		offset += len(line)
 	}
 	return nil
 }
 
-// firstWord returns the first word outside comments. Only the offsets of its span are set.
-func firstWord(text string) model.Text {
-	offset := 0
-	for line := range strings.Lines(text) {
-		if words := strings.Fields(line[:min(len(line), 200)]); len(words) > 0 && !strings.HasPrefix(words[0], "#") {
-			start := offset + strings.Index(line, words[0])
-			return model.Text{Value: words[0], Span: engine.Span{Start: start, End: start + len(words[0])}}
+// firstWord returns the first word outside comments.
+func firstWord(f *engine.File) model.Text {
+	for line := range format.Lines(f) {
+		if words := strings.Fields(line.Value[:min(len(line.Value), 200)]); len(words) > 0 && !strings.HasPrefix(words[0], "#") {
+			return line.Trim().Slice(0, len(words[0]))
 		}
-		offset += len(line)
 	}
 	return model.Text{}
 }

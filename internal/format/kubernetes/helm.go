@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/image"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/format/usage"
@@ -16,10 +17,9 @@ import (
 var templateParser = &engine.Parser[[]model.Text]{Limit: tree.YAMLLimit, Parse: func(r *engine.Reading) ([]model.Text, error) {
 	r.Comments("#")
 	var images []model.Text
-	offset := 0
-	for line := range strings.Lines(r.Text) {
-		if strings.HasPrefix(strings.TrimLeft(line, " -"), "image: ") {
-			_, value, _ := model.Text{Value: line, Span: r.File.Span(offset, offset+len(line))}.Cut("image: ")
+	for line := range format.Lines(r.File) {
+		if strings.HasPrefix(strings.TrimLeft(line.Value, " -"), "image: ") {
+			_, value, _ := line.Cut("image: ")
 			value, _, _ = value.Cut(" #")
 			if value = value.Trim(); len(value.Value) > 2 && strings.Contains(`"'`, value.Value[:1]) {
 				value = value.Slice(1, len(value.Value)-1)
@@ -28,7 +28,6 @@ var templateParser = &engine.Parser[[]model.Text]{Limit: tree.YAMLLimit, Parse: 
 				images = append(images, value)
 			}
 		}
-		offset += len(line)
 	}
 	if len(images) == 0 {
 		return nil, engine.ErrOtherFormat
