@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -46,23 +44,4 @@ func machineOf(job *model.Job) machine {
 // mayBe reports whether nothing that is known of the machine rules out a platform.
 func (m machine) mayBe(platform *lockpolicy.Platform) bool {
 	return platform == nil || (m.os == "" || m.os == platform.OS()) && (m.arch == "" || m.arch == platform.Arch())
-}
-
-// errorUnderPolicy returns the verdict of an opt-in rule that a lock policy turns on.
-func errorUnderPolicy(s *engine.Snapshot) engine.Severity {
-	if inputs.UnderPolicy(s) {
-		return engine.Error
-	}
-	return engine.Warning
-}
-
-// runsByJob returns the installs of each job that is run as part of a build.
-func runsByJob(s *engine.Snapshot) map[*model.Job][]*model.Install {
-	runs := map[*model.Job][]*model.Install{}
-	for _, install := range inputs.InstallRuns.Get(s) {
-		if job := install.Command.Job; job.Kind != model.Standalone && install.Ecosystem != "" {
-			runs[job] = append(runs[job], install)
-		}
-	}
-	return runs
 }

@@ -15,40 +15,6 @@ import (
 // maxOpen is how many of a job's latest downloads a check or a build is compared with.
 const maxOpen = 64
 
-// A use is what a job does with a download. Higher ones are graver.
-type use int
-
-const (
-	untraced use = iota
-	// read is a use as data, which makes it no input of the build.
-	read
-	// prepared is made executable or put on the path. A check may still come before it is run.
-	prepared
-	used
-	run
-)
-
-// A payload is one download on its way through a job.
-type payload struct {
-	command *model.Command
-	url     model.Word
-	// path is where it was first saved, and repository says that this is a clone.
-	path       string
-	repository bool
-	// names are those of the files that it has been put in.
-	names []string
-	// alternative is a download to the same path in another branch, as where wget stands in for curl.
-	alternative *payload
-
-	use use
-	how string // as in "is unpacked"
-
-	verified bool
-	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.
-	doubt string
-	void  *engine.Note
-}
-
 // A tracker follows the downloads of one job.
 type tracker struct {
 	snapshot *engine.Snapshot
@@ -139,15 +105,6 @@ func (t *tracker) start(c *model.Command, url model.Word) *payload {
 	return p
 }
 
-// pin notes the commit, branch or tag at which a download is taken.
-func (p *payload) pin(revision string) {
-	if model.IsCommit(revision) {
-		p.verified = true
-	} else if strings.HasPrefix(revision, "$") {
-		p.doubt = "the repository does not say whether " + revision + " is a commit"
-	}
-}
-
 func (t *tracker) fetch(c *model.Command, fetches []fetch) {
 	for _, f := range fetches {
 		if !Nearby(f.url.Value) {
@@ -179,14 +136,6 @@ func (t *tracker) write(c *model.Command, p *payload, target string) {
 	if dir := path.Base(path.Dir(name)); dir == "bin" || dir == "sbin" || dir == "cli-plugins" {
 		t.programs[path.Base(name)] = p
 		p.note(prepared, "is put on the path")
-	}
-}
-
-// note records a use, unless the download has been verified by then.
-func (p *payload) note(u use, how string) {
-	if p != nil && u > p.use && (!p.verified || p.use >= used || u == read) {
-		p.use, p.how = u, how
-		p.alternative.note(u, how)
 	}
 }
 

@@ -1,0 +1,59 @@
+package download
+
+import (
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// A use is what a job does with a download. Higher ones are graver.
+type use int
+
+const (
+	untraced use = iota
+	// read is a use as data, which makes it no input of the build.
+	read
+	// prepared is made executable or put on the path. A check may still come before it is run.
+	prepared
+	used
+	run
+)
+
+// A payload is one download on its way through a job.
+type payload struct {
+	command *model.Command
+	url     model.Word
+	// path is where it was first saved, and repository says that this is a clone.
+	path       string
+	repository bool
+	// names are those of the files that it has been put in.
+	names []string
+	// alternative is a download to the same path in another branch, as where wget stands in for curl.
+	alternative *payload
+
+	use use
+	how string // as in "is unpacked"
+
+	verified bool
+	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.
+	doubt string
+	void  *engine.Note
+}
+
+// pin notes the commit, branch or tag at which a download is taken.
+func (p *payload) pin(revision string) {
+	if model.IsCommit(revision) {
+		p.verified = true
+	} else if strings.HasPrefix(revision, "$") {
+		p.doubt = "the repository does not say whether " + revision + " is a commit"
+	}
+}
+
+// note records a use, unless the download has been verified by then.
+func (p *payload) note(u use, how string) {
+	if p != nil && u > p.use && (!p.verified || p.use >= used || u == read) {
+		p.use, p.how = u, how
+		p.alternative.note(u, how)
+	}
+}
