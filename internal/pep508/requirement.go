@@ -26,8 +26,8 @@ type Requirement struct {
 // Parse reads a requirement.
 func Parse(text model.Text) (Requirement, error) {
 	var r Requirement
-	text, marker, marked := cutMarker(text.Trim())
-	if marked {
+	text, marker, marked := text.Cut(";")
+	if text = text.Trim(); marked {
 		var err error
 		if r.Marker, err = Marker(marker.Value); err != nil {
 			return r, err
@@ -62,11 +62,6 @@ func Parse(text model.Text) (Requirement, error) {
 	r.Range = rest
 	r.Specifier, err = pep440.ParseSpecifier(rest.Value)
 	return r, err
-}
-
-func cutMarker(text model.Text) (requirement, marker model.Text, found bool) {
-	requirement, marker, found = text.Cut(";")
-	return requirement.Trim(), marker, found
 }
 
 func isNameRune(r rune) bool {

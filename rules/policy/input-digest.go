@@ -20,20 +20,12 @@ var inputDigest = &engine.Rule{
 }
 
 func checkInputDigest(p *engine.Pass, family *lockpolicy.Family) {
-	if family.Compiler == "" {
-		return
+	faulty := func(fault lockpolicy.Fault) {
+		if !p.Running("lock-header") {
+			reportFault(p, fault)
+		}
 	}
-	for _, member := range family.Members {
-		if member.File == nil {
-			continue
-		}
-		header, fault := lockpolicy.ReadHeader(member.File.File)
-		if fault != nil {
-			if !p.Running("lock-header") {
-				reportFault(p, *fault)
-			}
-			continue
-		}
+	for member, header := range headers(family, faulty) {
 		changed, recorded := checkDigest(p, header.Policy, family.File), header.Digests()
 		if hasOtherCompiler(family, header) && p.Running("lock-header") {
 			delete(recorded, family.Compiler) // that rule names the command that moves to a new pin

@@ -23,19 +23,8 @@ var lockHeader = &engine.Rule{
 }
 
 func checkLockHeader(p *engine.Pass, family *lockpolicy.Family) {
-	if family.Compiler == "" {
-		return
-	}
 	policyDigest := lockpolicy.Digest(family.File)
-	for _, member := range family.Members {
-		if member.File == nil {
-			continue
-		}
-		header, fault := lockpolicy.ReadHeader(member.File.File)
-		if fault != nil {
-			reportFault(p, *fault)
-			continue
-		}
+	for member, header := range headers(family, func(fault lockpolicy.Fault) { reportFault(p, fault) }) {
 		if hasOtherCompiler(family, header) {
 			finding := otherMaker(header.Compiler, "uv", family.CompilerVersion(), family.CompilerManifest().Entries[0].Span)
 			finding.Help = "to move to the pinned uv, run `lockcheck lock update-compiler` with the old one"

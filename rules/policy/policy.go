@@ -2,6 +2,8 @@
 package policy
 
 import (
+	"iter"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
@@ -49,4 +51,20 @@ func requireSound(p *engine.Pass) {
 
 func reportFault(p *engine.Pass, fault lockpolicy.Fault) {
 	p.Report(engine.Finding{Span: fault.Span, Subject: fault.Subject, Message: fault.Message, Help: fault.Help})
+}
+
+// headers yields each generated lock that has a sound header, and hands over the faults of the others.
+func headers(family *lockpolicy.Family, faulty func(lockpolicy.Fault)) iter.Seq2[*lockpolicy.Member, *lockpolicy.Header] {
+	return func(yield func(*lockpolicy.Member, *lockpolicy.Header) bool) {
+		for _, member := range family.Members {
+			if member.File == nil || family.Compiler == "" {
+				continue
+			}
+			if header, fault := lockpolicy.ReadHeader(member.File.File); fault != nil {
+				faulty(*fault)
+			} else if !yield(member, header) {
+				return
+			}
+		}
+	}
 }
