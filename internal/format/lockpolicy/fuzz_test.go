@@ -20,7 +20,7 @@ func FuzzPolicy(f *testing.F) {
 	f.Add(stored(f, "lock-policy.toml").Text())
 	f.Add("schema = 1\nlock = [{name = 'a', inputs = ['a.in'], output = './a.txt'}]\naudit.surface.all.locks = ['a']\nplatform.x = {}")
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := Parser.Peek(engine.NewFile("policy.toml", []byte(text)))
+		p, err := parser.Peek(engine.NewFile("policy.toml", []byte(text)))
 		if err != nil {
 			return
 		}

@@ -17,8 +17,8 @@ var Setting = &engine.Setting{
 	Default: engine.Value{Word: "requirements/lock-policy.toml"},
 }
 
-// Parser reads a policy. Only bad TOML is an error: all else is among the policy's faults.
-var Parser = &engine.Parser[*Policy]{Limit: sizeLimit, Parse: parse}
+// parser reads a policy. Only bad TOML is an error: all else is among the policy's faults.
+var parser = &engine.Parser[*Policy]{Limit: sizeLimit, Parse: parse}
 
 // These bound the work that a policy can ask for, which is a product of its locks and platforms.
 const (
@@ -40,7 +40,7 @@ func load(s *engine.Snapshot) *Policy {
 			Message: "the lock policy " + setting.Word + " does not exist", Help: "correct settings.policy.file, or remove it",
 		}}}
 	}
-	if policy, ok := Parser.Get(s, file); ok || file == nil {
+	if policy, ok := parser.Get(s, file); ok || file == nil {
 		return policy
 	}
 	return &Policy{File: file}

@@ -21,7 +21,7 @@ func stored(t testing.TB, name string) *engine.File {
 }
 
 func TestStoredPolicy(t *testing.T) {
-	p, err := Parser.Peek(stored(t, "lock-policy.toml"))
+	p, err := parser.Peek(stored(t, "lock-policy.toml"))
 	if err != nil || !p.Sound() {
 		t.Fatal(err, p)
 	}
@@ -90,7 +90,7 @@ func TestTooManyLockFilesAreRefused(t *testing.T) {
 	for i := range 40 {
 		text += fmt.Sprintf("[platform.p%d]\ntarget = 'linux'\n[[lock]]\nname = 'l%[1]d'\ninputs = ['a.in']\noutput = '{platform}/%[1]d.txt'\n", i)
 	}
-	p, err := Parser.Peek(engine.NewFile("policy.toml", []byte(text)))
+	p, err := parser.Peek(engine.NewFile("policy.toml", []byte(text)))
 	if err != nil || len(p.Faults) != 1 || p.Faults[0].Message != "the policy has 1600 lock files, and the limit is 1000" {
 		t.Error(err, p)
 	}
