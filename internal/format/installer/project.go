@@ -134,11 +134,17 @@ func (c *call) configured(p project, file, key string) bool {
 		if name := path.Join(dir, file); c.snapshot.Listed(name) && c.snapshot.File(name) != nil {
 			for line := range strings.Lines(c.snapshot.File(name).Text()) {
 				words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n=:\"'", r) })
-				if len(words) > 1 && words[1] == "true" && strings.TrimPrefix(strings.TrimPrefix(words[0], "--"), "install.") == key {
+				if len(words) > 1 && words[1] == "true" && isKey(words[0], key) {
 					return true
 				}
 			}
 		}
 	}
 	return false
+}
+
+// isKey accepts a key by itself, as an option, or under the command that it is for.
+func isKey(word, key string) bool {
+	prefix, found := strings.CutSuffix(word, key)
+	return found && slices.Contains([]string{"", "--", "install.", "--install.", "--*."}, prefix)
 }
