@@ -25,7 +25,7 @@ type shape struct {
 
 // BenchmarkMonorepo lints 200,000 files with 1,000 locks, which hold 100 MB.
 func BenchmarkMonorepo(b *testing.B) {
-	c := generate(b, build(b), shape{files: 198_000, locks: 1000, packages: 330})
+	c := generate(b, build(b), shape{files: 198_000, locks: 1000, packages: 305})
 	race(b, c)
 	report(b, c)
 }

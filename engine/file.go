@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -58,13 +59,13 @@ func (f *File) load() (content, error) {
 		return content{}, err
 	}
 	defer r.Close()
-	var raw strings.Builder
-	raw.Grow(int(f.info.Size))
-	if _, err := io.Copy(&raw, io.LimitReader(r, f.info.Size)); err != nil {
+	data := make([]byte, f.info.Size)
+	if _, err := io.ReadFull(r, data); err != nil {
 		return content{}, err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw.String())
-	return content{raw: raw.String(), text: text}, err
+	raw := unsafe.String(unsafe.SliceData(data), len(data)) // nothing else holds data, and a copy would double it
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw)
+	return content{raw: raw, text: text}, err
 }
 
 func (f *File) fits(limit int64) error {

@@ -18,6 +18,9 @@ var ErrOtherFormat = errors.New("not of this format")
 type Parser[T any] struct {
 	// Limit is the size of the largest file that it accepts. Zero means [DefaultLimit].
 	Limit int64
+	// Interim says that one loader turns the result into something else, so that it is worth its
+	// memory only under [Options.Editing]. Otherwise each Get parses the file.
+	Interim bool
 	// Parse returns a [*Problem] to say where a file is at fault.
 	Parse func(*Reading) (T, error)
 }
@@ -36,7 +39,11 @@ func (p *Parser[T]) Get(s *Snapshot, f *File) (T, bool) {
 	if f == nil {
 		return none, false
 	}
-	result := p.parse(f)
+	parse := p.remembered
+	if p.Interim && !s.options.Editing {
+		parse = p.parse
+	}
+	result := parse(f)
 	switch {
 	case errors.Is(result.err, ErrOtherFormat):
 		return none, false
@@ -51,20 +58,22 @@ func (p *Parser[T]) Get(s *Snapshot, f *File) (T, bool) {
 // Peek is like [Parser.Get] but leaves no trace, for a loader that is only looking around and for
 // commands that handle the error themselves.
 func (p *Parser[T]) Peek(f *File) (T, error) {
-	result := p.parse(f)
+	result := p.remembered(f)
 	return result.value, result.err
 }
 
+func (p *Parser[T]) remembered(f *File) *parsed[T] {
+	return once(&f.parsed, p, func() *parsed[T] { return p.parse(f) })
+}
+
 func (p *Parser[T]) parse(f *File) *parsed[T] {
-	return once(&f.parsed, p, func() *parsed[T] {
-		if err := checkReadable(f, cmp.Or(p.Limit, DefaultLimit)); err != nil {
-			return &parsed[T]{err: err}
-		}
-		r := &Reading{File: f, Text: f.Text()}
-		r.marked = sync.OnceValue(func() bool { return strings.Contains(r.Text, ignoreMarker) })
-		value, err := p.Parse(r)
-		return &parsed[T]{value: value, err: err, ignores: r.ignores()}
-	})
+	if err := checkReadable(f, cmp.Or(p.Limit, DefaultLimit)); err != nil {
+		return &parsed[T]{err: err}
+	}
+	r := &Reading{File: f, Text: f.Text()}
+	r.marked = sync.OnceValue(func() bool { return strings.Contains(r.Text, ignoreMarker) })
+	value, err := p.Parse(r)
+	return &parsed[T]{value: value, err: err, ignores: r.ignores()}
 }
 
 // once computes a value the first time that its key is asked for. A panic is repeated to each caller.

@@ -53,19 +53,23 @@ func (s Scope) unnamedPart(name string) string {
 	return rest
 }
 
-// classify looks at the directories of a path. Foreign ones hold other projects' files or test data.
+var foreignDirs = []string{"vendor", "third_party", "node_modules", "testdata", "fixtures", "__fixtures__"}
+
+// ForeignDirs returns the names of the directories that hold other projects' files or test data.
+// Nothing is discovered in them, unless the scope names or includes it.
+func ForeignDirs() []string { return slices.Clone(foreignDirs) }
+
+// classify looks at the directories of a path.
 func classify(name string) (foreign, illustrative bool) {
 	for {
 		dir, rest, ok := strings.Cut(name, "/")
 		if !ok {
 			return false, illustrative
 		}
-		switch dir {
-		case "vendor", "third_party", "node_modules", "testdata", "fixtures", "__fixtures__":
+		if slices.Contains(foreignDirs, dir) {
 			return true, illustrative
-		case "examples", "docs", "documentation":
-			illustrative = true
 		}
+		illustrative = illustrative || dir == "examples" || dir == "docs" || dir == "documentation"
 		name = rest
 	}
 }

@@ -32,6 +32,8 @@ type Options struct {
 	Settings map[*Setting]Value
 	// Strict gives each setting its value under the strict preset, unless Settings has it.
 	Strict bool
+	// Editing says that many snapshots will follow this one, so that all that is parsed is kept for them.
+	Editing bool
 }
 
 // NewSnapshot lists the files of source. It reads none of them.
@@ -57,7 +59,7 @@ func (s *Snapshot) With(overlay Overlay) *Snapshot {
 	maps.Copy(merged, s.overlay)
 	maps.Copy(merged, overlay)
 	paths := s.paths
-	if added := slices.DeleteFunc(slices.Collect(maps.Keys(overlay)), s.Listed); len(added) > 0 {
+	if added := slices.DeleteFunc(slices.Collect(maps.Keys(overlay)), s.inPaths); len(added) > 0 {
 		paths = slices.Concat(paths, added)
 		slices.Sort(paths)
 	}
@@ -116,8 +118,7 @@ func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {
 // Paths returns every file that belongs to the repository, sorted. Do not change the slice.
 func (s *Snapshot) Paths() []string { return s.paths }
 
-// Listed reports whether a file belongs to the repository. One that git ignores does not.
-func (s *Snapshot) Listed(name string) bool {
+func (s *Snapshot) inPaths(name string) bool {
 	_, found := slices.BinarySearch(s.paths, name)
 	return found
 }

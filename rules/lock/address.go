@@ -21,7 +21,9 @@ type address struct {
 func parseAddress(url model.Text) address {
 	a := address{span: url.Span}
 	scheme, rest, found := strings.Cut(url.Value, "://")
-	scheme = strings.ToLower(scheme[strings.LastIndexAny(scheme, "+:")+1:]) // git+http, sparse+http
+	if scheme != "https" {
+		scheme = strings.ToLower(scheme[strings.LastIndexAny(scheme, "+:")+1:]) // git+http, sparse+http
+	}
 	if found && scheme != "file" {
 		a.host, a.plain = hostOf(rest), scheme == "http" || scheme == "ftp"
 	}
@@ -60,19 +62,18 @@ func (a address) among(hosts []string) bool {
 	})
 }
 
-// addressesOf returns the remote places that a package is fetched from.
-func addressesOf(pkg *model.Package) []address {
+// appendAddresses appends the remote places that a package is fetched from.
+func appendAddresses(addresses []address, pkg *model.Package) []address {
 	if pkg.Source.Hint {
-		return nil
+		return addresses
 	}
-	var addresses []address
 	add := func(url model.Text) {
 		if a := parseAddress(url); a.host != "" {
 			addresses = append(addresses, a)
 		}
 	}
 	add(pkg.Source.URL)
-	origin := "" // a package may have hundreds of files, and one of them answers for its host
+	origin := upToPath(pkg.Source.URL.Value) // a package may have hundreds of files, and one of them answers for its host
 	for _, artifact := range pkg.Artifacts {
 		if origin == "" || !strings.HasPrefix(artifact.URL.Value, origin) {
 			add(artifact.URL)

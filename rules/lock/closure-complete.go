@@ -23,7 +23,7 @@ var closureComplete = &engine.Rule{
 func checkClosureComplete(p *engine.Pass) {
 	for lock, pkg := range packages(p) {
 		for _, edge := range pkg.Edges {
-			finding := engine.Finding{Span: edge.Name.Span, Subject: edge.Name.Value, Help: lock.RelockHelp()}
+			finding := engine.Finding{Span: edge.Name.Span, Subject: edge.Name.Value}
 			switch {
 			case edge.Dangles() && edge.Refused != nil:
 				finding.Message = fmt.Sprintf("%s depends on %s, but the lock gives it %s", pkg, edge.Name.Value, edge.Refused)
@@ -39,6 +39,7 @@ func checkClosureComplete(p *engine.Pass) {
 				continue
 			}
 			finding.Message = pkg.Clauses.Cite("closure-complete", finding.Message)
+			finding.Help = lock.RelockHelp()
 			p.Report(finding)
 		}
 	}

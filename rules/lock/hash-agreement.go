@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -36,7 +37,8 @@ func checkHashAgreement(p *engine.Pass) {
 	for _, pkg := range packages(p) {
 		files += len(pkg.Artifacts)
 	}
-	seen := make(map[fileHash]sighting, files) // growing it would cost more than all else here
+	// Whole keys would take as much memory as a tenth of all locks.
+	seen, seed := make(map[uint64]sighting, files), maphash.MakeSeed()
 	for lock, pkg := range packages(p) {
 		if pkg.Source.Kind == model.FromPath {
 			continue
@@ -48,11 +50,11 @@ func checkHashAgreement(p *engine.Pass) {
 					continue
 				}
 				source := cmp.Or(artifact.URL.Value, pkg.Source.URL.Value) + pkg.Source.Revision.Value
-				key := fileHash{lock.Ecosystem, pkg.Name.Value, pkg.Version.Value, source, artifact.ID, hash.Algorithm}
+				key := maphash.Comparable(seed, fileHash{lock.Ecosystem, pkg.Name.Value, pkg.Version.Value, source, artifact.ID, hash.Algorithm})
 				first, known := seen[key]
 				if !known {
 					seen[key] = sighting{pkg, &artifact.Hashes[i]}
-				} else if !reported && disagrees(p, first, pkg, artifact) {
+				} else if !reported && first.pkg.Name.Value == pkg.Name.Value && disagrees(p, first, pkg, artifact) {
 					reported = true
 					p.Report(engine.Finding{
 						Span: hash.Span, Subject: pkg.Name.Value,

@@ -21,9 +21,8 @@ var platformCoverage = &engine.Rule{
 
 func checkPlatformCoverage(p *engine.Pass) {
 	for lock, pkg := range packages(p) {
-		help := cmp.Or(lock.AddPlatforms, lock.RelockHelp())
 		if pkg.OnePlatform != "" {
-			p.Report(engine.Finding{Span: pkg.Name.Span, Subject: pkg.Name.Value, Message: pkg.String() + " " + pkg.OnePlatform, Help: help})
+			p.Report(engine.Finding{Span: pkg.Name.Span, Subject: pkg.Name.Value, Message: pkg.String() + " " + pkg.OnePlatform, Help: addPlatforms(lock)})
 		}
 		var pruned []model.Text
 		for _, edge := range pkg.Edges {
@@ -39,8 +38,10 @@ func checkPlatformCoverage(p *engine.Pass) {
 			missing += fmt.Sprintf(" and %d more", len(pruned)-1)
 		}
 		p.Report(engine.Finding{
-			Span: pruned[0].Span, Subject: pkg.Name.Value, Help: help,
+			Span: pruned[0].Span, Subject: pkg.Name.Value, Help: addPlatforms(lock),
 			Message: fmt.Sprintf("the lock lacks %s, which %s needs on other platforms", missing, pkg),
 		})
 	}
 }
+
+func addPlatforms(lock *model.Lock) string { return cmp.Or(lock.AddPlatforms, lock.RelockHelp()) }

@@ -29,6 +29,7 @@ var trustedHosts = &engine.Setting{
 
 func checkTrustedSource(p *engine.Pass) {
 	hosts := trustedHosts.Get(p.Snapshot).List
+	var addresses []address
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
 		for _, registry := range lock.Registries {
 			// Under a policy a lock may name no source at all, which says more.
@@ -38,7 +39,8 @@ func checkTrustedSource(p *engine.Pass) {
 		}
 		expected := expectedHosts(lock)
 		for _, pkg := range lock.Packages {
-			for _, address := range addressesOf(pkg) {
+			addresses = appendAddresses(addresses[:0], pkg)
+			for _, address := range addresses {
 				if checkAddress(p, address, hosts) {
 					break
 				}

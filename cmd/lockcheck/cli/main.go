@@ -69,7 +69,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Name() != "lsp" { // which lives long, and sets its own pace
-			delayFirstCollection()
+			paceCollector()
 		}
 		return a.bindScalars(cmd, args)
 	}

@@ -102,6 +102,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 
 func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*workspace.Workspace, error) {
 	options := a.options(paths...)
+	options.Linting = true
 	if cmd.Flags().Changed("trust-rev") { // an empty value, as from an unset variable, must not open the gate
 		options.Trust = &f.trustRev
 	}

@@ -26,7 +26,7 @@ type entry struct {
 	dependencies []model.Text
 }
 
-var lockParser = &engine.Parser[[]entry]{Parse: parseLock}
+var lockParser = &engine.Parser[[]entry]{Interim: true, Parse: parseLock}
 
 // Load reads a Cargo.lock and compares it with its workspace. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
@@ -48,6 +48,7 @@ func parseLock(r *engine.Reading) ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	version, checksums := root.Get("version"), root.Get("metadata")
 	if err := version.Want(tree.Number); err != nil {
 		return nil, err

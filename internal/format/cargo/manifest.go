@@ -86,6 +86,7 @@ func parseManifest(r *engine.Reading) (*manifest, error) {
 	if err != nil {
 		return nil, format.UnlessTemplate(r, err)
 	}
+	defer root.Release()
 	pkg := cmp.Or(root.Get("package"), root.Get("project"))
 	m := &manifest{
 		file: r.File, name: pkg.Get("name").Text(), version: pkg.Get("version").Text(),

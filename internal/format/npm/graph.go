@@ -25,7 +25,7 @@ type graph struct {
 // A node is an entry, and what its dependents say of it.
 type node struct {
 	*entry
-	pkg model.Package
+	pkg *model.Package
 	// targets has the node for each of the entry's needs, or nil.
 	targets []*node
 	// sealed says that its parent's own tarball decides what it is: by a bundle or by a shrinkwrap.
@@ -42,9 +42,10 @@ func newGraph(file *lockFile) *graph {
 		lockFile: file, nodes: make([]node, len(file.entries)),
 		byPath: make(map[string]*node, len(file.entries)), folders: map[string]map[string]*node{},
 	}
+	packages := make([]model.Package, len(g.nodes)) // apart from the nodes, which they outlive
 	for i := range g.nodes {
 		n := &g.nodes[i]
-		n.entry = &file.entries[i]
+		n.entry, n.pkg = &file.entries[i], &packages[i]
 		g.byPath[n.path.Value] = n
 		if !n.local() {
 			dir := strings.TrimSuffix(strings.TrimSuffix(n.path.Value, modules+n.folder.Value), "/")
@@ -118,7 +119,7 @@ func (n *node) target() *model.Package {
 	if n == nil {
 		return nil
 	}
-	return &n.pkg
+	return n.pkg
 }
 
 // packages makes a package of each entry but the links, which edges pass through.
@@ -127,7 +128,7 @@ func (g *graph) packages() []*model.Package {
 	for i := range g.nodes {
 		if n := &g.nodes[i]; !n.link {
 			g.describe(n)
-			packages = append(packages, &n.pkg)
+			packages = append(packages, n.pkg)
 		}
 	}
 	for i := range g.nodes {
@@ -137,7 +138,7 @@ func (g *graph) packages() []*model.Package {
 }
 
 func (g *graph) describe(n *node) {
-	pkg := &n.pkg
+	pkg := n.pkg
 	pkg.Name, pkg.Version, pkg.Identity, pkg.Binaries = n.folder, n.version, n.path.Value, n.binaries
 	if n.local() {
 		pkg.Name = model.Text{Value: cmp.Or(n.name.Value, n.path.Value, js.RootName), Span: n.path.Span}

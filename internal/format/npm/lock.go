@@ -50,13 +50,14 @@ type entry struct {
 
 func (e *entry) local() bool { return e.folder.Value == "" }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 func parseLock(r *engine.Reading) (*lockFile, error) {
 	root, err := tree.JSONSkipping(r, unread)
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	version, packages, nested := root.Get("lockfileVersion"), root.Get("packages"), root.Get("dependencies")
 	if err := cmp.Or(root.Want(tree.Map), version.Want(tree.Number), packages.Want(tree.Map), nested.Want(tree.Map)); err != nil {
 		return nil, err

@@ -22,31 +22,17 @@ const (
 // builder has what the three syntaxes share.
 type builder struct {
 	*engine.Reading
-	spare []Node  // allocated in batches, which is several times cheaper than one by one
-	slots []*Node // likewise, for the children of small maps
+	*store
 	nodes int
 }
 
-func (b *builder) node(kind Kind, start, end int) *Node {
-	if len(b.spare) == 0 {
-		b.spare = make([]Node, min(16+b.nodes, 512))
-	}
-	n := &b.spare[0]
-	b.spare = b.spare[1:]
-	b.nodes++
-	n.file, n.kind, n.start, n.end = b.File, kind, int32(start), int32(end)
-	return n
-}
+func newBuilder(r *engine.Reading) builder { return builder{Reading: r, store: &store{file: r.File}} }
 
-// firstChildren returns an empty list with room for as many members as most maps have.
-func (b *builder) firstChildren() []*Node {
-	const usual = 4
-	if len(b.slots) == 0 {
-		b.slots = make([]*Node, usual*min(4+b.nodes/usual, 256))
-	}
-	children := b.slots[:0:usual]
-	b.slots = b.slots[usual:]
-	return children
+func (b *builder) node(kind Kind, start, end int) *Node {
+	n := b.next(b.nodes)
+	b.nodes++
+	n.kind, n.start, n.end = kind, int32(start), int32(end)
+	return n
 }
 
 // room refuses to go on past a limit.
@@ -87,10 +73,7 @@ func (b *builder) put(parent *Node, k key, child *Node) error {
 		return b.repeated(k, first)
 	}
 	child.key, child.keyStart, child.keyEnd = k.name, int32(k.start), int32(k.end)
-	if parent.children == nil {
-		parent.children = b.firstChildren()
-	}
-	parent.children = append(parent.children, child)
+	b.adopt(parent, child)
 	switch {
 	case parent.index != nil:
 		parent.index[k.name] = child

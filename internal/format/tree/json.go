@@ -31,7 +31,7 @@ type jsonReader struct {
 var errSyntax = errors.New("invalid JSON")
 
 func readJSON(r *engine.Reading, text string, skip func(string, int) bool) (*Node, error) {
-	j := jsonReader{builder: builder{Reading: r}, text: text, skip: skip}
+	j := jsonReader{builder: newBuilder(r), text: text, skip: skip}
 	root, err := j.value(0, true)
 	if j.peek(); errors.Is(err, errSyntax) {
 		err = diagnose(r, text)
@@ -113,7 +113,7 @@ func (j *jsonReader) children(parent *Node, kind Kind, depth int) error {
 		} else if item, err := j.value(depth, parent != nil); err != nil {
 			return err
 		} else if parent != nil {
-			parent.children = append(parent.children, item)
+			j.adopt(parent, item)
 		}
 	}
 	if !j.take(closing) {

@@ -22,7 +22,7 @@ func (n *Node) Lossy() bool {
 		return false
 	}
 	start, end := n.Written()
-	_, err := jsontext.AppendUnquote(nil, n.file.Text()[start:end])
+	_, err := jsontext.AppendUnquote(nil, n.store.file.Text()[start:end])
 	return err != nil
 }
 

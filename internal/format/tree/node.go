@@ -1,7 +1,7 @@
 // Package tree is the one positioned tree for JSON, YAML and TOML.
 //
 // A nil *Node stands for something absent, and all methods accept it, so a path of look-ups needs
-// no checks on the way. Trees are large: build nouns from one and let it go.
+// no checks on the way. Trees are large: build nouns from one and let it go, or [Node.Release] it.
 package tree
 
 import (
@@ -33,7 +33,7 @@ func (k Kind) String() string {
 
 // A Node is a value, with the key under which its parent holds it.
 type Node struct {
-	file             *engine.File
+	store            *store
 	key, value       string
 	children         []*Node
 	index            map[string]*Node // only for large maps
@@ -140,7 +140,7 @@ func (n *Node) Span() engine.Span {
 	if n == nil {
 		return engine.Span{}
 	}
-	return n.file.Span(int(n.start), int(n.end))
+	return n.store.file.Span(int(n.start), int(n.end))
 }
 
 // Text returns the value with its span.
@@ -151,7 +151,7 @@ func (n *Node) Key() model.Text {
 	if n == nil || n.keyEnd == 0 {
 		return model.Text{}
 	}
-	return model.Text{Value: n.key, Span: n.file.Span(int(n.keyStart), int(n.keyEnd))}
+	return model.Text{Value: n.key, Span: n.store.file.Span(int(n.keyStart), int(n.keyEnd))}
 }
 
 // Values returns the value of each item of a list.
@@ -170,7 +170,7 @@ func (n *Node) Want(kind Kind) error {
 	case n == nil || n.kind == kind:
 		return nil
 	case n.keyEnd == 0:
-		return engine.Problemf(n.file.Span(int(n.start), int(n.start)), "expected %s, found %s", kind, n.kind)
+		return engine.Problemf(n.store.file.Span(int(n.start), int(n.start)), "expected %s, found %s", kind, n.kind)
 	}
 	return engine.Problemf(n.Key().Span, "%q must be %s, not %s", n.key, kind, n.kind)
 }

@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"strings"
+	"unsafe"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -25,8 +26,8 @@ func TOML(r *engine.Reading) (*Node, error) {
 	if err := tomlRoom(r); err != nil {
 		return nil, err
 	}
-	t := tomlReader{builder: builder{Reading: r}}
-	t.parser.Reset([]byte(r.Text))
+	t := tomlReader{builder: newBuilder(r)}
+	t.parser.Reset(unsafe.Slice(unsafe.StringData(r.Text), len(r.Text))) // it only reads
 	root, err := t.document()
 	if syntax, ok := errors.AsType[*unstable.ParserError](err); ok {
 		at := len(r.Text)
@@ -159,7 +160,7 @@ func (t *tomlReader) value(value *unstable.Node, k key, depth int) (*Node, error
 			if err != nil {
 				return nil, err
 			}
-			list.children = append(list.children, item)
+			t.adopt(list, item)
 		}
 		return list, nil
 	case unstable.InlineTable:

@@ -33,14 +33,14 @@ func YAML(r *engine.Reading) (*Node, error) {
 // an aliased value has the place of its anchor.
 func YAMLDocuments(r *engine.Reading) ([]*Node, error) {
 	r.Comments("#")
-	y := yamlReader{builder: builder{Reading: r}, anchors: map[*yaml.Node]anchor{}}
+	y := yamlReader{builder: newBuilder(r), anchors: map[*yaml.Node]anchor{}}
 	return y.documents(0, len(r.Text))
 }
 
 // YAMLDocumentsWhere is like [YAMLDocuments], but parses only the documents whose text wanted accepts.
 func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*Node, error) {
 	r.Comments("#")
-	y := yamlReader{builder: builder{Reading: r}, anchors: map[*yaml.Node]anchor{}}
+	y := yamlReader{builder: newBuilder(r), anchors: map[*yaml.Node]anchor{}}
 	var documents []*Node
 	for start, end := 0, 0; start < len(r.Text); start = end {
 		end = len(r.Text)
@@ -149,7 +149,7 @@ func (y *yamlReader) list(from *yaml.Node, start, depth int) (*Node, error) {
 			return nil, err
 		}
 		y.scalarStatement(int(item.start), item)
-		list.children = append(list.children, item)
+		y.adopt(list, item)
 	}
 	return list, nil
 }

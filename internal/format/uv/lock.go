@@ -49,7 +49,7 @@ type slot struct {
 }
 
 var (
-	lockParser     = &engine.Parser[*lockFile]{Parse: parseLock}
+	lockParser     = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 	settingsParser = &engine.Parser[*tree.Node]{Parse: tree.TOML}
 )
 
@@ -93,6 +93,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	if _, err := python.Major(r.File, root.Get("version"), "version", newestVersion); err != nil {
 		return nil, err
 	}

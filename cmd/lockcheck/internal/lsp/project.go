@@ -31,6 +31,7 @@ type project struct {
 func (s *server) addProject(ctx context.Context, place workspace.Place) error {
 	options := s.options
 	options.Root, options.Shallow = place.Root, place.Loose // a note in the home directory must not have all of that walked
+	options.Editing = true
 	w, err := workspace.Attach(ctx, options)
 	if err == nil {
 		s.projects[place.Root] = &project{Workspace: w, spelling: place.Root, documents: map[string]*document{}, watched: watchList{}}

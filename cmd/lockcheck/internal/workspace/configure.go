@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/engine"
@@ -32,10 +33,14 @@ func (w *Workspace) Configure() error {
 	if err := errors.Join(config.Choose("preset", preset, config.Presets), config.Choose("fail-on", level, config.FailLevels)); err != nil {
 		return err
 	}
+	unsearched := w.unsearched()
 	w.Config, w.Preset = c, engine.Preset(preset)
 	w.FailOn, _ = engine.ParseSeverity(level)
 	w.Snapshot = w.Snapshot.Under(w.SnapshotOptions())
-	return nil
+	if !slices.Equal(unsearched, w.unsearched()) { // the configuration includes more
+		w.Snapshot, err = w.Snapshot.Refresh()
+	}
+	return err
 }
 
 // NamedConfig returns the configuration file that a flag or variable names, or "".
@@ -89,5 +94,6 @@ func (w *Workspace) SnapshotOptions() engine.Options {
 		Scope:    engine.Scope{Paths: w.Paths, Include: w.Config.Include, Exclude: w.Config.Exclude},
 		Settings: w.Config.Settings,
 		Strict:   w.Preset == engine.Strict,
+		Editing:  w.editing,
 	}
 }

@@ -51,7 +51,7 @@ func (w *Workspace) list(ctx context.Context) ([]string, error) {
 	if w.Git == nil {
 		return w.Dir.List()
 	}
-	paths, err := w.Git.Files(ctx)
+	paths, err := w.Git.Files(ctx, w.unsearched()...)
 	if errors.Is(err, git.ErrNoRepository) || err == nil && len(paths) == 0 && w.Root != w.Git.Top { // the root is ignored
 		return w.Dir.List()
 	}
@@ -61,6 +61,16 @@ func (w *Workspace) list(ctx context.Context) ([]string, error) {
 		}
 	}
 	return paths, err
+}
+
+// unsearched names the directories in which git need not look for new files, since a lint would pass
+// over them. That search can take longer than the lint.
+func (w *Workspace) unsearched() []string {
+	named := slices.ContainsFunc(w.Paths, func(name string) bool { return name != "." })
+	if !w.linting || named || len(w.Config.Include) > 0 || w.Git == nil || w.Root != w.Git.Top {
+		return nil
+	}
+	return engine.ForeignDirs()
 }
 
 func (w *Workspace) listShallow() ([]string, error) {

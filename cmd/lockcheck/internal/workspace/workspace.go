@@ -28,6 +28,8 @@ type Options struct {
 	Trust *string
 	// Shallow leaves out the directories below the root.
 	Shallow bool
+	// Linting says that only rules will ask for the files, and Editing that they will do so again and again.
+	Linting, Editing bool
 }
 
 // A Workspace is an open repository. Close it when done.
@@ -47,8 +49,9 @@ type Workspace struct {
 	registry *engine.Registry
 	scalars  *viper.Viper
 	trust    trust // zero if the work tree is trusted
-	shallow  bool
 	closers  []io.Closer
+
+	shallow, linting, editing bool
 }
 
 // Open finds the root, lists its files and reads its configuration.
@@ -72,7 +75,8 @@ func Attach(ctx context.Context, options Options) (*Workspace, error) {
 	}
 	w := &Workspace{
 		Root: root, Paths: paths, Git: git.Find(root), Config: &config.Config{}, Preset: engine.Standard,
-		registry: options.Registry, scalars: options.Scalars, shallow: options.Shallow,
+		registry: options.Registry, scalars: options.Scalars,
+		shallow: options.Shallow, linting: options.Linting, editing: options.Editing,
 	}
 	if err := w.attach(ctx, options); err != nil {
 		w.Close()
