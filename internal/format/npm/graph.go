@@ -55,18 +55,26 @@ func newGraph(file *lockFile) *graph {
 			g.folders[dir][n.folder.Value] = n
 		}
 	}
-	var scopes []map[string]*node
+	g.each(g.resolve)
 	for i := range g.nodes {
-		n := &g.nodes[i]
-		scopes = g.appendScopes(scopes[:0], n.path.Value)
-		n.targets = make([]*node, len(n.needs))
-		for j, need := range n.needs {
-			n.targets[j] = g.find(scopes, need.Name.Value)
-			n.targets[j].ask(need)
+		for j, target := range g.nodes[i].targets {
+			target.ask(g.nodes[i].needs[j])
 		}
-		n.sealed = n.bundled || g.underShrinkwrap(n.path.Value)
 	}
 	return g
+}
+
+func (g *graph) each(visit func(*node)) {
+	inParallel(len(g.nodes), func(i int) { visit(&g.nodes[i]) })
+}
+
+func (g *graph) resolve(n *node) {
+	scopes := g.appendScopes(make([]map[string]*node, 0, 8), n.path.Value)
+	n.targets = make([]*node, len(n.needs))
+	for i, need := range n.needs {
+		n.targets[i] = g.find(scopes, need.Name.Value)
+	}
+	n.sealed = n.bundled || g.underShrinkwrap(n.path.Value)
 }
 
 // appendScopes appends the node_modules that a directory sees, nearest first.
@@ -124,20 +132,21 @@ func (n *node) target() *model.Package {
 
 // packages makes a package of each entry but the links, which edges pass through.
 func (g *graph) packages() []*model.Package {
+	g.each(g.describe)
+	g.each(g.connect)
 	packages := make([]*model.Package, 0, len(g.nodes))
 	for i := range g.nodes {
 		if n := &g.nodes[i]; !n.link {
-			g.describe(n)
 			packages = append(packages, n.pkg)
 		}
-	}
-	for i := range g.nodes {
-		g.connect(&g.nodes[i])
 	}
 	return packages
 }
 
 func (g *graph) describe(n *node) {
+	if n.link {
+		return
+	}
 	pkg := n.pkg
 	pkg.Name, pkg.Version, pkg.Identity, pkg.Binaries = n.folder, n.version, n.path.Value, n.binaries
 	if n.local() {

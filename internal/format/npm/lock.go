@@ -72,13 +72,12 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	lock.version = max(lock.version, 2)
 	lock.entries = make([]entry, len(packages.Members()))
-	for i, node := range packages.Members() {
-		if err := lock.entries[i].read(node); err != nil {
-			return nil, err
-		}
+	errs := make([]error, len(lock.entries))
+	inParallel(len(errs), func(i int) { errs[i] = lock.entries[i].read(packages.Members()[i]) })
+	for i := range lock.entries {
 		lock.hasPeers = lock.hasPeers || lock.entries[i].peer
 	}
-	return lock, nil
+	return lock, cmp.Or(errs...)
 }
 
 // unread names the bulky fields of an entry that say nothing about pins.

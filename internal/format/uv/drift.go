@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -174,14 +175,21 @@ func (d *drift) comparePython() []model.Requirement {
 
 // oldestPython returns the first minor version of Python 3 that a range reaches into, or 0.
 func oldestPython(text string) int {
-	const minors, latePatch = 40, 99
 	specifier, _ := pep440.ParseSpecifier(text) // one that is damaged allows anything
-	for minor := range minors {
-		for _, patch := range []int{0, latePatch} {
-			if v, _ := pep440.Parse(fmt.Sprintf("3.%d.%d", minor, patch)); specifier.Allows(v) {
-				return minor
-			}
+	for minor, patches := range pythons() {
+		if slices.ContainsFunc(patches[:], specifier.Allows) {
+			return minor
 		}
 	}
 	return 0
 }
+
+// pythons has the first and a late patch of each minor version of Python 3.
+var pythons = sync.OnceValue(func() [][2]pep440.Version {
+	all := make([][2]pep440.Version, 40)
+	for minor := range all {
+		all[minor][0], _ = pep440.Parse(fmt.Sprintf("3.%d.0", minor))
+		all[minor][1], _ = pep440.Parse(fmt.Sprintf("3.%d.99", minor))
+	}
+	return all
+})
