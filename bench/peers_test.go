@@ -25,11 +25,12 @@ func BenchmarkPeers(b *testing.B) {
 		b.Skip("set REPOS to the absolute paths of some git work trees")
 	}
 	binary := build(b)
+	listing := "git ls-files -z --cached --others --exclude-standard -x " + strings.Join(engine.ForeignDirs(), "/ -x ") + "/"
 	for _, dir := range repositories {
 		b.Run(filepath.Base(dir), func(b *testing.B) {
 			own := &contender{dir: dir, args: []string{binary}, finished: []int{0, 1}}
 			floor := &contender{dir: dir, finished: []int{0}, args: append(
-				[]string{"sh", "-c", `git ls-files -z --cached --others --exclude-standard && cat -- "$@"`, "sh"}, filesRead(b, dir)...)}
+				[]string{"sh", "-c", listing + ` && cat -- "$@"`, "sh"}, filesRead(b, dir)...)}
 			peers := peersFor(dir)
 			race(b, append(slices.Collect(maps.Values(peers)), own, floor)...)
 
@@ -86,7 +87,7 @@ func filesRead(b *testing.B, root string) []string {
 	if repo == nil {
 		b.Fatalf("%s: %v", root, git.ErrNoRepository)
 	}
-	paths, err := repo.Files(b.Context())
+	paths, err := repo.Files(b.Context(), engine.ForeignDirs()...)
 	check(err)
 	dir, err := engine.OpenDir(root)
 	check(err)

@@ -42,7 +42,7 @@ type entry struct {
 	bundled   bool
 }
 
-var lockParser = &engine.Parser[lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[lockFile]{Interim: true, Parse: parseLock}
 
 func parseLock(r *engine.Reading) (lockFile, error) {
 	root, err := tree.JSONC(r)

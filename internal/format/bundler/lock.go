@@ -44,7 +44,7 @@ type spec struct {
 	needs  []item
 }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err := format.Damage(r); err != nil {

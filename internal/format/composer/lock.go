@@ -28,13 +28,14 @@ type entry struct {
 	dev, aliased bool
 }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 func parseLock(r *engine.Reading) (*lockFile, error) {
 	root, err := tree.JSON(r)
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	if root.Get("packages") == nil {
 		return nil, engine.Problemf(r.File.Whole(), `the lock has no "packages"`)
 	}

@@ -28,7 +28,7 @@ type lockFile struct {
 	merged bool
 }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 // Load reads a pdm.lock and compares it with its project. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
@@ -105,6 +105,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	metadata, entries := root.Get("metadata"), root.Get("package")
 	major, err := python.Major(r.File, metadata.Get("lock_version"), "metadata.lock_version", newestVersion)
 	if root.Get("root") != nil || err == nil && major < oldestVersion {

@@ -27,7 +27,7 @@ type lockFile struct {
 	registries []model.Registry
 }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 // Load reads a Pipfile.lock and compares it with its Pipfile. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {

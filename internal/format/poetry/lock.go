@@ -28,7 +28,7 @@ type lockFile struct {
 	groups bool
 }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 // Load reads a poetry.lock and compares it with its project. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
@@ -67,6 +67,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	metadata, entries := root.Get("metadata"), root.Get("package")
 	if err := cmp.Or(metadata.Want(tree.Map), entries.Want(tree.List)); err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ type lockFile struct {
 	pdmHash model.Text
 }
 
-var lockParser = &engine.Parser[*lockFile]{Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 // Load reads a pylock.toml. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
@@ -45,6 +45,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	entries := root.Get("packages")
 	_, err = python.Major(r.File, root.Get("lock-version"), "lock-version", newestVersion)
 	if err = cmp.Or(err, entries.Want(tree.List)); err != nil {

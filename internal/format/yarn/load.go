@@ -26,7 +26,7 @@ type entry struct {
 	workspace model.Text
 }
 
-var lockParser = &engine.Parser[lockFile]{Parse: func(r *engine.Reading) (lockFile, error) {
+var lockParser = &engine.Parser[lockFile]{Interim: true, Parse: func(r *engine.Reading) (lockFile, error) {
 	// This is how Yarn tells them apart too.
 	if strings.HasPrefix(r.Text, "__metadata:") || strings.Contains(r.Text, "\n__metadata:") {
 		return parseBerry(r)

@@ -133,7 +133,7 @@ func TestAFileInNoProjectIsCheckedWithItsNeighboursAlone(t *testing.T) {
 
 func TestOnlyChangedFilesAreParsedAgain(t *testing.T) {
 	var parses atomic.Int32
-	counted := &engine.Parser[int32]{Parse: func(*engine.Reading) (int32, error) { return parses.Add(1), nil }}
+	counted := &engine.Parser[int32]{Interim: true, Parse: func(*engine.Reading) (int32, error) { return parses.Add(1), nil }}
 	c := newClient(t, t.TempDir(), &engine.Rule{
 		Code: "TST001", Name: "counts", Category: "test", Severity: engine.Error, Summary: "s", Doc: "d",
 		Run: func(p *engine.Pass) { counted.Get(p.Snapshot, p.Snapshot.File("steady")) },
