@@ -107,9 +107,6 @@ func Unanswered(at Span, subject string, err error) Finding {
 	return Finding{Span: at, Severity: Unknown, Subject: subject, Message: subject + " could not be checked: " + err.Error(), unanswered: true}
 }
 
-// Unanswered reports the finding that [Unanswered] returns.
-func (p *Pass) Unanswered(at Span, subject string, err error) { p.Report(Unanswered(at, subject, err)) }
-
 // Ask runs questions side by side, since each waits for a server, and reports their findings.
 func (p *Pass) Ask(questions []func() []Finding) {
 	// The remote bounds what is asked at once. This only has to keep it busy.
