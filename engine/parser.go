@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+
+	"github.com/sourcegraph/conc/panics"
 )
 
 // ErrOtherFormat is what a parser returns for a file that only looked like its format by name.
@@ -19,7 +21,7 @@ type Parser[T any] struct {
 	// Limit is the size of the largest file that it accepts. Zero means [DefaultLimit].
 	Limit int64
 	// Interim says that one loader turns the result into something else, so that it is worth its
-	// memory only under [Options.Editing]. Otherwise each Get parses the file.
+	// memory only under [Options.Editing]. Otherwise Get forgets it.
 	Interim bool
 	// Parse returns a [*Problem] to say where a file is at fault.
 	Parse func(*Reading) (T, error)
@@ -39,11 +41,10 @@ func (p *Parser[T]) Get(s *Snapshot, f *File) (T, bool) {
 	if f == nil {
 		return none, false
 	}
-	parse := p.remembered
+	result := p.remembered(f)
 	if p.Interim && !s.options.Editing {
-		parse = p.parse
+		f.parsed.Delete(p)
 	}
-	result := parse(f)
 	switch {
 	case errors.Is(result.err, ErrOtherFormat):
 		return none, false
@@ -61,6 +62,9 @@ func (p *Parser[T]) Peek(f *File) (T, error) {
 	result := p.remembered(f)
 	return result.value, result.err
 }
+
+// Prepare parses f ahead of [Parser.Get], which is left to report an error or a crash.
+func (p *Parser[T]) Prepare(f *File) { panics.Try(func() { p.remembered(f) }) }
 
 func (p *Parser[T]) remembered(f *File) *parsed[T] {
 	return once(&f.parsed, p, func() *parsed[T] { return p.parse(f) })

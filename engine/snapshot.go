@@ -46,6 +46,9 @@ func NewSnapshot(source Source, options Options) (*Snapshot, error) {
 	return newSnapshot(source, nil, options, slices.Compact(paths)), nil
 }
 
+// Unlisted returns a snapshot that opens files but lists none, until [Snapshot.Refresh].
+func Unlisted(source Source) *Snapshot { return newSnapshot(source, nil, Options{}, nil) }
+
 func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {
 	s := &Snapshot{source: source, overlay: overlay, options: options, paths: paths}
 	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(paths) })

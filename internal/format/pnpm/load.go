@@ -34,6 +34,9 @@ type drift struct {
 	overrides map[string][]string
 }
 
+// Prepare parses a lock ahead of [Load].
+func Prepare(f *engine.File) { lockParser.Prepare(f) }
+
 // Load reads a pnpm-lock.yaml and compares it with its workspace. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	documents, ok := lockParser.Get(s, f)

@@ -30,6 +30,9 @@ type lockFile struct {
 
 var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
+// Prepare parses a lock ahead of [Load].
+func Prepare(f *engine.File) { lockParser.Prepare(f) }
+
 // Load reads a poetry.lock and compares it with its project. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)

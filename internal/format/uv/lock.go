@@ -53,6 +53,9 @@ var (
 	settingsParser = &engine.Parser[*tree.Node]{Parse: tree.TOML}
 )
 
+// Prepare parses a lock ahead of [Load].
+func Prepare(f *engine.File) { lockParser.Prepare(f) }
+
 // Load reads a uv.lock and compares it with its workspace. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)

@@ -46,6 +46,9 @@ type graph struct {
 	blind bool
 }
 
+// Prepare parses a lock ahead of [Load].
+func Prepare(f *engine.File) { lockParser.Prepare(f) }
+
 // Load reads a yarn.lock and compares it with its workspace. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	file, ok := lockParser.Get(s, f)

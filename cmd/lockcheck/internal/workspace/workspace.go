@@ -95,7 +95,11 @@ func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	w.closers = append(w.closers, w.Dir)
-	if w.Snapshot, err = engine.NewSnapshot(w.workTree(ctx), engine.Options{}); err != nil {
+	w.Snapshot = engine.Unlisted(w.workTree(ctx))
+	if w.linting && options.Unsaved == nil {
+		w.prepare(w.Snapshot)
+	}
+	if w.Snapshot, err = w.Snapshot.Refresh(); err != nil {
 		return err
 	}
 	if options.Unsaved != nil {

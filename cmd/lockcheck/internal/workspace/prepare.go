@@ -1,0 +1,48 @@
+package workspace
+
+import (
+	"io/fs"
+	"path"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/cargo"
+	"github.com/lockcheck/lockcheck/internal/format/npm"
+	"github.com/lockcheck/lockcheck/internal/format/pnpm"
+	"github.com/lockcheck/lockcheck/internal/format/poetry"
+	"github.com/lockcheck/lockcheck/internal/format/uv"
+	"github.com/lockcheck/lockcheck/internal/format/workflow"
+	"github.com/lockcheck/lockcheck/internal/format/yarn"
+)
+
+const workflows = ".github/workflows"
+
+// largeLocks are the locks that take longest to parse.
+var largeLocks = map[string]func(*engine.File){
+	"package-lock.json": npm.Prepare, "pnpm-lock.yaml": pnpm.Prepare, "yarn.lock": yarn.Prepare,
+	"Cargo.lock": cargo.Prepare, "uv.lock": uv.Prepare, "poetry.lock": poetry.Prepare,
+}
+
+// prepare starts to parse the costly files whose places are known, since a run would otherwise
+// spend a quarter of its time waiting for git's list. A file that is not on it leaves no trace.
+func (w *Workspace) prepare(s *engine.Snapshot) {
+	var work []func()
+	add := func(name string, parse func(*engine.File)) {
+		if f := s.File(name); f != nil {
+			work = append(work, func() { parse(f) })
+		}
+	}
+	for name, parse := range largeLocks {
+		add(name, parse)
+	}
+	entries, _ := fs.ReadDir(w.Dir.Root().FS(), workflows) // there need be none
+	for _, entry := range entries {
+		if name := path.Join(workflows, entry.Name()); workflow.Named(name) {
+			add(name, workflow.Parser.Prepare)
+		}
+	}
+	go func() {
+		for _, do := range work {
+			do()
+		}
+	}()
+}
