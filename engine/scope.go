@@ -30,8 +30,15 @@ type candidate struct {
 
 func (s Scope) candidates(paths []string) []candidate {
 	found := make([]candidate, 0, len(paths))
+	var dir string
+	var inForeign, inIllustrative bool
 	for _, name := range paths {
-		foreign, illustrative := classify(s.unnamedPart(name))
+		part := s.unnamedPart(name)
+		if next := part[:strings.LastIndexByte(part, '/')+1]; next != dir { // sorted paths come by directory
+			dir = next
+			inForeign, inIllustrative = classify(dir)
+		}
+		foreign, illustrative := inForeign, inIllustrative
 		if (foreign || illustrative) && MatchAny(s.Include, name) {
 			foreign, illustrative = false, false
 		}

@@ -73,8 +73,11 @@ type lineIndex struct {
 }
 
 func newLineIndex(text string) *lineIndex {
-	index := &lineIndex{text: text, starts: []int{0}, runes: []int{0}}
+	index := &lineIndex{text: text, starts: make([]int, 1, strings.Count(text, "\n")+1), runes: []int{0}}
 	for i := range len(text) {
+		if text[i] > '\r' {
+			continue
+		}
 		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
 			index.starts = append(index.starts, i+1)
 		}

@@ -52,8 +52,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
-	var stdout strings.Builder
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd := r.command(ctx, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	switch err := cmd.Run(); {

@@ -57,12 +57,22 @@ var notDockerfiles = []string{
 // Named reports whether a path is that of a Dockerfile, by convention.
 func Named(name string) bool {
 	base := name[strings.LastIndexByte(name, '/')+1:]
-	if !strings.Contains(base, "erfile") && !strings.Contains(base, "erFile") && !strings.Contains(base, "ERFILE") {
-		return false // quickly, since every path comes by here
+	if !mayBeNamed(base) {
+		return false
 	}
 	base = strings.ToLower(base)
 	return (strings.Contains(base, "dockerfile") || strings.Contains(base, "containerfile")) &&
 		!slices.Contains(notDockerfiles, path.Ext(base))
+}
+
+// mayBeNamed looks for "erf" in either case. It must be quick, since every path comes by.
+func mayBeNamed(base string) bool {
+	for i := 2; i < len(base); i++ {
+		if base[i]|0x20 == 'f' && base[i-1]|0x20 == 'r' && base[i-2]|0x20 == 'e' {
+			return true
+		}
+	}
+	return false
 }
 
 func parse(r *engine.Reading) (*File, error) {

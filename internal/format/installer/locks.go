@@ -24,7 +24,7 @@ func (r *reader) covers(name, manifest string) bool {
 // provides returns the names of a lock's packages and of their commands.
 func (r *reader) provides(lock *model.Lock) map[string]bool {
 	if r.provided[lock] == nil && lock != nil {
-		names := map[string]bool{}
+		names := make(map[string]bool, 2*len(lock.Packages))
 		for _, pkg := range lock.Packages {
 			names[pkg.Name.Value], names[pkg.Name.Value+"@"+pkg.Version.Value] = true, true
 			for _, binary := range pkg.Binaries {
