@@ -50,6 +50,8 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []de
 	}
 	if root != nil && root.workspace == nil && workspaceOf(s, root) != nil {
 		format.Soften(lock.Manifests)
+	} else if root != nil && !d.blind {
+		d.unmaskReleases()
 	}
 	if root == nil || d.blind {
 		for _, pkg := range lock.Packages {
@@ -57,6 +59,22 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []de
 		}
 	}
 	lock.Tidy = slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Root })
+}
+
+// unmaskReleases finds the entries that look local only since they have lost their source: a
+// release can depend on a directory through a patch or a replacement, and in no other way.
+func (d *drift) unmaskReleases() {
+	for _, pkg := range d.lock.Packages {
+		for _, edge := range pkg.Edges {
+			if d.sources[pkg] == "" || len(edge.Targets) != 1 {
+				continue
+			}
+			target := edge.Targets[0]
+			if d.sources[target] == "" && !target.Root && !d.patched[target.Name.Value] && target.Name.Value != pkg.Name.Value {
+				target.Source.Kind, target.Artifacts = model.FromRegistry, nil
+			}
+		}
+	}
 }
 
 func (d *drift) walk(root *manifest, patches []dependency) {
