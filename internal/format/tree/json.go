@@ -26,12 +26,21 @@ type jsonReader struct {
 	text string
 	at   int
 	skip func(key string, depth int) bool
+	// counting says that values count against the limit although they get no node.
+	counting bool
 }
 
 var errSyntax = errors.New("invalid JSON")
 
 func readJSON(r *engine.Reading, text string, skip func(string, int) bool) (*Node, error) {
 	j := jsonReader{builder: newBuilder(r), text: text, skip: skip}
+	if strings.Count(text, ",") > maxNodes { // to build the tree only to refuse it would take 400 MB
+		dry := j
+		dry.counting = true
+		if _, err := dry.value(0, false); dry.nodes > maxNodes && err != nil {
+			return nil, j.explain(err)
+		}
+	}
 	root, err := j.value(0, true)
 	if j.peek(); errors.Is(err, errSyntax) {
 		err = diagnose(r, text)
@@ -66,6 +75,9 @@ func diagnose(r *engine.Reading, text string) error {
 // value reads the value that comes next. Unless it is to be kept, it makes no node.
 func (j *jsonReader) value(depth int, keep bool) (*Node, error) {
 	kind, start := jsonKinds[j.peek()], j.at
+	if j.counting {
+		j.nodes++
+	}
 	if kind == List || kind == Map {
 		var n *Node
 		if keep {
@@ -135,7 +147,10 @@ func (j *jsonReader) member(parent *Node, depth int) error {
 		return errSyntax
 	}
 	if parent == nil {
+		counting := j.counting
+		j.counting = counting && (j.skip == nil || !j.skip(j.content(k.start, k.end, escaped), depth))
 		_, err := j.value(depth, false)
+		j.counting = counting
 		return err
 	}
 	k.name = j.content(k.start, k.end, escaped)
