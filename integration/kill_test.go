@@ -121,8 +121,11 @@ func (s *sandbox) killRepeatedly(args ...string) {
 func (s *sandbox) killWhen(condition func() bool, delay time.Duration, args []string) {
 	cmd := s.command(lockcheck, args...)
 	must(s.t, cmd.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = cmd.Wait() // it is meant to be killed
+		ended <- struct{}{}
+	}()
 	for len(ended) == 0 && !condition() {
 		time.Sleep(100 * time.Microsecond)
 	}

@@ -16,9 +16,10 @@ func pnpmCommand(c *call) {
 	}
 	syntax.Ordered = line.First() == "dlx"
 	verb, line := line.Then(syntax)
-	if verb == "dlx" {
+	switch verb {
+	case "dlx":
 		c.dlx("pnpm dlx", line)
-	} else if verb == "create" {
+	case "create":
 		c.create("pnpm create", line)
 	}
 	if !argv.Set("install i add ci fetch").Has(verb) || line.Has("--lockfile-only --resolution-only") {
