@@ -34,7 +34,10 @@ func (w *Workspace) prepare(s *engine.Snapshot) {
 	for name, parse := range largeLocks {
 		add(name, parse)
 	}
-	entries, _ := fs.ReadDir(w.Dir.Root().FS(), workflows) // there need be none
+	var entries []fs.DirEntry
+	if s.IsDir(workflows) { // to open a pipe of that name would block
+		entries, _ = fs.ReadDir(w.Dir.Root().FS(), workflows) // what is missed here is parsed later
+	}
 	for _, entry := range entries {
 		if name := path.Join(workflows, entry.Name()); workflow.Named(name) {
 			add(name, workflow.Parser.Prepare)
