@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/claims"
 	"github.com/lockcheck/lockcheck/internal/git"
 )
 
@@ -67,7 +68,8 @@ func (w *Workspace) list(ctx context.Context) ([]string, error) {
 // over them. That search can take longer than the lint.
 func (w *Workspace) unsearched() []string {
 	named := slices.ContainsFunc(w.Paths, func(name string) bool { return name != "." })
-	if !w.linting || named || len(w.Config.Include) > 0 || w.Git == nil || w.Root != w.Git.Top {
+	configured := len(w.Config.Include) > 0 || len(w.Config.Settings[claims.Setting].List) > 0
+	if !w.linting || named || configured || w.Git == nil || w.Root != w.Git.Top {
 		return nil
 	}
 	return engine.ForeignDirs()
