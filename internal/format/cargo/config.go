@@ -14,17 +14,33 @@ import (
 type config struct {
 	patched    []dependency
 	registries []model.Registry
+	// includes are the paths of further files of configuration.
+	includes []string
+	// partial says that a file could not be read, so that there may be more patches.
+	partial bool
 }
 
 var configParser = &engine.Parser[config]{Parse: parseConfig}
 
 // loadConfig merges the configuration of a directory and of those above it, as Cargo does.
 func loadConfig(s *engine.Snapshot, start string) config {
-	var merged config
+	var files []*engine.File
 	for dir := range format.Upward(start) {
-		c, _ := configParser.Get(s, cmp.Or(s.File(path.Join(dir, ".cargo/config")), s.File(path.Join(dir, ".cargo/config.toml"))))
+		files = append(files, cmp.Or(s.File(path.Join(dir, ".cargo/config")), s.File(path.Join(dir, ".cargo/config.toml"))))
+	}
+	var merged config
+	for seen := map[*engine.File]bool{}; len(files) > 0; files = files[1:] {
+		if files[0] == nil || seen[files[0]] {
+			continue
+		}
+		seen[files[0]] = true
+		c, ok := configParser.Get(s, files[0])
+		merged.partial = merged.partial || !ok
 		merged.patched = append(merged.patched, c.patched...)
 		merged.registries = append(merged.registries, c.registries...)
+		for _, name := range c.includes {
+			files = append(files, s.Beside(files[0], name))
+		}
 	}
 	return merged
 }
@@ -36,6 +52,9 @@ func parseConfig(r *engine.Reading) (config, error) {
 	}
 	tables := tableReader{dir: path.Dir(r.File.Dir())}
 	c := config{patched: tables.patches(root)}
+	for _, include := range root.Get("include").Items() {
+		c.includes = append(c.includes, cmp.Or(include.Get("path"), include).Value())
+	}
 	add := func(url *tree.Node) {
 		if url != nil {
 			c.registries = append(c.registries, model.Registry{URL: url.Text(), Role: model.BoundRegistry})

@@ -33,7 +33,7 @@ type visit struct {
 }
 
 // compare gives a lock its manifests and its roots.
-func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []dependency) {
+func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, config config) {
 	d := &drift{
 		s: s, lock: lock, local: map[string][]*model.Package{}, sources: map[*model.Package]string{},
 		names: map[string]bool{}, patched: map[string]bool{}, queued: map[string]bool{},
@@ -46,11 +46,11 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, patches []de
 	}
 	root := manifestIn(s, lock.File.Dir())
 	if root != nil {
-		d.walk(root, slices.Concat(patches, root.patches))
+		d.walk(root, slices.Concat(config.patched, root.patches))
 	}
 	if root != nil && root.workspace == nil && workspaceOf(s, root) != nil {
 		format.Soften(lock.Manifests)
-	} else if root != nil && !d.blind {
+	} else if root != nil && !d.blind && !config.partial {
 		d.unmaskReleases()
 	}
 	if root == nil || d.blind {

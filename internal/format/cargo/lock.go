@@ -42,7 +42,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		File: f, Format: "cargo", Ecosystem: model.Cargo, Packages: link(entries),
 		Registries: config.registries, Relock: "cargo update --workspace", Tidy: true,
 	}
-	compare(s, lock, entries, config.patched)
+	compare(s, lock, entries, config)
 	return lock
 }
 
