@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -57,17 +58,15 @@ func setsEpoch(in dockerfile.Instruction) bool {
 func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Instruction) []engine.Finding {
 	stages := slices.DeleteFunc(jobs.All(s.Snapshot, []*dockerfile.File{file}), func(job *model.Job) bool { return job.Name.Span.File != file.File })
 	const waive = ", or end the statement with `" + aptWaiver + "`"
+	exempt := func(at engine.Span) bool {
+		return at.File != file.File || slices.ContainsFunc(instructions, func(in dockerfile.Instruction) bool {
+			return in.Span.Start <= at.Start && at.Start < in.Span.End && strings.Contains(in.Span.Text(), aptWaiver)
+		})
+	}
 	var f findings
 	for _, install := range installer.Read(s.Snapshot, stages, nil) {
-		c := install.Command
-		if c.Name != "apt" && c.Name != "apt-get" || c.Span.File != file.File {
-			continue
-		}
-		waives := func(in dockerfile.Instruction) bool {
-			return in.Span.Start <= c.Span.Start && c.Span.Start < in.Span.End && strings.Contains(in.Span.Text(), aptWaiver)
-		}
-		switch {
-		case slices.ContainsFunc(instructions, waives):
+		switch c := install.Command; {
+		case !isApt(c.Name), exempt(c.Span):
 		case install.Verdict == model.Floating:
 			loose := strings.Fields(install.Subject)
 			f.fail(c.Span, install.Subject, "apt installs %s with no version", some(loose)).help("write each as NAME=VERSION" + waive)
@@ -75,5 +74,17 @@ func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Inst
 			f.doubt(c.Span, install.Subject, "%s", install.Message).help("write the packages out" + waive)
 		}
 	}
+	for _, stage := range stages {
+		for _, text := range stage.Unread {
+			if words := strings.Fields(text.Span.Text()); slices.ContainsFunc(words, isApt) && slices.Contains(words, "install") && !exempt(text.Span) {
+				f.doubt(text.Span, "apt", "this script mentions apt, but is not for sh or bash, so it is not checked").
+					help("run it under the SHELL sh or bash" + waive)
+			}
+		}
+	}
 	return f
+}
+
+func isApt(program string) bool {
+	return path.Base(program) == "apt" || path.Base(program) == "apt-get"
 }
