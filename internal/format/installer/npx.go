@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/format/js"
 )
 
 // create judges `npm create NAME` and its like, which run the package create-NAME.
@@ -56,7 +57,7 @@ func (c *call) npx(typed string, line argv.Line) {
 		name := nodeName(spec.Value)
 		has := func(owner string) bool { return c.provides(lock)[owner] || lock == nil && c.mentions(p, owner) }
 		switch bare := name == spec.Value; {
-		case c.provides(lock)[spec.Value], bare && slices.ContainsFunc(commandOwners(name), has), c.settings["npm "+name]:
+		case c.provides(lock)[spec.Value], c.locksRange(lock, spec), bare && slices.ContainsFunc(commandOwners(name), has), c.settings["npm "+name]:
 			c.report(model.Install{Ecosystem: model.NPM, Isolated: true})
 		case bare && spec.Known() && (p.dir == "" && p.expected != model.Missing || p.dir != "" && !listsCommands(lock)):
 			c.unknowable(model.NPM, name, "no lock says whether an installed package provides the command "+name).Isolated = true
@@ -65,6 +66,18 @@ func (c *call) npx(typed string, line argv.Line) {
 		}
 	}
 	c.nodePackages(typed, fetched)
+}
+
+// locksRange reports whether npm is asked for a range that the lock meets, as it then runs what is installed.
+func (c *call) locksRange(lock *model.Lock, spec model.Word) bool {
+	name := nodeName(spec.Value)
+	wanted, ranged := strings.CutPrefix(spec.Value, name+"@")
+	if lock == nil || c.Name != "npx" && c.Name != "npm" || !ranged || !spec.Known() || strings.IndexAny(wanted, "^~<>0123456789") != 0 {
+		return false
+	}
+	return slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool {
+		return pkg.Name.Value == name && js.IsExact(pkg.Version.Value) && js.Satisfies(pkg.Version.Value, wanted)
+	})
 }
 
 // mentions reports whether the manifest of a project with no lock names a package. Its install is then what floats.
