@@ -5,7 +5,7 @@
 status=0
 for file in $(git grep -l '^func Fuzz' -- '*_test.go'); do
   for target in $(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\).*/\1/p' "$file"); do
-    go test "./$(dirname "$file")" -run '^$' -fuzz "^$target\$" -fuzztime "$1" -fuzzminimizetime 5s || status=1
+    go test "./$(dirname "$file")" -run '^$' -fuzz "^$target\$" -fuzztime "$1" -fuzzminimizetime 50x || status=1
   done
 done
 exit $status

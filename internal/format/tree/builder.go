@@ -72,7 +72,7 @@ func (b *builder) put(parent *Node, k key, child *Node) error {
 	if first := parent.member(k.name); first != nil {
 		return b.repeated(k, first)
 	}
-	child.key, child.keyStart, child.keyEnd = k.name, int32(k.start), int32(k.end)
+	child.keyed, child.key, child.keyStart, child.keyEnd = true, k.name, int32(k.start), int32(k.end)
 	b.adopt(parent, child)
 	switch {
 	case parent.index != nil:

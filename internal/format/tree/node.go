@@ -39,6 +39,7 @@ type Node struct {
 	index            map[string]*Node // only for large maps
 	start, end       int32
 	keyStart, keyEnd int32
+	keyed            bool // for a member of a map, whose key may be empty
 	kind             Kind
 	origin           origin
 }
@@ -148,7 +149,7 @@ func (n *Node) Text() model.Text { return model.Text{Value: n.Value(), Span: n.S
 
 // Key returns the key under which a map holds the node. Its span leaves out any quotes.
 func (n *Node) Key() model.Text {
-	if n == nil || n.keyEnd == 0 {
+	if n == nil || !n.keyed {
 		return model.Text{}
 	}
 	return model.Text{Value: n.key, Span: n.store.file.Span(int(n.keyStart), int(n.keyEnd))}
@@ -169,7 +170,7 @@ func (n *Node) Want(kind Kind) error {
 	switch {
 	case n == nil || n.kind == kind:
 		return nil
-	case n.keyEnd == 0:
+	case !n.keyed:
 		return engine.Problemf(n.store.file.Span(int(n.start), int(n.start)), "expected %s, found %s", kind, n.kind)
 	}
 	return engine.Problemf(n.Key().Span, "%q must be %s, not %s", n.key, kind, n.kind)
