@@ -62,7 +62,7 @@ func (s *Snapshot) With(overlay Overlay) *Snapshot {
 	maps.Copy(merged, s.overlay)
 	maps.Copy(merged, overlay)
 	paths := s.paths
-	if added := slices.DeleteFunc(slices.Collect(maps.Keys(overlay)), s.inPaths); len(added) > 0 {
+	if added := slices.DeleteFunc(slices.Collect(maps.Keys(overlay)), func(name string) bool { return has(s.paths, name) }); len(added) > 0 {
 		paths = slices.Concat(paths, added)
 		slices.Sort(paths)
 	}
@@ -118,13 +118,9 @@ func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {
 	})
 }
 
-// Paths returns every file that belongs to the repository, sorted. Do not change the slice.
+// Paths returns the files of the repository, sorted, but for those that a [Tracker] leaves out.
+// Do not change the slice.
 func (s *Snapshot) Paths() []string { return s.paths }
-
-func (s *Snapshot) inPaths(name string) bool {
-	_, found := slices.BinarySearch(s.paths, name)
-	return found
-}
 
 // Covers reports whether a path is among those that the user asked about, and is not excluded.
 func (s *Snapshot) Covers(name string) bool { return s.options.Scope.covers(&File{Path: name}) }

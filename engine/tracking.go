@@ -1,25 +1,60 @@
 package engine
 
+import "slices"
+
 // A Tracker is a [Source] that lists files which version control does not hold yet. It may leave
 // out those in [ForeignDirs], which take the longest to look for.
 type Tracker interface {
-	// Untracked reports whether a file has never been added, and is not ignored.
-	Untracked(name string) bool
+	// Untracked returns, sorted, all files that have never been added and are not ignored.
+	Untracked() []string
 }
 
 // Listed reports whether a file belongs to the repository. One that git ignores does not.
 func (s *Snapshot) Listed(name string) bool {
-	if s.inPaths(name) {
+	if has(s.paths, name) {
 		return true
 	}
-	tracker, ok := s.source.(Tracker)
 	foreign, _ := classify(name)
-	return ok && foreign && s.File(name) != nil && tracker.Untracked(name)
+	return foreign && s.File(name) != nil && has(s.untracked(), name)
 }
 
 // Tracked reports whether a clone would get a file. It may start git, so prefer [Snapshot.Listed].
 // Outside version control every listed file counts.
-func (s *Snapshot) Tracked(name string) bool {
-	tracker, ok := s.source.(Tracker)
-	return s.Listed(name) && (!ok || !tracker.Untracked(name))
+func (s *Snapshot) Tracked(name string) bool { return has(s.paths, name) && !has(s.untracked(), name) }
+
+// Below returns the sorted paths of the files below a directory. Do not change the slice.
+func (s *Snapshot) Below(dir string) []string {
+	paths := below(s.paths, dir)
+	if foreign, _ := classify(dir + "/"); foreign && s.IsDir(dir) {
+		paths = slices.Concat(paths, below(s.untracked(), dir))
+		slices.Sort(paths)
+		return slices.Compact(paths)
+	}
+	return paths
+}
+
+// Holds reports whether a path is a file of the repository, or a directory with one below it.
+func (s *Snapshot) Holds(name string) bool {
+	return len(below(s.paths, name)) > 0 || s.Listed(name) || len(s.Below(name)) > 0 // the first never starts git
+}
+
+func (s *Snapshot) untracked() []string {
+	if tracker, ok := s.source.(Tracker); ok {
+		return tracker.Untracked()
+	}
+	return nil
+}
+
+func has(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
+}
+
+func below(sorted []string, dir string) []string {
+	if dir == "." {
+		return sorted
+	}
+	start, _ := slices.BinarySearch(sorted, dir+"/")
+	end, _ := slices.BinarySearch(sorted, dir+"0") // the character after the slash
+	return sorted[start:end]
 }

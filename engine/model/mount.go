@@ -2,7 +2,6 @@ package model
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -73,7 +72,7 @@ func (m *Mount) Locate(s *engine.Snapshot, abs string) (string, Presence) {
 		switch name := path.Join(m.Source, rest); {
 		case m.Source == "" || strings.Contains(rest, "$"):
 			foreign = true
-		case holds(s, name):
+		case s.Holds(name):
 			return name, Present
 		case behindLink(s, name):
 			if s.File(name) != nil {
@@ -91,12 +90,6 @@ func (m *Mount) Locate(s *engine.Snapshot, abs string) (string, Presence) {
 		return missing, Elsewhere
 	}
 	return missing, Missing
-}
-
-func holds(s *engine.Snapshot, name string) bool {
-	paths := s.Paths()
-	i, _ := slices.BinarySearch(paths, name+"/")
-	return name == "." || s.Listed(name) || i < len(paths) && strings.HasPrefix(paths[i], name+"/")
 }
 
 // behindLink reports whether a directory above the path is a symbolic link or a submodule.

@@ -15,7 +15,7 @@ func MemberDirs(s *engine.Snapshot, root, glob, manifest string) []string {
 	base, pattern := doublestar.SplitPattern(path.Join(glob, manifest))
 	base = path.Join(root, base)
 	var dirs []string
-	for _, name := range Under(s, base) {
+	for _, name := range s.Below(base) {
 		if strings.HasSuffix(name, manifest) && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(name, base+"/")) {
 			dirs = append(dirs, path.Dir(name))
 		}

@@ -87,7 +87,7 @@ func (st *stage) mount(name, target string, intoDir bool) {
 // matches returns the files or the directory that a source of COPY names.
 func (st *stage) matches(pattern string) []string {
 	if !strings.ContainsAny(pattern, "*?[") {
-		if st.Snapshot.Listed(pattern) || len(format.Under(st.Snapshot, pattern)) > 0 {
+		if st.Snapshot.Holds(pattern) {
 			return []string{pattern}
 		}
 		return nil

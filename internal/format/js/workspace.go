@@ -8,7 +8,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
@@ -66,7 +65,7 @@ func expand(s *engine.Snapshot, root, glob string) []string {
 	}
 	var dirs []string
 	start := path.Join(root, base)
-	for _, name := range format.Under(s, start) {
+	for _, name := range s.Below(start) {
 		if !strings.HasSuffix(name, "/"+ManifestName) {
 			continue
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // Paths from the root.
@@ -41,7 +40,7 @@ func EnvelopePaths() []string {
 }
 
 // present reports whether a repository is published with vaibify.
-func present(s *engine.Snapshot) bool { return len(format.Under(s, Dir)) > 0 }
+func present(s *engine.Snapshot) bool { return len(s.Below(Dir)) > 0 }
 
 // Generated reports whether a path is the rerun script that vaibify writes. What it pulls and
 // installs is pinned by the envelope, and nobody edits it.
@@ -62,7 +61,7 @@ func Unpinnable(name string) bool {
 // jsonFiles returns the JSON files directly inside a directory.
 func jsonFiles(s *engine.Snapshot, dir string) []*engine.File {
 	var files []*engine.File
-	for _, name := range format.Under(s, dir) {
+	for _, name := range s.Below(dir) {
 		if path.Dir(name) != dir || path.Ext(name) != ".json" {
 			continue
 		}

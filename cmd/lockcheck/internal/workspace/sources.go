@@ -38,10 +38,7 @@ func (t *workTree) List() ([]string, error) {
 	return t.list()
 }
 
-func (t *workTree) Untracked(name string) bool {
-	_, found := slices.BinarySearch((*t.untracked.Load())(), name)
-	return found
-}
+func (t *workTree) Untracked() []string { return (*t.untracked.Load())() }
 
 // list asks git where it can, and walks the directory where it cannot. A file that the user
 // named belongs even if git ignores it.
