@@ -82,12 +82,14 @@ func (in Instruction) sources() []model.Text {
 	for _, flag := range in.Flags {
 		switch name, rest, more := flag.Cut("="); name.Value {
 		case "--from":
-			sources = append(sources, rest)
+			if more {
+				sources = append(sources, rest)
+			}
 		case "--mount":
 			for more {
 				var field model.Text
 				field, rest, more = rest.Cut(",")
-				if key, source, _ := field.Cut("="); strings.EqualFold(key.Value, "from") {
+				if key, source, valued := field.Cut("="); valued && strings.EqualFold(key.Value, "from") {
 					sources = append(sources, source)
 				}
 			}

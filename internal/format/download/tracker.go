@@ -142,6 +142,9 @@ func (t *tracker) write(c *model.Command, p *payload, target string) {
 // add follows a Dockerfile's ADD, which puts what it fetches into the image.
 func (t *tracker) add(c *model.Command) {
 	line := argv.Syntax{}.Parse(c.Args)
+	if len(line.Operands) < 2 { // a script's own command of that name
+		return
+	}
 	url, target := line.Operands[0], line.Operands[1].Value
 	p := t.start(c, url)
 	address, fragment, _ := strings.Cut(url.Value, "#")

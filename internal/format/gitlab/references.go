@@ -55,10 +55,10 @@ func include(entry *tree.Node) *model.Reference {
 	case entry.Get("project") != nil:
 		ref.Name, revision = entry.Get("project").Value(), cmp.Or(entry.Get("ref").Value(), "HEAD")
 		ref.Written, ref.Resolved = cmp.Or(entry.Get("ref"), entry.Get("project")).Text(), ref.Name+"@"+revision
-	case entry.Get("component") != nil:
+	case entry.Get("component").Value() != "":
 		ref.Written, ref.Resolved = entry.Get("component").Text(), entry.Get("component").Value()
 		ref.Name, revision, _ = strings.Cut(ref.Resolved, "@")
-	case entry.Get("template") != nil:
+	case entry.Get("template").Value() != "":
 		ref.Written, ref.Exempt = entry.Get("template").Text(), "a template comes with the GitLab instance"
 		ref.Name, ref.Resolved = ref.Written.Value, ref.Written.Value
 		return ref

@@ -57,7 +57,7 @@ func trailingComment(value engine.Span) (version, room engine.Span) {
 		return version, room
 	}
 	line := file.Line(file.Position(value.End).Line)
-	if line.End-line.Start > maxTrailing || inBlockScalar(file.Text(), line, value) {
+	if line.End-line.Start > maxTrailing || value.Start < line.Start || inBlockScalar(file.Text(), line, value) {
 		return version, room
 	}
 	rest := file.Span(value.End, line.End).Text()
