@@ -94,18 +94,19 @@ func parse(r *engine.Reading) (*File, error) {
 	if err := checkLineLengths(r.File); err != nil {
 		return nil, err
 	}
+	lines := linesOf(r.File)
 	result, err := parser.Parse(strings.NewReader(r.Text))
 	if err != nil {
 		at := r.File.Whole()
 		if located, ok := errors.AsType[*parser.LocationError](err); ok && len(located.Locations) > 0 && len(located.Locations[0]) > 0 {
-			at = r.File.Line(located.Locations[0][0].Start.Line)
+			at = lines.at(located.Locations[0][0].Start.Line)
 		}
 		return nil, engine.Problemf(at, "invalid Dockerfile: %v", err)
 	}
 	r.Comments("#")
 	f := &File{File: r.File, Escape: result.EscapeToken}
 	for _, node := range result.AST.Children {
-		instruction := locate(r.File, node)
+		instruction := locate(lines, node)
 		r.Statement(instruction.Span.Start, instruction.Span.End)
 		if err := f.add(instruction); err != nil {
 			return nil, err

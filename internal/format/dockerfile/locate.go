@@ -5,14 +5,15 @@ import (
 
 	"github.com/moby/buildkit/frontend/dockerfile/parser"
 
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
 // locate finds an instruction's words in the file, since BuildKit gives only lines.
 // A word that is not there verbatim, being quoted or split, takes the place of the instruction.
-func locate(file *engine.File, node *parser.Node) Instruction {
-	span := file.Span(file.Line(node.StartLine).Start, file.Line(node.EndLine).End)
+func locate(lines lines, node *parser.Node) Instruction {
+	span := lines.at(node.StartLine)
+	span.End = lines.at(node.EndLine).End
+	file := span.File
 	span.Start = span.End - len(strings.TrimLeft(span.Text(), " \t"))
 	instruction := Instruction{
 		Keyword: strings.ToUpper(node.Value), Span: span,

@@ -86,6 +86,9 @@ func onlyFor(definition engine.Span, ref *model.Reference) bool {
 
 // After returns the slot that follows the text with which an image that has no digest ends.
 func After(at engine.Span, ref *model.Reference) model.Slot {
+	if ref.Fault != "" { // it ends in a bare @
+		return model.Slot{}
+	}
 	slot := model.Slot{Pin: at.File.Span(at.End, at.End), PinLead: "@"}
 	if ref.Tag == "" {
 		slot.PinLead = ":latest@"
