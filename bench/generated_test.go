@@ -38,7 +38,8 @@ func BenchmarkScaling(b *testing.B) {
 		small, large shape
 	}{
 		{"files", shape{files: 20_000, locks: 3, packages: 10}, shape{files: 200_000, locks: 3, packages: 10}},
-		{"packages", shape{locks: 3, packages: 10_000}, shape{locks: 3, packages: 100_000}},
+		{"packages", shape{locks: 30, packages: 1000}, shape{locks: 30, packages: 10_000}},
+		{"packages-in-giant-locks", shape{locks: 3, packages: 10_000}, shape{locks: 3, packages: 100_000}},
 		{"locks", shape{locks: 300, packages: 100}, shape{locks: 3000, packages: 100}},
 		{"findings", shape{findings: 10_000}, shape{findings: 100_000}},
 	} {

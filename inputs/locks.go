@@ -17,6 +17,8 @@ var Locks = &engine.Loader[[]*model.Lock]{Load: loadLocks}
 
 func loadLocks(s *engine.Snapshot) []*model.Lock {
 	files := s.Find(func(name string) bool { return lockFormatOf(name) != nil })
+	// The largest goes first, or the other cores would wait for it.
+	slices.SortStableFunc(files, func(a, b *engine.File) int { return cmp.Compare(b.Size(), a.Size()) })
 	locks := iter.Map(files, func(f **engine.File) *model.Lock { return lockFormatOf((*f).Path).load(s, *f) })
 	locks = slices.DeleteFunc(locks, func(lock *model.Lock) bool { return lock == nil })
 	locks = append(locks, pipLocks(s)...)

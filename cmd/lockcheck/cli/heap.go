@@ -7,27 +7,32 @@ import (
 	"runtime/metrics"
 )
 
-// thriftFrom is the size from which the process grows by a quarter at a time, where Go would double it.
-const thriftFrom = 440 << 20
+const (
+	// budget is the size up to which time matters more than memory.
+	budget = 440 << 20
+	// settled is how much of a larger heap we take to be files and packages, which stay until the end.
+	settled = 300 << 20
+)
 
-// paceCollector fits the garbage collector to a program that keeps most of what it allocates,
+// paceCollector fits the garbage collector to a short run that keeps most of what it allocates,
 // unless the user has set the pace.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	// The first collection comes at this share of 4 MB. Most runs end before, which saves a third of their time.
-	usual := debug.SetGCPercent(1500)
+	debug.SetGCPercent(1500)
 	afterCollection(func() {
-		debug.SetGCPercent(usual)
+		debug.SetGCPercent(400)
 		limitGrowth()
 	})
 }
 
+// limitGrowth lets a heap that is past the budget double, but for what is settled.
 func limitGrowth() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(thriftFrom, int64(live[0].Value.Uint64())/4*5))
+	debug.SetMemoryLimit(max(budget, 2*int64(live[0].Value.Uint64())-settled))
 	afterCollection(limitGrowth)
 }
 
