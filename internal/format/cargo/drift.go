@@ -12,10 +12,11 @@ import (
 // A drift compares a lock with the manifests of its local packages. The lock records no
 // requirements, so each is held against the edges of its package's entry.
 type drift struct {
-	s              *engine.Snapshot
-	lock           *model.Lock
-	local          map[string][]*model.Package
-	sources        map[*model.Package]string
+	s     *engine.Snapshot
+	lock  *model.Lock
+	local map[string][]*model.Package
+	// gitSources has the source of each entry from a repository, as edges spell it.
+	gitSources     map[*model.Package]string
 	names, patched map[string]bool
 	// shared is the workspace that the lock is for, if there is one.
 	shared *workspace
@@ -35,11 +36,14 @@ type visit struct {
 // compare gives a lock its manifests and its roots.
 func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, config config) {
 	d := &drift{
-		s: s, lock: lock, local: map[string][]*model.Package{}, sources: map[*model.Package]string{},
-		names: map[string]bool{}, patched: map[string]bool{}, queued: map[string]bool{},
+		s: s, lock: lock, local: map[string][]*model.Package{}, gitSources: map[*model.Package]string{},
+		names: make(map[string]bool, len(entries)), patched: map[string]bool{}, queued: map[string]bool{},
 	}
 	for i, pkg := range lock.Packages {
-		d.sources[pkg], d.names[pkg.Name.Value] = entries[i].source, true
+		d.names[pkg.Name.Value] = true
+		if pkg.Source.Kind == model.FromVCS {
+			d.gitSources[pkg] = entries[i].source
+		}
 		if pkg.Source.Kind == model.FromPath {
 			d.local[pkg.Name.Value] = append(d.local[pkg.Name.Value], pkg)
 		}
@@ -66,11 +70,11 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, config confi
 func (d *drift) unmaskReleases() {
 	for _, pkg := range d.lock.Packages {
 		for _, edge := range pkg.Edges {
-			if d.sources[pkg] == "" || len(edge.Targets) != 1 {
+			if pkg.Source.URL.Value == "" || len(edge.Targets) != 1 {
 				continue
 			}
 			target := edge.Targets[0]
-			if d.sources[target] == "" && !target.Root && !d.patched[target.Name.Value] && target.Name.Value != pkg.Name.Value {
+			if target.Source.Kind == model.FromPath && !target.Root && !d.patched[target.Name.Value] && target.Name.Value != pkg.Name.Value {
 				target.Source.Kind, target.Artifacts = model.FromRegistry, nil
 			}
 		}
@@ -212,7 +216,7 @@ func (d *drift) fit(dep dependency, edges []model.Edge) model.Requirement {
 		if pkg.Source.Kind == model.FromPath && dep.dir != "" && manifestIn(d.s, dep.dir) != nil {
 			return dep.requirement() // its version is compared once, with its own manifest
 		}
-		judged := dep.against(pkg, d.sources[pkg], d.patched[dep.name] || dep.inherited)
+		judged := dep.against(pkg, d.gitSources[pkg], d.patched[dep.name] || dep.inherited)
 		if judged.Fit == model.Met {
 			return judged
 		}

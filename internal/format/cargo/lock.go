@@ -144,14 +144,16 @@ func spell(name, version, source string) string {
 // link makes a package of each entry, in the same order, and resolves their edges.
 func link(entries []entry) []*model.Package {
 	packages := make([]*model.Package, len(entries))
-	exactly := make(map[string][]*model.Package, len(entries))
-	loosely := make(map[string][]*model.Package, 2*len(entries))
+	exactly, loosely := map[string][]*model.Package{}, make(map[string][]*model.Package, len(entries))
+	versioned := askedByVersion(entries)
 	for i := range entries {
 		pkg := new(entries[i].Package)
 		packages[i] = pkg
-		exactly[pkg.Identity] = append(exactly[pkg.Identity], pkg)
-		for _, key := range []string{pkg.Name.Value, spell(pkg.Name.Value, pkg.Version.Value, "")} {
-			loosely[key] = append(loosely[key], pkg)
+		name := pkg.Name.Value
+		loosely[name] = append(loosely[name], pkg)
+		if versioned[name] {
+			release := spell(name, pkg.Version.Value, "")
+			exactly[pkg.Identity], loosely[release] = append(exactly[pkg.Identity], pkg), append(loosely[release], pkg)
 		}
 	}
 	for i, pkg := range packages {
@@ -169,4 +171,17 @@ func link(entries []entry) []*model.Package {
 		}
 	}
 	return packages
+}
+
+// askedByVersion returns the few crates for which some edge gives more than the name.
+func askedByVersion(entries []entry) map[string]bool {
+	names := map[string]bool{}
+	for i := range entries {
+		for _, dependency := range entries[i].dependencies {
+			if name, _, more := strings.Cut(dependency.Value, " "); more {
+				names[name] = true
+			}
+		}
+	}
+	return names
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/python"
@@ -15,18 +16,16 @@ import (
 type linker struct {
 	*lockFile
 	// exactly holds entries by identity, and by name and version.
-	exactly map[string][]*model.Package
-	// always has the targets of each package's edges that carry no marker.
+	exactly func() map[string][]*model.Package
+	// always has the targets of each package's edges that carry no marker. It is nil if no entry is without files.
 	always map[*model.Package][]*model.Package
 }
 
 // link resolves edges and finds the roots. The nodes are those of the packages, in order.
 func (l *lockFile) link(nodes []*tree.Node) error {
-	k := linker{l, make(map[string][]*model.Package, len(nodes)), make(map[*model.Package][]*model.Package, len(nodes))}
-	for _, pkg := range l.packages {
-		for _, key := range []string{pkg.Identity, pkg.Name.Value + " " + pkg.Version.Value} {
-			k.exactly[key] = append(k.exactly[key], pkg)
-		}
+	k := linker{lockFile: l, exactly: sync.OnceValue(l.byIdentity)}
+	if slices.ContainsFunc(l.packages, listsNoFile) {
+		k.always = make(map[*model.Package][]*model.Package, len(nodes))
 	}
 	for i, node := range nodes {
 		if err := k.linkEntry(l.packages[i], node); err != nil {
@@ -36,6 +35,20 @@ func (l *lockFile) link(nodes []*tree.Node) error {
 	k.markRoots()
 	k.excuseUninstallable()
 	return nil
+}
+
+func (l *lockFile) byIdentity() map[string][]*model.Package {
+	index := make(map[string][]*model.Package, 2*len(l.packages))
+	for _, pkg := range l.packages {
+		for _, key := range []string{pkg.Identity, pkg.Name.Value + " " + pkg.Version.Value} {
+			index[key] = append(index[key], pkg)
+		}
+	}
+	return index
+}
+
+func listsNoFile(pkg *model.Package) bool {
+	return pkg.Source.Kind == model.FromRegistry && len(pkg.Artifacts) == 0
 }
 
 func (k linker) linkEntry(pkg *model.Package, node *tree.Node) error {
@@ -69,16 +82,16 @@ func (k linker) addEdges(pkg *model.Package, p *project, list *tree.Node, sectio
 		edge := model.Edge{Name: name, Targets: k.index[name.Value]}
 		if version := node.Get("version"); version != nil {
 			edge.Name.Value += " " + version.Value()
-			edge.Targets = k.exactly[identity(node)]
+			edge.Targets = k.exactly()[identity(node)]
 		} else if node.Get("source") != nil && len(edge.Targets) > 1 {
-			edge.Targets = k.exactly[identity(node)]
+			edge.Targets = k.exactly()[identity(node)]
 		}
 		edge.Name.Span = edge.Name.Span.Or(node.Span())
 		pkg.Edges = append(pkg.Edges, edge)
 		if p != nil {
 			p.edges[slot{section, name.Value}] = append(p.edges[slot{section, name.Value}], edge)
 		}
-		if node.Get("marker") == nil && len(edge.Targets) == 1 {
+		if k.always != nil && node.Get("marker") == nil && len(edge.Targets) == 1 {
 			k.always[pkg] = append(k.always[pkg], edge.Targets[0])
 		}
 	}
@@ -104,7 +117,7 @@ func (k linker) markRoots() {
 // excuseUninstallable finds the entries that list no file because uv dropped every wheel that
 // their markers rule out. Nothing can be downloaded for them, so nothing lacks a hash.
 func (k linker) excuseUninstallable() {
-	needed := make(map[*model.Package]bool, len(k.packages))
+	needed := make(map[*model.Package]bool, len(k.always))
 	var queue []*model.Package
 	for _, p := range k.projects {
 		if p.pkg.Root {
@@ -118,7 +131,7 @@ func (k linker) excuseUninstallable() {
 		}
 	}
 	for _, pkg := range k.packages {
-		if pkg.Source.Kind == model.FromRegistry && len(pkg.Artifacts) == 0 && !needed[pkg] {
+		if listsNoFile(pkg) && !needed[pkg] {
 			pkg.Source.Kind = model.FromParent
 		}
 	}
