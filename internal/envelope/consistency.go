@@ -1,7 +1,6 @@
 package envelope
 
 import (
-	"crypto"
 	"strconv"
 	"strings"
 
@@ -63,8 +62,7 @@ func (s Subject) contradiction(a *vaibify.Record) *engine.Problem {
 
 // intact reports whether a file is what the manifest says.
 func (s Subject) intact(name string) bool {
-	entry := s.Pinned(name)
-	return entry != nil && checksum.Observe(s.Snapshot, name, crypto.SHA256, entry.Hash.Digest).State == checksum.Matches
+	return s.Pinned(name) != nil && s.observe(name).State == checksum.Matches
 }
 
 // outcomesFault holds a record's outcomes to their own hashes and, unless it is stale, to the manifest.

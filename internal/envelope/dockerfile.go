@@ -56,7 +56,7 @@ func setsEpoch(in dockerfile.Instruction) bool {
 
 // aptPinned checks the apt commands that the Dockerfile itself holds, unless their statement is waived.
 func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Instruction) []engine.Finding {
-	stages := slices.DeleteFunc(jobs.All(s.Snapshot, []*dockerfile.File{file}), func(job *model.Job) bool { return job.Name.Span.File != file.File })
+	stages := jobs.Stages(s.Snapshot, file)
 	const waive = ", or end the statement with `" + aptWaiver + "`"
 	exempt := func(at engine.Span) bool {
 		return at.File != file.File || slices.ContainsFunc(instructions, func(in dockerfile.Instruction) bool {

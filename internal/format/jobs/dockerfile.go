@@ -34,6 +34,9 @@ type stage struct {
 	shell []string
 }
 
+// Stages returns the jobs of one Dockerfile.
+func Stages(s *engine.Snapshot, f *dockerfile.File) []*model.Job { return image(f).run(s, listing(s)) }
+
 func image(f *dockerfile.File) task {
 	return task{f.File, "stages", func(v *script.View) []*model.Job { return stages(v, f) }}
 }
