@@ -91,10 +91,10 @@ func parse(r *engine.Reading) (*File, error) {
 		return nil, problem.Of(engine.Doubtful)
 	}
 
-	if err := checkLineLengths(r.File); err != nil {
+	lines := linesOf(r.File)
+	if err := lines.checkLengths(); err != nil {
 		return nil, err
 	}
-	lines := linesOf(r.File)
 	result, err := parser.Parse(strings.NewReader(r.Text))
 	if err != nil {
 		at := r.File.Whole()
@@ -113,17 +113,6 @@ func parse(r *engine.Reading) (*File, error) {
 		}
 	}
 	return f, nil
-}
-
-// checkLineLengths names a limit of BuildKit, which may itself say only that it found no instruction.
-func checkLineLengths(f *engine.File) error {
-	const maxLine = 64 << 10
-	for line := range format.Lines(f) {
-		if len(line.Value) >= maxLine {
-			return engine.Problemf(line.Slice(0, 0).Span, "invalid Dockerfile: the line is longer than BuildKit's limit of %d KiB", maxLine>>10)
-		}
-	}
-	return nil
 }
 
 // firstWord returns the first word outside comments.

@@ -21,3 +21,15 @@ func linesOf(f *engine.File) lines {
 
 // at returns a line by its number, or the nearest one that there is.
 func (l lines) at(number int) engine.Span { return l[min(max(number, 1), len(l))-1] }
+
+// checkLengths names a limit of BuildKit, which may itself say only that it found no instruction.
+func (l lines) checkLengths() error {
+	const maxLine = 64 << 10
+	for _, line := range l {
+		if line.End-line.Start >= maxLine {
+			line.End = line.Start
+			return engine.Problemf(line, "invalid Dockerfile: the line is longer than BuildKit's limit of %d KiB", maxLine>>10)
+		}
+	}
+	return nil
+}
