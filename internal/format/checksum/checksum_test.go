@@ -128,24 +128,3 @@ func FuzzList(f *testing.F) {
 		}
 	})
 }
-
-// BenchmarkVerify hashes 1 GiB in 4,096 files.
-func BenchmarkVerify(b *testing.B) {
-	const files, size = 4096, 256 << 10
-	root, content := b.TempDir(), strings.Repeat("x", size)
-	digest := sum(content)
-	var text strings.Builder
-	for i := range files {
-		write(b, filepath.Join(root, fmt.Sprint(i)), content)
-		text.WriteString(Line(digest, fmt.Sprint(i)) + "\n")
-	}
-	write(b, filepath.Join(root, "SHA256SUMS"), text.String())
-	b.SetBytes(files * size)
-	b.ReportAllocs()
-	for b.Loop() {
-		s := open(b, root)
-		if found := read(b, s).Mismatches(s); len(found) > 0 {
-			b.Fatal(found[0].Message)
-		}
-	}
-}
