@@ -37,7 +37,7 @@ func checkHashAgreement(p *engine.Pass) {
 	for _, pkg := range packages(p) {
 		files += len(pkg.Artifacts)
 	}
-	// Whole keys would take as much memory as a tenth of all locks.
+	// Whole keys would take as much memory as a tenth of all locks. Two keys collide once in 2^64 pairs.
 	seen, seed := make(map[uint64]sighting, files), maphash.MakeSeed()
 	for lock, pkg := range packages(p) {
 		if pkg.Source.Kind == model.FromPath {
