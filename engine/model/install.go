@@ -14,6 +14,9 @@ type Install struct {
 
 	// Locks are the paths of the locks, or other requirements files, that it installs from.
 	Locks []string
+	// Registries are the package sources that its options and variables name. A part of an address
+	// that the repository does not give stays in it as ${NAME}.
+	Registries []Registry
 	// Hashless is the lock whose want of hashes is all that is wrong with it, or "".
 	Hashless string
 	// HashesOptional says that it would also accept its lock if the hashes were taken out.

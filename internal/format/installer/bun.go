@@ -11,11 +11,13 @@ func bunCommand(c *call) {
 	syntax := argv.Syntax{Valued: "--cwd -F --filter --registry --cache-dir --backend --omit --linker -p --package --cpu --os", Ordered: true}
 	line := syntax.Parse(c.Args)
 	if c.Name == "bunx" {
+		c.lookIn(bunSources, line)
 		c.npx("bunx", line)
 		return
 	}
 	syntax.Ordered = line.First() == "x"
 	verb, line := line.Then(syntax)
+	c.lookIn(bunSources, line)
 	if verb == "x" {
 		c.npx("bun x", line)
 	}

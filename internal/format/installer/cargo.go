@@ -23,6 +23,7 @@ func cargoCommand(c *call) {
 	if verb != "install" && verb != "binstall" || line.Has("--list") {
 		return
 	}
+	c.lookIn(cargoSources, line)
 	locked := line.Has("--locked --frozen")
 	if line.Has("--path") {
 		how := consults

@@ -19,6 +19,7 @@ func condaCommand(c *call) {
 	if verb != "install" && verb != "create" || line.Has("-d --dry-run --offline --use-local") {
 		return
 	}
+	c.lookIn(condaSources, line)
 	// What is left out is a file or an address, which no solver chooses.
 	specs := slices.DeleteFunc(line.Operands, func(w model.Word) bool {
 		name := condaName(w.Value)

@@ -19,6 +19,7 @@ func goCommand(c *call) {
 	} else if verb != "install" {
 		return
 	}
+	c.lookIn(goSources, line)
 	for _, operand := range line.Operands {
 		module, version, versioned := strings.Cut(operand.Value, "@")
 		install := model.Install{Ecosystem: model.Go, Verdict: model.Floating, Subject: module, Isolated: true}

@@ -12,10 +12,13 @@ const npmValued argv.Set = "--prefix -C -w --workspace --registry --cache --logl
 
 func npmCommand(c *call) {
 	if c.Name == "npx" {
-		c.npx("npx", argv.Syntax{Valued: npmValued + " -p", Ordered: true}.Parse(c.Args))
+		line := argv.Syntax{Valued: npmValued + " -p", Ordered: true}.Parse(c.Args)
+		c.lookIn(npmSources, line)
+		c.npx("npx", line)
 		return
 	}
 	line := argv.Syntax{Valued: npmValued}.Parse(c.Args)
+	c.lookIn(npmSources, line)
 	switch verb, dir := line.Shift(), line.Value("--prefix -C").Value; {
 	case verb == "exec" || verb == "x":
 		c.npx("npm exec", line)

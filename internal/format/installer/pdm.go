@@ -9,6 +9,7 @@ var pdmProject = manager{model.PyPI, "pyproject.toml", []string{"pdm.lock"}, "pd
 
 func pdmCommand(c *call) {
 	line := argv.Syntax{Valued: "-p --project -G --group --with --without -L --lockfile --venv -k --skip"}.Parse(c.Args)
+	c.lookIn(pdmSources, line)
 	verb, how := line.Shift(), consults
 	switch {
 	case verb != "sync" && verb != "install", line.Has("--dry-run"):

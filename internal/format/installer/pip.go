@@ -35,7 +35,11 @@ func (p *pipInstall) option(name string) bool {
 }
 
 func (p *pipInstall) judge() {
-	from := len(p.installs)
+	from, sources := len(p.installs), pipSources
+	if p.Name == "uv" {
+		sources = uvSources
+	}
+	p.lookIn(sources, p.line)
 	required := p.option("require-hashes") || p.Name == "pip" && p.settings["require-hashes"]
 	var unhashed []*pip.File
 	for _, named := range p.line.Values(requirementOptions) {

@@ -9,6 +9,7 @@ var pipenvProject = manager{model.PyPI, "Pipfile", []string{"Pipfile.lock"}, "pi
 
 func pipenvCommand(c *call) {
 	line := argv.Syntax{Valued: "--python --categories --pypi-mirror --extra-pip-args -r --requirements -i --index -e --editable"}.Parse(c.Args)
+	c.lookIn(pipenvSources, line)
 	verb, how := line.Shift(), consults
 	switch {
 	case verb != "sync" && verb != "install":

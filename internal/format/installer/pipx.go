@@ -6,7 +6,9 @@ func pipxCommand(c *call) {
 	syntax := argv.Syntax{Valued: "--spec --python --pip-args --index-url -i --suffix --preinstall", Ordered: true}
 	line := syntax.Parse(c.Args)
 	syntax.Ordered = line.First() == "run"
-	switch verb, line := line.Then(syntax); {
+	verb, line := line.Then(syntax)
+	c.lookIn(pipSources, line)
+	switch {
 	case verb == "run" && line.Has("--spec"):
 		c.isolated("pipx run", line.Values("--spec"))
 	case verb == "run":

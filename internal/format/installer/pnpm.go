@@ -11,11 +11,13 @@ func pnpmCommand(c *call) {
 	syntax := argv.Syntax{Valued: "-C --dir -F --filter --registry --store-dir --reporter --loglevel --package --config --cpu --os", Ordered: true}
 	line := syntax.Parse(c.Args)
 	if c.Name == "pnpx" {
+		c.lookIn(pnpmSources, line)
 		c.dlx("pnpx", line)
 		return
 	}
 	syntax.Ordered = line.First() == "dlx"
 	verb, line := line.Then(syntax)
+	c.lookIn(pnpmSources, line)
 	switch verb {
 	case "dlx":
 		c.dlx("pnpm dlx", line)

@@ -73,6 +73,7 @@ type call struct {
 	*reader
 	*history
 	*model.Command
+	registries []model.Registry
 }
 
 // Read returns every install of the jobs, in order.
@@ -88,7 +89,7 @@ func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.I
 		histories[job], h.unknownWriter = h, h.unknownWriter || len(job.Unread)+len(job.Unparsed) > 0
 		for i, c := range job.Commands {
 			if read := tool(c.Name); read != nil && !asksForHelp(c) {
-				read(&call{r, h, c})
+				read(&call{reader: r, history: h, Command: c})
 			}
 			// A command that is followed into a script leaves the writing to the commands of that.
 			if i+1 == len(job.Commands) || job.Commands[i+1].Caller != c {

@@ -11,7 +11,7 @@ import (
 
 // report adds an install. A verdict other than [model.Fixed] needs a subject and a message.
 func (c *call) report(install model.Install) *model.Install {
-	install.Command = c.Command
+	install.Command, install.Registries = c.Command, c.registries
 	c.installs = append(c.installs, &install)
 	return &install
 }

@@ -43,6 +43,7 @@ func gemCommand(c *call) {
 	if line.Shift() != "install" || line.Has("-l --local") {
 		return
 	}
+	c.lookIn(gemSources, line)
 	name := func(spec string) string {
 		if strings.HasSuffix(spec, ".gem") {
 			return ""

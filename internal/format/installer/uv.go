@@ -31,9 +31,11 @@ func uvCommand(c *call) {
 		}
 	case "sync":
 		_, line = line.Then(argv.Syntax{Valued: argv.UVValued})
+		c.lookIn(uvSources, line)
 		uvSync(c, "uv sync", line, line.Open())
 	case "run":
 		_, line = line.Then(ordered)
+		c.lookIn(uvSources, line)
 		uvRun(c, line)
 	}
 }
@@ -42,6 +44,7 @@ func uvTool(c *call, typed string, line argv.Line) {
 	if line.Has("--generate-shell-completion") {
 		return
 	}
+	c.lookIn(uvSources, line)
 	specs := line.Values("--from")
 	interpreter := strings.TrimRight(line.First(), "@0123456789.") == "python"
 	if len(specs) == 0 && len(line.Operands) > 0 && !interpreter {

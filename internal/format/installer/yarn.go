@@ -18,6 +18,7 @@ func yarnCommand(c *call) {
 	if verb == "global" || verb == "workspaces" {
 		verb += " " + line.Shift()
 	}
+	c.lookIn(yarnSources, line)
 	switch verb {
 	case "dlx":
 		c.dlx("yarn dlx", line)
