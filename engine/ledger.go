@@ -17,6 +17,7 @@ type entry struct {
 	file           *File
 	problem        *Problem
 	ignores        []*Ignore
+	newer          Span
 	inputs, pinned int
 }
 
@@ -32,8 +33,9 @@ func (l *ledger) update(f *File, change func(*entry)) {
 	change(l.entries[f])
 }
 
-func (l *ledger) read(f *File, ignores []*Ignore) {
+func (l *ledger) read(f *File, ignores []*Ignore, newer Span) {
 	l.update(f, func(e *entry) {
+		e.newer = e.newer.Or(newer)
 		if len(ignores) > 0 && !slices.Contains(e.ignores, ignores[0]) {
 			e.ignores = append(e.ignores, ignores...)
 		}

@@ -31,6 +31,7 @@ type parsed[T any] struct {
 	value   T
 	err     error
 	ignores []*Ignore
+	newer   Span
 }
 
 // Get parses f, unless that has been done, and enters it in the snapshot's account of what was
@@ -52,7 +53,7 @@ func (p *Parser[T]) Get(s *Snapshot, f *File) (T, bool) {
 		s.Reject(AsProblem(f, result.err))
 		return none, false
 	}
-	s.ledger.read(f, result.ignores)
+	s.ledger.read(f, result.ignores, result.newer)
 	return result.value, true
 }
 
@@ -77,7 +78,10 @@ func (p *Parser[T]) parse(f *File) *parsed[T] {
 	r := &Reading{File: f, Text: f.Text()}
 	r.marked = sync.OnceValue(func() bool { return strings.Contains(r.Text, ignoreMarker) })
 	value, err := p.Parse(r)
-	return &parsed[T]{value: value, err: err, ignores: r.ignores()}
+	if err != nil && r.newer.File != nil {
+		err = UnknownVersion(r.newer)
+	}
+	return &parsed[T]{value: value, err: err, ignores: r.ignores(), newer: r.newer}
 }
 
 // once computes a value the first time that its key is asked for. A panic is repeated to each caller.
@@ -110,6 +114,7 @@ type Reading struct {
 	marked     func() bool // whether the text holds an ignore; a format without comments never asks
 	comments   []Span
 	statements []Span
+	newer      Span
 }
 
 // Errorf returns a [*Problem] at a range of the text.

@@ -21,7 +21,7 @@ func loadLocks(s *engine.Snapshot) []*model.Lock {
 	slices.SortStableFunc(files, func(a, b *engine.File) int { return cmp.Compare(b.Size(), a.Size()) })
 	locks := iter.Map(files, func(f **engine.File) *model.Lock { return lockFormatOf((*f).Path).load(s, *f) })
 	locks = slices.DeleteFunc(locks, func(lock *model.Lock) bool { return lock == nil })
-	locks = append(locks, pipLocks(s)...)
+	locks = append(understood(s, locks), pipLocks(s)...)
 	slices.SortStableFunc(locks, func(a, b *model.Lock) int { return cmp.Compare(a.File.Path, b.File.Path) })
 	for _, lock := range locks {
 		for _, pkg := range lock.Packages {

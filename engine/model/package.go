@@ -66,6 +66,8 @@ type Source struct {
 	Hint bool
 	// Implied says that the URL is left out because it is that of the tool's configured registry.
 	Implied bool
+	// Registry is the name by which the entry picks one of the configured registries, if it does.
+	Registry string
 }
 
 // SourceKind says what fixes the content of a package.

@@ -52,12 +52,3 @@ func LoneCR(r *engine.Reading) error {
 func IsLFSPointer(text string) bool {
 	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")
 }
-
-// Newer returns the problem of a lock whose format version lockcheck does not know.
-func Newer(version engine.Span) *engine.Problem {
-	return &engine.Problem{
-		Span: version, Kind: engine.Unsupported,
-		Message: "lockcheck cannot read version " + version.Text() + " of this format, so the file is not checked",
-		Help:    "upgrade lockcheck, or exclude the path",
-	}
-}

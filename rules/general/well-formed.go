@@ -3,6 +3,7 @@ package general
 import (
 	"cmp"
 	_ "embed"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/inputs"
@@ -22,7 +23,7 @@ var wellFormed = &engine.Rule{
 }
 
 func reportProblems(p *engine.Pass, account engine.Account) {
-	for _, problem := range account.Problems {
+	for _, problem := range slices.Concat(account.Problems, partlyRead(p.Snapshot)) {
 		if p.Running(problem.Rule) {
 			continue
 		}
@@ -42,4 +43,16 @@ func reportProblems(p *engine.Pass, account engine.Account) {
 			Help:    cmp.Or(problem.Help, "repair the file, or add its path to `exclude` in .lockcheck.yaml"),
 		})
 	}
+}
+
+// partlyRead returns a problem for each file that is checked although its version is not known.
+func partlyRead(s *engine.Snapshot) []*engine.Problem {
+	var problems []*engine.Problem
+	for _, version := range s.Newer() {
+		problems = append(problems, &engine.Problem{
+			Span: version, Kind: engine.Unsupported, Help: "upgrade lockcheck",
+			Message: "lockcheck does not know version " + version.Text() + " of this format, so only the familiar parts of the file are checked",
+		})
+	}
+	return problems
 }

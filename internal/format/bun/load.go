@@ -50,6 +50,9 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	g.overridden = g.root.Overridden()
 	for _, override := range file.document.Get("overrides").Members() {
 		g.overridden[js.OverrideTarget(override.Key().Value)] = true
+		for _, nested := range override.Members() {
+			g.overridden[js.OverrideTarget(nested.Key().Value)] = true
+		}
 	}
 	g.link()
 	if g.root != nil {
@@ -117,7 +120,8 @@ func (g *graph) stampOverrides() {
 	for _, override := range configured.Members() {
 		name, spec := override.Key().Value, override.Value()
 		if js.OverrideTarget(name) == name && spec != "" && spec[0] != '$' && js.ParseSpec(spec).Kind == js.Release {
-			copied[name], actual[name] = recorded.Get(name).Value(), spec
+			// Once a package has overrides below it, its own spec is under ".".
+			copied[name], actual[name] = cmp.Or(recorded.Get(name, "."), recorded.Get(name)).Value(), spec
 		}
 	}
 	if configured != nil {

@@ -9,14 +9,13 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
 const (
-	newestVersion = 2
+	newestVersion = 3
 	// strictVersion is the first that only releases of Bun which hash tarballs write.
 	strictVersion = 2
 	// maxKey is the longest chain of names, and is the longest path that Linux allows.
@@ -52,7 +51,7 @@ func parseLock(r *engine.Reading) (lockFile, error) {
 	version, projects, packages := root.Get("lockfileVersion"), root.Get("workspaces"), root.Get("packages")
 	number, _ := strconv.Atoi(version.Value())
 	if number > newestVersion {
-		return lockFile{}, format.Newer(version.Span())
+		r.Newer(version.Span())
 	}
 	if err := cmp.Or(root.Want(tree.Map), version.Want(tree.Number), projects.Want(tree.Map), packages.Want(tree.Map)); err != nil {
 		return lockFile{}, err

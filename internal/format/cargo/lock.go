@@ -11,7 +11,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -57,7 +56,7 @@ func parseLock(r *engine.Reading) ([]entry, error) {
 		return nil, err
 	}
 	if number, _ := strconv.Atoi(version.Value()); number > newestVersion {
-		return nil, format.Newer(version.Span())
+		r.Newer(version.Span())
 	}
 	if err := cmp.Or(root.Get("package").Want(tree.List), checksums.Want(tree.Map)); err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 		return nil, err
 	}
 	metadata, entries := root.Get("metadata"), root.Get("package")
-	_, err = python.Major(r.File, root.Get("version"), "version", newestVersion)
+	_, err = python.Major(r, root.Get("version"), "version", newestVersion)
 	if err = cmp.Or(err, metadata.Want(tree.Map), entries.Want(tree.List)); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -55,7 +54,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	switch version, _ := strconv.Atoi(root.Get("version").Value()); {
 	case version > newestVersion:
-		return nil, format.Newer(root.Get("version").Span())
+		r.Newer(root.Get("version").Span())
 	case version < oldestVersion:
 		return nil, engine.Problemf(root.Get("version").Span().Or(r.File.Whole()), `"version" must be %d or more`, oldestVersion)
 	}

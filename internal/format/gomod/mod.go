@@ -3,7 +3,6 @@ package gomod
 import (
 	"cmp"
 	"errors"
-	"go/version"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -13,9 +12,6 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
-
-// newestGo is the last language version all of whose directives the parser knows.
-const newestGo = "go1.26"
 
 // A modFile is one go.mod.
 type modFile struct {
@@ -58,12 +54,8 @@ var modParser = &engine.Parser[*modFile]{Parse: parseMod}
 
 func parseMod(r *engine.Reading) (*modFile, error) {
 	r.Comments("//")
-	parsed, err := modfile.Parse(r.File.Name(), []byte(r.Text), acceptQuery)
+	parsed, err := parseKnown(r, modfile.Parse)
 	if err != nil {
-		lax, laxErr := modfile.ParseLax(r.File.Name(), []byte(r.Text), acceptQuery)
-		if laxErr == nil && lax.Go != nil && version.Compare(version.Lang("go"+lax.Go.Version), newestGo) > 0 {
-			return nil, format.Newer(lastWord(r, lax.Go.Syntax).Span)
-		}
 		return nil, format.UnlessTemplate(r, syntaxProblem(r, err))
 	}
 	m := &modFile{file: r.File, replacements: readReplacements(r, parsed.Replace)}

@@ -24,7 +24,7 @@ var workParser = &engine.Parser[workFile]{Parse: parseWork}
 
 func parseWork(r *engine.Reading) (workFile, error) {
 	r.Comments("//")
-	parsed, err := modfile.ParseWork(r.File.Name(), []byte(r.Text), acceptQuery)
+	parsed, err := parseKnown(r, modfile.ParseWork)
 	if err != nil {
 		return workFile{}, format.UnlessTemplate(r, syntaxProblem(r, err))
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/image"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -102,7 +101,7 @@ func parse(r *engine.Reading) (*Ledger, error) {
 	l := &Ledger{File: r.File, byTag: map[[2]string]*Entry{}, byDigest: map[[2]string]*Entry{}, images: root.Get("images").Span()}
 	version := root.Get("schema")
 	if number, _ := strconv.Atoi(version.Value()); version.Kind() == tree.Number && number > schema {
-		return nil, format.Newer(version.Span())
+		return nil, engine.UnknownVersion(version.Span())
 	} else if version.Kind() != tree.Number || number != schema {
 		l.fault(version.Span().Or(r.File.Whole()), "schema", `"schema" must be 1`)
 	}

@@ -1,4 +1,4 @@
-// Package npm reads package-lock.json and npm-shrinkwrap.json, versions 1 to 3.
+// Package npm reads package-lock.json and npm-shrinkwrap.json, versions 1 to 4.
 package npm
 
 import (
@@ -9,13 +9,12 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
 const (
-	newestVersion = 3
+	newestVersion = 4
 	modules       = "node_modules/"
 	// maxPath is the longest install path, and is what Linux allows.
 	maxPath = 4096
@@ -64,7 +63,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	lock := &lockFile{}
 	if lock.version, _ = strconv.Atoi(version.Value()); lock.version > newestVersion {
-		return nil, format.Newer(version.Span())
+		r.Newer(version.Span())
 	}
 	if packages == nil {
 		lock.version, lock.hasRequires = min(lock.version, 1), root.Get("requires").True()

@@ -107,7 +107,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	defer root.Release()
 	metadata, entries := root.Get("metadata"), root.Get("package")
-	major, err := python.Major(r.File, metadata.Get("lock_version"), "metadata.lock_version", newestVersion)
+	major, err := python.Major(r, metadata.Get("lock_version"), "metadata.lock_version", newestVersion)
 	if root.Get("root") != nil || err == nil && major < oldestVersion {
 		return nil, python.Older(metadata.Get("lock_version").Span().Or(r.File.Whole()), "pdm lock")
 	}

@@ -71,7 +71,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	meta := root.Get("_meta")
 	if version := meta.Get("pipfile-spec"); version != nil || meta == nil { // the first locks had no version
-		if _, err := python.Major(r.File, version, "_meta.pipfile-spec", newestVersion); err != nil {
+		if _, err := python.Major(r, version, "_meta.pipfile-spec", newestVersion); err != nil {
 			return nil, err
 		}
 	}

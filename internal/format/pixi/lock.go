@@ -71,7 +71,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	version, err := python.Major(r.File, root.Get("version"), "version", newestVersion)
+	version, err := python.Major(r, root.Get("version"), "version", newestVersion)
 	if err == nil && version < oldestVersion {
 		return nil, python.Older(root.Get("version").Span(), "pixi lock")
 	}

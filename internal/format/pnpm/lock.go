@@ -62,9 +62,9 @@ func (d *document) read(r *engine.Reading) error {
 	case err != nil:
 		return engine.Problemf(version.Span().Or(r.File.Whole()), "lockfileVersion is missing, or is not a number")
 	case number >= newestVersion+1:
-		return format.Newer(version.Span())
+		r.Newer(version.Span())
 	case number < oldestVersion:
-		problem := format.Newer(version.Span())
+		problem := engine.UnknownVersion(version.Span())
 		problem.Help = "run `pnpm install` with pnpm 8 or later, or exclude the path"
 		return problem
 	case number < oldestVersion+1:
@@ -167,6 +167,7 @@ func readPackage(node *tree.Node, prefix string) (*model.Package, error) {
 	prefixed := strings.HasPrefix(key.Value, prefix)
 	name, reference := js.SplitText(key.Slice(len(key.Value)-len(strings.TrimPrefix(key.Value, prefix)), len(key.Value)))
 	reference = reference.Slice(0, len(withoutPeers(reference.Value)))
+	registry, reference := cutRegistry(reference)
 	name.Value = cmp.Or(node.Get("name").Value(), name.Value)
 	pkg := &model.Package{Name: name, Version: cmp.Or(node.Get("version").Text(), reference)}
 	hashes := digest.SRI(resolution.Get("integrity").Text())
@@ -175,7 +176,7 @@ func readPackage(node *tree.Node, prefix string) (*model.Package, error) {
 		// pnpm knows the address of JSR's registry without being told.
 		direct := !prefixed || js.ParseSpec(reference.Value).Kind == js.Tarball || strings.HasPrefix(name.Value, "@jsr/")
 		js.Locate(pkg, resolution.Get("tarball").Text(), hashes, direct)
-		pkg.Source.Implied = pkg.Source.URL.Value == ""
+		pkg.Source.Implied, pkg.Source.Registry = pkg.Source.URL.Value == "", registry
 	case "directory":
 		pkg.Source, pkg.Version = model.Source{Kind: model.FromPath, URL: resolution.Get("directory").Text()}, node.Get("version").Text()
 	case "git":
@@ -194,6 +195,15 @@ func readPackage(node *tree.Node, prefix string) (*model.Package, error) {
 		js.ExpectRelease(pkg)
 	}
 	return pkg, nil
+}
+
+// cutRegistry splits "corp:1.1.0", which is a release in a named registry.
+func cutRegistry(reference model.Text) (registry string, rest model.Text) {
+	name, version, _ := reference.Cut(":")
+	if !js.IsExact(version.Value) || name.Value == "runtime" || js.ParseSpec(reference.Value).Kind != js.Protocol {
+		return "", reference
+	}
+	return name.Value, version
 }
 
 // download reads one build of a runtime.

@@ -77,7 +77,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	l := &lockFile{contentHash: metadata.Get("content-hash").Text(), major: 1, groups: knowsGroups(r.Text)}
 	if version := metadata.Get("lock-version"); version != nil || metadata == nil { // the first locks had no version
-		if l.major, err = python.Major(r.File, version, "metadata.lock-version", newestVersion); err != nil {
+		if l.major, err = python.Major(r, version, "metadata.lock-version", newestVersion); err != nil {
 			return nil, err
 		}
 		l.marked = l.major >= 2 && version.Value() != "2.0"

@@ -47,7 +47,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	defer root.Release()
 	entries := root.Get("packages")
-	_, err = python.Major(r.File, root.Get("lock-version"), "lock-version", newestVersion)
+	_, err = python.Major(r, root.Get("lock-version"), "lock-version", newestVersion)
 	if err = cmp.Or(err, entries.Want(tree.List)); err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
@@ -29,17 +28,17 @@ func Stamp(what string, recorded model.Text, manifest *engine.File, sums ...stri
 	return stamp
 }
 
-// Major returns the first number of a lock's format version, which must be there and at most newest.
-func Major(f *engine.File, version *tree.Node, key string, newest int) (int, error) {
+// Major returns the first number of a lock's format version, which must be there, and notes one past newest.
+func Major(r *engine.Reading, version *tree.Node, key string, newest int) (int, error) {
 	digits, _, _ := strings.Cut(version.Value(), ".")
 	major, err := strconv.Atoi(digits)
 	switch {
 	case version == nil:
-		return 0, engine.Problemf(f.Whole(), "the lock has no %q", key)
+		return 0, engine.Problemf(r.File.Whole(), "the lock has no %q", key)
 	case err != nil:
 		return 0, engine.Problemf(version.Span(), "%q must be a version number", key)
 	case major > newest:
-		return 0, format.Newer(version.Span())
+		r.Newer(version.Span())
 	}
 	return major, nil
 }

@@ -97,7 +97,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 		return nil, err
 	}
 	defer root.Release()
-	if _, err := python.Major(r.File, root.Get("version"), "version", newestVersion); err != nil {
+	if _, err := python.Major(r, root.Get("version"), "version", newestVersion); err != nil {
 		return nil, err
 	}
 	entries, manifest := cmp.Or(root.Get("package"), root.Get("distribution")), root.Get("manifest")

@@ -26,20 +26,24 @@ var lockParser = &engine.Parser[lock]{Limit: tree.YAMLLimit, Parse: parseLock}
 
 func parseLock(r *engine.Reading) (lock, error) {
 	root, err := tree.YAML(r)
-	switch version := root.Get("version"); {
+	version := root.Get("version")
+	switch {
 	case err != nil && (format.Damage(r) != nil || strings.Contains(r.Text, "dependencies:")):
 		return nil, err
 	case root.Get("workflows") == nil && root.Get("dependencies") == nil:
 		return nil, engine.ErrOtherFormat // other tools have used the name
 	case version == nil:
 		return nil, r.Errorf(0, 0, "the lock has no version")
-	case !slices.Contains(lockVersions, version.Value()):
-		return nil, format.Newer(version.Span())
 	}
 	dependencies := commits{}
 	for _, entry := range root.Get("dependencies").Members() {
 		if _, commit, _ := entry.Get("commit").Text().Cut("-"); model.IsCommit(commit.Value) {
 			dependencies[lockKey(entry.Key().Value)] = commit
+		}
+	}
+	if !slices.Contains(lockVersions, version.Value()) {
+		if r.Newer(version.Span()); len(dependencies) == 0 {
+			return nil, engine.UnknownVersion(version.Span())
 		}
 	}
 	locked := lock{}

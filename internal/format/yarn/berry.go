@@ -3,6 +3,7 @@ package yarn
 import (
 	"cmp"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -12,7 +13,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// parseBerry takes any version of the format, since Yarn raises it for changes of its resolver.
+const newestVersion = 10
+
 func parseBerry(r *engine.Reading) (lockFile, error) {
 	if len(r.Text) > tree.YAMLLimit {
 		return lockFile{}, r.Errorf(0, 0, "the file has %d bytes, and the limit for YAML is %d MiB", len(r.Text), tree.YAMLLimit>>20)
@@ -20,6 +22,10 @@ func parseBerry(r *engine.Reading) (lockFile, error) {
 	root, err := tree.YAML(r)
 	if err != nil {
 		return lockFile{}, err
+	}
+	version := root.Get("__metadata", "version")
+	if number, _ := strconv.Atoi(version.Value()); number > newestVersion {
+		r.Newer(version.Span())
 	}
 	file := lockFile{berry: true, cacheKey: root.Get("__metadata", "cacheKey").Text(), entries: make([]entry, 0, len(root.Members()))}
 	for _, node := range root.Members() {

@@ -39,7 +39,7 @@ func parseClassic(r *engine.Reading) ([]entry, error) {
 		switch {
 		case line.Value == "":
 		case line.Value[0] == '#':
-			err = checkVersion(line)
+			noteVersion(r, line)
 		case indent == 0:
 			entries = b.appendTo(entries)
 			b = block{fields: b.fields[:0]}
@@ -54,11 +54,10 @@ func parseClassic(r *engine.Reading) ([]entry, error) {
 	return b.appendTo(entries), nil
 }
 
-func checkVersion(comment model.Text) error {
+func noteVersion(r *engine.Reading, comment model.Text) {
 	if before, version, found := comment.Cut("# yarn lockfile v"); found && before.Value == "" && version.Value != "1" {
-		return format.Newer(version.Span)
+		r.Newer(version.Span)
 	}
-	return nil
 }
 
 // withoutComment cuts a comment off a line. A "#" within quotes or a word starts none.
