@@ -47,6 +47,13 @@ type Finding struct {
 	// Content is the hash seen, for a finding about changed content. It becomes part of the
 	// fingerprint, so that a baseline cannot hide a later change.
 	Content string
+	// Facts are what a baseline records of it, where the subject says too little or too much: one
+	// for each thing at fault, in words that a new version of that thing leaves alone. A baseline
+	// accepts it only if it has them all. Nil means the subject.
+	Facts []string
+	// Formerly is the subject that an earlier lockcheck gave it, which stored ignores and baselines
+	// may name. Empty means the subject. It is never printed, so its secrets are not hidden.
+	Formerly string
 	// Fix is safe to apply unseen. Suggestion changes what is built, so only an editor offers it.
 	Fix, Suggestion *Fix
 
@@ -54,6 +61,7 @@ type Finding struct {
 	Rule        *Rule
 	Fingerprint string
 
+	occurrence int // how many findings of the file have this rule and subject before it
 	unanswered bool
 }
 
@@ -74,6 +82,16 @@ func printable(text string) string {
 
 // redact makes printable everything that a reporter prints.
 func (f *Finding) redact() {
+	f.Formerly, f.Facts = cmp.Or(f.Formerly, f.Subject), slices.Clone(f.Facts)
+	if len(f.Facts) == 0 {
+		f.Facts = []string{f.Subject}
+	}
+	for i, fact := range f.Facts {
+		if shown := printable(fact); shown != fact { // what is hidden must still tell two facts apart
+			sum := sha256.Sum256([]byte(fact))
+			f.Facts[i] = shown + " " + hex.EncodeToString(sum[:4])
+		}
+	}
 	f.Subject, f.Message, f.Help = printable(f.Subject), printable(f.Message), printable(f.Help)
 	related := make([]Note, 0, len(f.Related))
 	for _, note := range f.Related {
@@ -111,9 +129,15 @@ func identify(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
 		id := identity{f.Rule.Code, f.Span.File.Path, f.Subject}
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s", id.code, id.path, id.subject, occurrences[id], f.Content))
-		f.Fingerprint = hex.EncodeToString(sum[:16])
+		f.occurrence = occurrences[id]
+		f.Fingerprint = f.FingerprintAs(id.path, id.subject)
 		occurrences[id]++
 	}
 	return findings
+}
+
+// FingerprintAs returns the fingerprint that the finding would have with another path and subject.
+func (f *Finding) FingerprintAs(path, subject string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s", f.Rule.Code, path, subject, f.occurrence, f.Content))
+	return hex.EncodeToString(sum[:16])
 }

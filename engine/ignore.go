@@ -110,18 +110,30 @@ type IgnoreUse struct {
 	// Used says whether it silenced a finding.
 	Used bool
 
-	subject    *regexp.Regexp
-	distrusted bool // the trusted revision lacks it
+	subject, caseless *regexp.Regexp
+	distrusted        bool // the trusted revision lacks it
 }
 
 func newIgnoreUse(ig *Ignore, registry *Registry) *IgnoreUse {
 	use := &IgnoreUse{Ignore: ig}
 	use.Rules, _ = registry.Resolve(strings.Split(ig.Rule, ","))
 	if ig.Subject != "" {
-		pattern := regexp.QuoteMeta(strings.ToValidUTF8(ig.Subject, "\ufffd"))
-		use.subject = regexp.MustCompile("^" + strings.ReplaceAll(pattern, `\*`, ".*") + "$")
+		use.subject, use.caseless = wildcard(ig.Subject), wildcard(lowerRepository(ig.Subject))
 	}
 	return use
+}
+
+func wildcard(pattern string) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd"))
+	return regexp.MustCompile("^" + strings.ReplaceAll(quoted, `\*`, ".*") + "$")
+}
+
+// lowerRepository puts REPOSITORY@REF in lower case, but for the ref.
+func lowerRepository(subject string) string {
+	if i := strings.LastIndexByte(subject, '@'); i >= 0 {
+		return strings.ToLower(subject[:i]) + subject[i:]
+	}
+	return strings.ToLower(subject)
 }
 
 func (u *IgnoreUse) silences(f Finding) bool {
@@ -130,5 +142,10 @@ func (u *IgnoreUse) silences(f Finding) bool {
 	}
 	return u.Reason != "" && !f.Rule.Mandatory && slices.Contains(u.Rules, f.Rule) &&
 		(u.Path == "" || MatchAny([]string{u.Path}, f.Span.File.Path)) &&
-		(u.subject == nil || u.subject.MatchString(f.Subject))
+		(u.subject == nil || u.names(f))
+}
+
+func (u *IgnoreUse) names(f Finding) bool {
+	return u.subject.MatchString(f.Subject) || u.subject.MatchString(f.Formerly) ||
+		f.Rule.Caseless && u.caseless.MatchString(lowerRepository(f.Subject))
 }

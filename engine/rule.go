@@ -26,7 +26,9 @@ type Rule struct {
 	Mandatory bool
 	Needs     Need
 	// Fixable says that findings may carry a fix.
-	Fixable  bool
+	Fixable bool
+	// Caseless says that subjects are REPOSITORY@REF, and that an ignore may write the repository in any letter case.
+	Caseless bool
 	Settings []*Setting
 
 	// Run reports findings. It is called concurrently with other rules.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/jobs"
@@ -30,7 +31,8 @@ func (s Subject) DockerfilePinned() []engine.Finding {
 		case image.Unresolved != "":
 			f.doubt(written.Span, written.Value, "the image %s cannot be judged: %s", written.Value, image.Unresolved).help("give it a pinned default")
 		default:
-			f.fail(written.Span, image.Resolved, "%s is not pinned by digest", image.Resolved).help("add @sha256:… to it, then " + runSeal)
+			f.fail(written.Span, image.Resolved, "%s is not pinned by digest", image.Resolved).facts(fact.Image(image.Resolved)).
+				help("add @sha256:… to it, then " + runSeal)
 		}
 	}
 	instructions := slices.Clone(file.Globals)
@@ -69,7 +71,7 @@ func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Inst
 		case !isApt(c.Name), exempt(c.Span):
 		case install.Verdict == model.Floating:
 			loose := strings.Fields(install.Subject)
-			f.fail(c.Span, install.Subject, "apt installs %s with no version", some(loose)).help("write each as NAME=VERSION" + waive)
+			f.fail(c.Span, install.Subject, "apt installs %s with no version", some(loose)).facts(loose).help("write each as NAME=VERSION" + waive)
 		case install.Verdict == model.Unknowable:
 			f.doubt(c.Span, install.Subject, "%s", install.Message).help("write the packages out" + waive)
 		}

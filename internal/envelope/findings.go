@@ -16,6 +16,11 @@ type remark struct{ finding *engine.Finding }
 
 func (r remark) help(text string) { r.finding.Help = text }
 
+func (r remark) facts(facts []string) remark {
+	r.finding.Facts = facts
+	return r
+}
+
 func (f *findings) add(severity engine.Severity, at engine.Span, subject, format string, args ...any) remark {
 	*f = append(*f, engine.Finding{Span: at, Severity: severity, Subject: subject, Message: fmt.Sprintf(format, args...)})
 	return remark{&(*f)[len(*f)-1]}

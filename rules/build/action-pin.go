@@ -8,13 +8,14 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed action-pin.md
 var actionPinDoc string
 
 var actionPin = &engine.Rule{
-	Code: "BLD001", Name: "action-pin", Category: category, Severity: engine.Error,
+	Code: "BLD001", Name: "action-pin", Category: category, Severity: engine.Error, Caseless: true,
 	Summary: "Every action, reusable workflow and remote include is pinned to a full commit.",
 	Doc:     actionPinDoc,
 	Run:     checkActionPin,
@@ -59,12 +60,13 @@ func unpinned(s *engine.Snapshot, ref *model.Reference) engine.Finding {
 	default:
 		f.Help = "run `lockcheck pin` to write the commit, with " + ref.Tag + " as a comment"
 	}
+	f.Facts = fact.Revision(f.Subject)
 	return f
 }
 
 func unpinnedInclude(ref *model.Reference) engine.Finding {
 	f := engine.Finding{
-		Span: ref.Written.Span, Severity: engine.Warning, Subject: ref.Resolved,
+		Span: ref.Written.Span, Severity: engine.Warning, Subject: ref.Resolved, Facts: fact.Revision(ref.Resolved),
 		Message: "the include " + ref.Resolved + " is not pinned to a commit",
 		Help:    "give its full commit, which `git ls-remote` prints, as `ref` or after the @ of a component",
 	}

@@ -41,9 +41,10 @@ func checkCacheKey(p *engine.Pass) {
 				}
 			}
 			if slices.Sort(missing); len(missing) > 0 {
-				locks := strings.Join(slices.Compact(missing), ", ")
+				missing = slices.Compact(missing)
+				locks := strings.Join(missing, ", ")
 				p.Report(engine.Finding{
-					Span: cache.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: locks,
+					Span: cache.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: locks, Facts: missing,
 					Message: "the cache's key leaves out " + locks + ", which the job installs",
 					Help:    "add " + locks + " to " + cache.Setting,
 				})

@@ -12,7 +12,7 @@ import (
 var hookPinDoc string
 
 var hookPin = &engine.Rule{
-	Code: "BLD002", Name: "hook-pin", Category: category, Severity: engine.Warning,
+	Code: "BLD002", Name: "hook-pin", Category: category, Severity: engine.Warning, Caseless: true,
 	Summary: "Every repository of pre-commit hooks is pinned to a full commit.",
 	Doc:     hookPinDoc,
 	Run:     checkHookPin,

@@ -37,7 +37,7 @@ func checkLateInstall(p *engine.Pass) {
 		filled := map[string]*model.Command{}
 		for _, install := range runs[job] {
 			c := install.Command
-			finding := engine.Finding{Span: c.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: c.Name, Related: c.Trail()}
+			finding := engine.Finding{Span: c.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: c.Name, Facts: installFacts(install), Related: c.Trail()}
 			first := filled[install.Python]
 			if install.Family.Value != "" && first == nil {
 				filled[install.Python] = c

@@ -2,11 +2,13 @@ package build
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -32,7 +34,7 @@ func checkLockedInstall(p *engine.Pass) {
 		case install.Hashless != "" && p.Running("hash-present"):
 			continue
 		case install.Verdict == model.Fixed && mandated && install.HashesOptional:
-			finding.Subject = strings.Join(install.Locks, " ")
+			finding.Subject, finding.Facts, finding.Formerly = strings.Join(install.Locks, " "), install.Locks, ""
 			finding.Message = "the lock policy demands --require-hashes, so that a lock which loses its hashes is refused"
 			finding.Help = "add --require-hashes, or use `lockcheck lock install NAME`"
 		case install.Verdict == model.Fixed:
@@ -51,10 +53,28 @@ func checkLockedInstall(p *engine.Pass) {
 func installFinding(install *model.Install) engine.Finding {
 	finding := engine.Finding{
 		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help,
-		Related: install.Command.Trail(),
+		Facts: installFacts(install), Related: install.Command.Trail(),
+		Formerly: strings.ReplaceAll(install.Subject, model.Checkout+"/", ""),
 	}
 	if install.Verdict == model.Unknowable {
 		finding.Severity = engine.Unknown
 	}
 	return finding
+}
+
+// installFacts has a fact for each package or file of an install, and for each address on its command line.
+func installFacts(install *model.Install) []string {
+	words := strings.Fields(install.Subject)
+	for _, arg := range install.Command.Args {
+		if strings.Contains(arg.Value, "://") && !slices.Contains(words, arg.Value) {
+			words = append(words, arg.Value)
+		}
+	}
+	for i, word := range words {
+		if strings.Contains(word, "://") {
+			word = fact.Unversioned(word)
+		}
+		words[i] = string(install.Ecosystem) + " " + word
+	}
+	return words
 }

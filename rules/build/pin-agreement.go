@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/imageledger"
 )
 
@@ -14,7 +15,7 @@ import (
 var pinAgreementDoc string
 
 var pinAgreement = &engine.Rule{
-	Code: "BLD005", Name: "pin-agreement", Category: category, Severity: engine.Error,
+	Code: "BLD005", Name: "pin-agreement", Category: category, Severity: engine.Error, Caseless: true,
 	Summary:  "One version of an image, action or hook has one pin throughout the repository.",
 	Doc:      pinAgreementDoc,
 	Settings: []*engine.Setting{imageledger.Setting},
@@ -43,7 +44,7 @@ func checkPinAgreement(p *engine.Pass) {
 				other = pins[i]
 			}
 			p.Report(engine.Finding{
-				Span: ref.Written.Span, Subject: subject,
+				Span: ref.Written.Span, Subject: subject, Facts: fact.Of(version.Source, ref.Digest),
 				Message: subject + " is pinned to more than one " + noun,
 				Related: []engine.Note{{Span: other.Written.Span, Message: "it is " + other.Digest + " here"}},
 				Help:    "use one " + noun + " everywhere; `lockcheck pin --update` moves all pins to where their tags point now",

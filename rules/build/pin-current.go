@@ -12,7 +12,7 @@ import (
 var pinCurrentDoc string
 
 var pinCurrent = &engine.Rule{
-	Code: "BLD011", Name: "pin-current", Category: category, Severity: engine.Error, Needs: engine.NeedsRemote,
+	Code: "BLD011", Name: "pin-current", Category: category, Severity: engine.Error, Caseless: true, Needs: engine.NeedsRemote,
 	Summary: "The commit of an action or hook is the one that its version comment names.",
 	Doc:     pinCurrentDoc,
 	Run:     checkPinCurrent,

@@ -6,6 +6,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed verified-download.md
@@ -22,7 +23,7 @@ func checkVerifiedDownload(p *engine.Pass) {
 	for _, d := range inputs.Downloads.Get(p.Snapshot) {
 		finding := engine.Finding{
 			Span: d.Command.Span, Subject: d.URL.Value, Message: d.Message, Help: d.Help,
-			Related: append(d.Command.Trail(), d.Related...),
+			Facts: fact.Of(fact.Unversioned(d.URL.Value)), Related: append(d.Command.Trail(), d.Related...),
 		}
 		switch {
 		case d.Verdict == model.Fixed:

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/imageledger"
 )
 
@@ -63,14 +64,14 @@ func leftToTagPlusDigest(p *engine.Pass, ref *model.Reference) bool {
 
 // compare returns a finding with no message if the reference is as the ledger has it.
 func compare(ledger *imageledger.Ledger, ref *model.Reference) engine.Finding {
-	f := engine.Finding{Span: ref.Written.Span, Subject: strings.TrimSuffix(ref.Name+":"+ref.Tag, ":")}
+	f := engine.Finding{Span: ref.Written.Span, Subject: strings.TrimSuffix(ref.Name+":"+ref.Tag, ":"), Facts: fact.Of(ref.Name)}
 	entry := ledger.Find(ref.Source, inputs.VersionOf(ref).Tag)
 	if entry == nil && ref.Tag == "" {
 		entry = ledger.FindDigest(ref.Source, ref.Digest)
 	}
 	switch {
 	case ref.Interpolated():
-		f.Subject, f.Related = ref.Written.Value, ref.Origins
+		f.Subject, f.Facts, f.Related = ref.Written.Value, nil, ref.Origins
 		f.Message = ref.Written.Value + " holds a variable, so a build could use an image that the ledger does not list"
 		f.Help = "write the image in full, as NAME:TAG@sha256:…"
 	case entry == nil:
@@ -79,6 +80,7 @@ func compare(ledger *imageledger.Ledger, ref *model.Reference) engine.Finding {
 			f.Help = "name its tag too, and then " + f.Help
 		}
 	case !entry.Faulty && entry.Digest.Value != ref.Digest:
+		f.Facts = fact.Of(f.Subject, ref.Digest)
 		f.Message = f.Subject + " does not have the digest that the image ledger gives it"
 		if i := slices.IndexFunc(entry.Platforms, func(p imageledger.Platform) bool { return p.Digest.Value == ref.Digest }); i >= 0 {
 			f.Message = f.Subject + " has the digest of " + entry.Platforms[i].Name.Value + " alone, in place of that of the index"

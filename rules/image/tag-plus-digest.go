@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/imageledger"
 )
 
@@ -62,6 +63,7 @@ func checkTagPlusDigest(p *engine.Pass) {
 		default:
 			continue
 		}
+		finding.Facts = fact.Image(finding.Subject)
 		findings = append(findings, finding)
 	}
 	reportEachPlace(p, findings)
@@ -79,6 +81,10 @@ func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
 		if len(alike) > 1 {
 			gravest.Subject, gravest.Suggestion = gravest.Span.Text(), nil
 			gravest.Message += fmt.Sprintf(" (one of %d such images that this stands for)", len(alike))
+		}
+		gravest.Facts = nil
+		for _, f := range sorted[:n] {
+			gravest.Facts = append(gravest.Facts, f.Facts...)
 		}
 		p.Report(gravest)
 		sorted = sorted[n:]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -49,7 +50,7 @@ func checkAnnotationConsistent(p *engine.Pass) {
 func reportTwoNames(p *engine.Pass, dep, first ion.Dep) {
 	other := first.Edge() + " " + first.Version.Value
 	p.Report(engine.Finding{
-		Span: dep.Publish.Span, Subject: dep.Edge(),
+		Span: dep.Publish.Span, Subject: dep.Edge(), Facts: fact.Of(dep.Edge(), dep.Publish.Value),
 		Message: fmt.Sprintf("%s %s has the publish digest of %s (lock-annotation-consistency)", dep.Edge(), dep.Version.Value, other),
 		Help:    "one of the two is mislabelled; restore it from history, or write the lock again with ion",
 		Related: []engine.Note{{Span: first.Publish.Span, Message: other}},
@@ -65,7 +66,7 @@ func checkAnchors(p *engine.Pass, lock *ion.Lock) {
 			continue
 		}
 		p.Report(engine.Finding{
-			Span: set.Anchor.Span, Subject: set.Alias.Value,
+			Span: set.Anchor.Span, Subject: set.Alias.Value, Facts: fact.Of(set.Alias.Value, first.Alias.Value),
 			Message: fmt.Sprintf("the aliases %s and %s name one set, as they have one anchor (lock-annotation-consistency)",
 				first.Alias.Value, set.Alias.Value),
 			Help:    "keep one alias for the set, in the manifest and in the lock",

@@ -12,6 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
@@ -46,7 +47,7 @@ func checkFetchAdopted(p *engine.Pass) {
 		for _, fetch := range lock.Fetches {
 			if pkg := pins.find(fetch); pkg != nil {
 				p.Report(engine.Finding{
-					Span: fetch.Name.Span, Subject: fetch.Edge(),
+					Span: fetch.Name.Span, Subject: fetch.Edge(), Facts: fact.Of(fetch.Edge(), pkg.Name.Value),
 					Message: fmt.Sprintf("%s is %s, which %s already pins (lock-fetch-adopted-absent)", fetch.Edge(), pkg, pkg.Name.Span.File.Path),
 					Help:    "remove the edges to it, then run `lockcheck ion purge`",
 					Related: []engine.Note{{Span: pkg.Name.Span, Message: "pinned here"}},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -35,7 +36,7 @@ func checkMirrorForm(p *engine.Pass) {
 			for _, mirror := range set.Mirrors {
 				if mirror.Value != workspace && !ion.IsURL(mirror.Value) {
 					p.Report(engine.Finding{
-						Span: mirror.Span, Subject: set.Alias.Value, Help: help,
+						Span: mirror.Span, Subject: set.Alias.Value, Facts: fact.Of(set.Alias.Value, mirror.Value), Help: help,
 						Message: fmt.Sprintf("the mirror %q of the set %s is not a URL (lock-set-mirrors)", mirror.Value, set.Alias.Value),
 					})
 				}

@@ -25,7 +25,7 @@ func checkRequiresAcyclic(p *engine.Pass) {
 	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		for _, c := range cycles(lock.Deps) {
 			p.Report(engine.Finding{
-				Span: c.closing.Span, Subject: slices.Min(c.members),
+				Span: c.closing.Span, Subject: slices.Min(c.members), Facts: c.members,
 				Message: "deps require each other in a cycle: " + strings.Join(c.members, " → ") + " → " + c.members[0] + " (lock-requires-acyclic)",
 				Help:    "no order can build these; pick versions that do not need each other, and write the lock again with ion",
 			})

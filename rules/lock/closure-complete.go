@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed closure-complete.md
@@ -39,7 +40,7 @@ func checkClosureComplete(p *engine.Pass) {
 				continue
 			}
 			finding.Message = pkg.Clauses.Cite("closure-complete", finding.Message)
-			finding.Help = lock.RelockHelp()
+			finding.Help, finding.Facts = lock.RelockHelp(), fact.Of(pkg.Name.Value, "needs", edge.Name.Value)
 			p.Report(finding)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed exact-pin.md
@@ -24,7 +25,7 @@ func checkExactPin(p *engine.Pass) {
 			continue
 		}
 		finding := engine.Finding{
-			Span: pkg.Version.Span, Subject: pkg.Name.Value,
+			Span: pkg.Version.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
 			Message: fmt.Sprintf("%s is locked to %q, which is not one exact version", pkg.Name.Value, pkg.Version.Value),
 			Help:    "keep ranges in the manifest, and " + lock.RelockHelp(),
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed hash-agreement.md
@@ -57,7 +58,7 @@ func checkHashAgreement(p *engine.Pass) {
 				} else if !reported && first.pkg.Name.Value == pkg.Name.Value && disagrees(p, first, pkg, artifact) {
 					reported = true
 					p.Report(engine.Finding{
-						Span: hash.Span, Subject: pkg.Name.Value,
+						Span: hash.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, first.hash.Digest, hash.Digest),
 						Message: fmt.Sprintf("%s has two different %s hashes for one file from one source", pkg, hash.Algorithm),
 						Help:    "find out which of the two was changed; " + rewriteEntry(lock),
 						Related: []engine.Note{{Span: first.hash.Span, Message: "the other hash"}},

@@ -6,6 +6,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed hash-format.md
@@ -24,7 +25,7 @@ func checkHashFormat(p *engine.Pass) {
 		for hash := range pkg.Hashes() {
 			if fault := hashFault(lock, hash); fault != "" {
 				p.Report(engine.Finding{
-					Span: hash.Span, Subject: pkg.Name.Value,
+					Span: hash.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, hash.Span.Text()),
 					Message: pkg.String() + " has an invalid hash: " + fault, Help: rewriteEntry(lock),
 				})
 			}
@@ -34,7 +35,7 @@ func checkHashFormat(p *engine.Pass) {
 		for _, anchor := range lock.Anchors {
 			if anchor.Hash.Fault != "" {
 				p.Report(engine.Finding{
-					Span: anchor.Hash.Span, Subject: anchor.Source,
+					Span: anchor.Hash.Span, Subject: anchor.Source, Facts: fact.Of(anchor.Source, anchor.Hash.Span.Text()),
 					Message: anchor.Source + " has an invalid hash: " + anchor.Hash.Fault, Help: rewriteEntry(lock),
 				})
 			}

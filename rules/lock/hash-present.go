@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed hash-present.md
@@ -26,7 +27,7 @@ func checkHashPresent(p *engine.Pass) {
 			switch {
 			case pkg.Pin() == model.PinUnknown:
 				p.Report(engine.Finding{
-					Span: pkg.Name.Span, Severity: engine.Unknown, Subject: pkg.Name.Value,
+					Span: pkg.Name.Span, Severity: engine.Unknown, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
 					Message: pkg.String() + " is fetched by a plugin, so the lock does not show whether it is pinned",
 				})
 			case lacksHash(p, lock, pkg) && !lock.Hashless:
@@ -48,7 +49,7 @@ func lacksHash(p *engine.Pass, lock *model.Lock, pkg *model.Package) bool {
 
 func missingHash(lock *model.Lock, pkg *model.Package) engine.Finding {
 	finding := engine.Finding{
-		Span: pkg.Name.Span, Subject: pkg.Name.Value,
+		Span: pkg.Name.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
 		Message: pkg.String() + " has no hash", Help: rewriteEntry(lock),
 	}
 	if artifact := pkg.Unhashed(); artifact != nil && len(pkg.Artifacts) > 1 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed hash-strength.md
@@ -29,7 +30,7 @@ func checkHashStrength(p *engine.Pass) {
 		for _, artifact := range pkg.Artifacts {
 			if len(artifact.Hashes) > 0 && !slices.ContainsFunc(artifact.Hashes, strong) {
 				p.Report(engine.Finding{
-					Span: artifact.Hashes[0].Span, Subject: pkg.Name.Value,
+					Span: artifact.Hashes[0].Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg), artifact.Hashes[0].Algorithm),
 					Message: pkg.String() + " is pinned only by " + artifact.Hashes[0].Algorithm, Help: rewriteEntry(lock),
 				})
 				break

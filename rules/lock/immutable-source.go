@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed immutable-source.md
@@ -44,6 +45,7 @@ func checkSource(p *engine.Pass, lock *model.Lock, pkg *model.Package) {
 	}
 	p.Report(engine.Finding{
 		Span: pkg.Source.Revision.Span.Or(pkg.Source.URL.Span).Or(pkg.Name.Span), Subject: pkg.Name.Value,
+		Facts:   fact.Revision(pkg.Name.Value + " " + origin(pkg) + "@" + pkg.Source.Revision.Value),
 		Message: pkg.Name.Value + " " + cause, Help: help,
 	})
 }

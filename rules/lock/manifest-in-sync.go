@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/layer"
 )
 
@@ -50,7 +51,7 @@ func checkManifestInSync(p *engine.Pass) {
 func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engine.Finding {
 	asked, name := strings.TrimSpace(r.Name.Value+" "+r.Wanted.Value), lock.File.Path
 	finding := engine.Finding{
-		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Help: lock.RelockHelp(),
+		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Facts: fact.Of(asked), Help: lock.RelockHelp(),
 		Related: []engine.Note{{Span: r.Locked.Span.Or(r.Recorded.Span).Or(lock.File.Whole()), Message: "the lock"}},
 	}
 	if r.Soft {
@@ -71,7 +72,7 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 		finding.Message = fmt.Sprintf("%s is locked as a requirement of %s, which no longer asks for it", r.Name.Value, manifest.File.Path)
 		finding.Related = []engine.Note{{Span: manifest.File.Whole(), Message: "the manifest"}}
 	case model.Undecided:
-		finding.Severity, finding.Help = engine.Unknown, ""
+		finding.Severity, finding.Help, finding.Facts = engine.Unknown, "", nil
 		finding.Message = fmt.Sprintf("%s is required, and the repository does not show whether %s satisfies that", asked, name)
 	}
 	finding.Message = manifest.Clauses.Cite("manifest-in-sync", finding.Message)
@@ -80,12 +81,12 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 
 func staleStamp(lock *model.Lock, stamp model.Stamp) engine.Finding {
 	finding := engine.Finding{
-		Span: stamp.Recorded.Span.Or(stamp.Source), Subject: stamp.What, Help: lock.RelockHelp(),
+		Span: stamp.Recorded.Span.Or(stamp.Source), Subject: stamp.What, Facts: fact.Of(stamp.What, stamp.Actual), Help: lock.RelockHelp(),
 		Message: fmt.Sprintf("%s has changed since %s recorded its %s", stamp.Source.File.Path, lock.File.Path, stamp.What),
 		Related: []engine.Note{{Span: stamp.Source, Message: "the manifest"}},
 	}
-	if stamp.Soft {
-		finding.Severity = engine.Warning
+	if stamp.Soft { // its recipe may be wrong, and then it differs anew after every update
+		finding.Severity, finding.Facts = engine.Warning, nil
 	}
 	return finding
 }

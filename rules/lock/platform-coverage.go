@@ -25,9 +25,10 @@ func checkPlatformCoverage(p *engine.Pass) {
 			p.Report(engine.Finding{Span: pkg.Name.Span, Subject: pkg.Name.Value, Message: pkg.String() + " " + pkg.OnePlatform, Help: addPlatforms(lock)})
 		}
 		var pruned []model.Text
+		var facts []string
 		for _, edge := range pkg.Edges {
 			if edge.Kind == model.PerPlatform && len(edge.Targets) == 0 {
-				pruned = append(pruned, edge.Name)
+				pruned, facts = append(pruned, edge.Name), append(facts, pkg.Name.Value+" needs "+edge.Name.Value)
 			}
 		}
 		if len(pruned) == 0 {
@@ -38,7 +39,7 @@ func checkPlatformCoverage(p *engine.Pass) {
 			missing += fmt.Sprintf(" and %d more", len(pruned)-1)
 		}
 		p.Report(engine.Finding{
-			Span: pruned[0].Span, Subject: pkg.Name.Value, Help: addPlatforms(lock),
+			Span: pruned[0].Span, Subject: pkg.Name.Value, Facts: facts, Help: addPlatforms(lock),
 			Message: fmt.Sprintf("the lock lacks %s, which %s needs on other platforms", missing, pkg),
 		})
 	}

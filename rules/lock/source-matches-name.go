@@ -3,8 +3,11 @@ package lock
 import (
 	_ "embed"
 	"fmt"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed source-matches-name.md
@@ -23,6 +26,7 @@ func checkSourceMatchesName(p *engine.Pass) {
 			if artifact.Mismatch != "" {
 				p.Report(engine.Finding{
 					Span: artifact.URL.Span.Or(artifact.Span).Or(pkg.Name.Span), Subject: pkg.Name.Value,
+					Facts:   fact.Of(pkg.Name.Value, origin(pkg), withoutVersion(artifact.Mismatch, pkg)),
 					Message: fmt.Sprintf("the entry for %s downloads %s", pkg, artifact.Mismatch),
 					Help:    "find out who changed it; " + rewriteEntry(lock),
 				})
@@ -30,4 +34,9 @@ func checkSourceMatchesName(p *engine.Pass) {
 			}
 		}
 	}
+}
+
+// withoutVersion takes a package's own version out of a text. Any other version may be the fault.
+func withoutVersion(text string, pkg *model.Package) string {
+	return strings.TrimSuffix(text, " "+pkg.Version.Value)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed stray-entry.md
@@ -28,7 +29,7 @@ func checkStrayEntry(p *engine.Pass) {
 		}
 		for _, pkg := range strays(lock, p.Running("closure-complete")) {
 			finding := engine.Finding{
-				Span: pkg.Name.Span, Subject: pkg.Name.Value,
+				Span: pkg.Name.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
 				Message: pkg.Clauses.Cite("stray-entry", "nothing depends on "+pkg.String()),
 				Help:    cmp.Or(pkg.Discard, lock.RelockHelp()),
 			}

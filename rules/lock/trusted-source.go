@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 //go:embed trusted-source.md
@@ -41,12 +42,12 @@ func checkTrustedSource(p *engine.Pass) {
 		for _, pkg := range lock.Packages {
 			addresses = appendAddresses(addresses[:0], pkg)
 			for _, address := range addresses {
-				if checkAddress(p, address, hosts) {
+				if checkAddress(p, address, pkg, hosts) {
 					break
 				}
 				if len(hosts) == 0 && len(expected) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(expected, address.host) {
 					p.Report(engine.Finding{
-						Span: address.span, Severity: engine.Warning, Subject: address.host,
+						Span: address.span, Severity: engine.Warning, Subject: address.host, Facts: fact.Of(pkg.Name.Value, origin(pkg), "at", address.host),
 						Message: fmt.Sprintf("%s comes from %s, but this lock's registry is %s", pkg, address.host, expected[0]),
 						Help:    "lock it again from the usual registry, or list both hosts in settings.trusted-source.hosts",
 					})
@@ -64,23 +65,23 @@ func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
 	case registry.Role == model.UnverifiedRegistry:
 		if host := hostOf(registry.URL.Value); !isLoopback(host) {
 			p.Report(engine.Finding{
-				Span: address.span, Subject: host,
+				Span: address.span, Subject: host, Facts: fact.Of(host, "unverified"),
 				Message: "the certificate of " + host + " is not checked",
 				Help:    "remove the option, and give the tool that host's certificate authority instead",
 			})
 		}
-	case checkAddress(p, address, hosts):
+	case checkAddress(p, address, nil, hosts):
 	case registry.Role == model.ExtraRegistry:
 		p.Report(engine.Finding{
-			Span: address.span, Severity: engine.Warning, Subject: cmp.Or(address.host, registry.URL.Value),
+			Span: address.span, Severity: engine.Warning, Subject: cmp.Or(address.host, registry.URL.Value), Facts: fact.Of(fact.Unversioned(registry.URL.Value)),
 			Message: "the extra index " + registry.URL.Value + " may supply any package, not only those meant to come from it",
 			Help:    "use one --index-url that serves all packages, or --find-links with the page of each package that needs this index",
 		})
 	}
 }
 
-// checkAddress reports an address that is wrong whatever the rest of the lock says.
-func checkAddress(p *engine.Pass, a address, hosts []string) (reported bool) {
+// checkAddress reports an address that is wrong whatever the rest of the lock says. A registry's has no package.
+func checkAddress(p *engine.Pass, a address, pkg *model.Package, hosts []string) (reported bool) {
 	finding := engine.Finding{Span: a.span, Subject: a.host}
 	switch {
 	case a.host == "" || isLoopback(a.host):
@@ -92,6 +93,12 @@ func checkAddress(p *engine.Pass, a address, hosts []string) (reported bool) {
 		finding.Help = "lock from a trusted host, or add this one to settings.trusted-source.hosts"
 	default:
 		return false
+	}
+	if finding.Facts = fact.Of(a.host); pkg != nil {
+		finding.Facts = fact.Of(pkg.Name.Value, origin(pkg), "at", a.host)
+	}
+	if a.plain {
+		finding.Facts = append(finding.Facts, a.host+" unencrypted")
 	}
 	p.Report(finding)
 	return true

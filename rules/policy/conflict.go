@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/layer"
 )
 
@@ -23,7 +24,7 @@ func conflictFinding(upper *model.Lock, c layer.Conflict) engine.Finding {
 		finding.Message = fmt.Sprintf("%s is missing, but %s, which this lock extends, has it", c.Lower, lowerPath)
 		return finding
 	}
-	finding.Span = c.Upper.Version.Span
+	finding.Span, finding.Facts = c.Upper.Version.Span, fact.Of(name, c.Upper.Version.Value, c.Lower.Version.Value)
 	finding.Message = fmt.Sprintf("%s is at %s, but %s, which this lock %s, has %s",
 		name, c.Upper.Version.Value, lowerPath, relation(c.Layer), c.Lower.Version.Value)
 	if upper.Mandate == nil || upper.Relock == "" {

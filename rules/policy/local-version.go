@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/pep440"
 )
@@ -35,7 +36,7 @@ func checkLocalVersion(p *engine.Pass, family *lockpolicy.Family) {
 				continue
 			}
 			p.Report(engine.Finding{
-				Span: pkg.Version.Span, Subject: pkg.Name.Value,
+				Span: pkg.Version.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, "+"+local),
 				Message: fmt.Sprintf("%s has %s, but its binding allows only %s", pkg, describeTags(local), describeTags(bindings[0].Local...)),
 				Help:    "bind it to the index that has the wanted build, or add the tag to `local`; then " + member.Linked.RelockHelp(),
 				Related: []engine.Note{{Span: bindings[0].At("local"), Message: "the tags that are allowed"}},

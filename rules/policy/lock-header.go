@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 	"github.com/lockcheck/lockcheck/internal/pep440"
@@ -50,7 +51,7 @@ func hasOtherCompiler(family *lockpolicy.Family, header *lockpolicy.Header) bool
 
 func otherMaker(recorded model.Text, what, wanted string, source engine.Span) engine.Finding {
 	return engine.Finding{
-		Span: recorded.Span, Subject: what, Help: writeHelp,
+		Span: recorded.Span, Subject: what, Facts: fact.Of(what, recorded.Value), Help: writeHelp,
 		Message: fmt.Sprintf("the header names %s %s, but the policy calls for %s", what, recorded.Value, wanted),
 		Related: []engine.Note{{Span: source, Message: "called for here"}},
 	}
@@ -59,8 +60,9 @@ func otherMaker(recorded model.Text, what, wanted string, source engine.Span) en
 func checkOnlyPins(p *engine.Pass, lock *pip.File, header *lockpolicy.Header) {
 	report := func(at engine.Span, what string) {
 		p.Report(engine.Finding{
-			Span: at, Subject: what, Message: "a generated lock holds only its header and its pins, and this is " + what,
-			Help: "remove it, or " + writeHelp,
+			Span: at, Subject: what, Facts: fact.Of(at.Text()),
+			Message: "a generated lock holds only its header and its pins, and this is " + what,
+			Help:    "remove it, or " + writeHelp,
 		})
 	}
 	for _, comment := range lock.Comments {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 	"github.com/lockcheck/lockcheck/internal/pep440"
@@ -42,7 +43,7 @@ func checkSingleAuthority(p *engine.Pass, family *lockpolicy.Family) {
 			if i := slices.IndexFunc(pins[name], this.contradicts); i >= 0 {
 				first := pins[name][i]
 				p.Report(engine.Finding{
-					Span: entry.Range.Span, Subject: name,
+					Span: entry.Range.Span, Subject: name, Facts: fact.Of(name, version, first.version),
 					Message: fmt.Sprintf("%s is pinned to %s here, and to %s in %s", name, version, first.version, first.Span.File.Path),
 					Help:    "make the two pins equal, or keep one and share its file with -c",
 					Related: []engine.Note{{Span: first.Span, Message: "also pinned here"}},

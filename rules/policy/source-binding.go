@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 	"github.com/lockcheck/lockcheck/internal/pep440"
@@ -40,7 +41,7 @@ func checkOptions(p *engine.Pass, file *pip.File) {
 	for _, option := range file.Options {
 		if option.ChoosesSource() {
 			p.Report(engine.Finding{
-				Span: option.Span, Subject: option.Name,
+				Span: option.Span, Subject: option.Name, Facts: fact.Of(option.Span.Text()),
 				Message: option.Name + " chooses where packages come from, which only the lock policy may do",
 				Help:    "remove it, and say it in the policy: with [index.NAME] and [[bind]], or with build-from-source",
 			})
@@ -55,13 +56,13 @@ func checkBindings(p *engine.Pass, family *lockpolicy.Family, member *lockpolicy
 		switch local := pep440.LocalOf(pkg.Version.Value); {
 		case len(bindings) == 0 && local != "":
 			p.Report(engine.Finding{
-				Span: pkg.Version.Span, Subject: name,
+				Span: pkg.Version.Span, Subject: name, Facts: fact.Of(name, "+"+local),
 				Message: fmt.Sprintf("%s is a local build, but the policy binds %s to no index here", pkg, name),
 				Help:    "add a [[bind]] that names the index with this build, or lock a public version",
 			})
 		case len(bindings) == 1 && member.OnlyIndex != nil && bindings[0].Index != member.OnlyIndex.Name:
 			p.Report(engine.Finding{
-				Span: pkg.Name.Span, Subject: name,
+				Span: pkg.Name.Span, Subject: name, Facts: fact.Of(name, bindings[0].Index),
 				Message: fmt.Sprintf("%s is bound to the index %q, but this lock may use only %q", name, bindings[0].Index, member.OnlyIndex.Name),
 				Help:    "move the package to a later lock, or change its binding",
 				Related: []engine.Note{{Span: bindings[0].At("index"), Message: "the binding"}},

@@ -1,0 +1,76 @@
+// Package fact words what a finding is about for a baseline, without the versions that ordinary
+// work changes. Baselines store these words, so they are permanent.
+package fact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Of returns the one fact that some words make. Any of them may be empty.
+func Of(words ...string) []string {
+	return []string{strings.Join(strings.Fields(strings.Join(words, " ")), " ")}
+}
+
+// Image returns the facts of NAME:TAG@DIGEST. To follow `latest` is a fact of its own, so that a
+// move to it is new, and a move away from it is not.
+func Image(reference string) []string {
+	if strings.Contains(reference, "$") { // a colon may be that of ${NAME:-default}
+		return Of(Unversioned(reference))
+	}
+	name, _, digested := strings.Cut(reference, "@")
+	tag := "latest"
+	if i := strings.LastIndexByte(name, ':'); i > strings.LastIndexByte(name, '/') {
+		name, tag = name[:i], name[i+1:]
+	}
+	switch {
+	case digested:
+		return []string{name + "@digest"}
+	case tag == "latest":
+		return []string{name, name + ":latest"}
+	}
+	return []string{name}
+}
+
+var versionTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[/_-])v?\d+($|[._+-])`) })
+
+// Revision returns the facts of REPOSITORY@REF. To follow a ref that is no version, such as a
+// branch, is a fact of its own. Forges ignore the letter case of a repository's name.
+func Revision(reference string) []string {
+	i := strings.LastIndexByte(reference, '@')
+	if i < 0 || strings.Contains(reference[:i], "://") && strings.Count(reference[:i], "/") < len("///") { // the @ ends a URL's user
+		return Of(Unversioned(reference))
+	}
+	name, ref := strings.ToLower(reference[:i]), reference[i+1:]
+	if versionTag().MatchString(ref) {
+		return []string{name}
+	}
+	return []string{name, name + "@" + ref}
+}
+
+var version = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\bv?\d+(\.\d+)+|\bv\d+\b|([_-])v?\d+(\.\d+)*|\d+(\.\d+)+)([.-]?(rc|alpha|beta|a|b)\.?\d+)?`)
+})
+
+// forges are the hosts on which a path starts with an owner and a repository.
+var forges = []string{
+	"github.com", "raw.githubusercontent.com", "gist.githubusercontent.com", "codeload.github.com",
+	"gitlab.com", "bitbucket.org", "codeberg.org",
+}
+
+// Unversioned returns an address with N in place of each version in its path. The host stays
+// whole, and so do the owner and the repository on a forge, since a digit there names someone else.
+func Unversioned(address string) string {
+	_, rest, found := strings.Cut(address, "://")
+	if !found {
+		rest = address
+	}
+	host, path, _ := strings.Cut(rest, "/")
+	if slices.Contains(forges, strings.ToLower(host[strings.LastIndexByte(host, '@')+1:])) {
+		_, path, _ = strings.Cut(path, "/")
+		_, path, _ = strings.Cut(path, "/")
+	}
+	return strings.TrimSuffix(address, path) + version().ReplaceAllString(path, "${3}N")
+}
