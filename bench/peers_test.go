@@ -87,12 +87,12 @@ func filesRead(b *testing.B, root string) []string {
 	if repo == nil {
 		b.Fatalf("%s: %v", root, git.ErrNoRepository)
 	}
-	paths, err := repo.Files(b.Context(), engine.ForeignDirs()...)
+	listing, err := repo.Files(b.Context(), engine.ForeignDirs()...)
 	check(err)
 	dir, err := engine.OpenDir(root)
 	check(err)
 	defer dir.Close()
-	source := &recorder{Dir: dir, paths: paths, opened: map[string]bool{}}
+	source := &recorder{Dir: dir, paths: listing.Paths, opened: map[string]bool{}}
 	snapshot, err := engine.NewSnapshot(source, engine.Options{})
 	check(err)
 	registry, err := engine.NewRegistry(rules.All()...)

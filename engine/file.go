@@ -25,6 +25,8 @@ type File struct {
 	Path string
 
 	info    Info
+	statErr error
+	absence *Absence
 	open    func() (io.ReadCloser, error)
 	content func() (content, error)
 	lines   func() *lineIndex

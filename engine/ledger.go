@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"sync"
 )
@@ -11,6 +12,8 @@ import (
 type ledger struct {
 	mu      sync.Mutex
 	entries map[*File]*entry
+	// absentDirs has the directory of each file that was wanted and is absent.
+	absentDirs []string
 }
 
 type entry struct {
@@ -57,6 +60,9 @@ func (l *ledger) sorted() []entry {
 // such as a cycle of includes.
 func (s *Snapshot) Reject(p *Problem) {
 	s.ledger.update(p.Span.File, func(e *entry) {
+		if p.Absence != nil && e.problem == nil {
+			s.ledger.absentDirs = append(s.ledger.absentDirs, e.file.Dir())
+		}
 		// Which of several problems is kept must not depend on scheduling.
 		if e.problem == nil || compareProblems(p, e.problem) < 0 {
 			e.problem = p
@@ -89,13 +95,27 @@ func (s *Snapshot) Problems() []*Problem {
 	return found
 }
 
-// Unreadable reports whether the file at a path has been asked for and could not be read.
+// Unreadable reports whether the file at a path has been asked for and could not be read, or is [Snapshot.Absent].
 func (s *Snapshot) Unreadable(name string) bool {
 	file := s.File(name)
+	if file != nil && file.Absence() != nil {
+		return true
+	}
 	s.ledger.mu.Lock()
 	defer s.ledger.mu.Unlock()
 	e := s.ledger.entries[file]
 	return e != nil && e.problem != nil
+}
+
+// restsOnAbsent reports whether the findings in a file may depend on one that is not in this checkout:
+// one that lies beside, above or below it, as a lock does to its manifests, or one that would have led to it.
+func (s *Snapshot) restsOnAbsent(name string) bool {
+	file, dir := s.File(name), path.Dir(name)
+	s.ledger.mu.Lock()
+	defer s.ledger.mu.Unlock()
+	return file != nil && slices.ContainsFunc(s.ledger.absentDirs, func(absent string) bool {
+		return s.ledger.entries[file] == nil || within(dir, absent) || within(absent, dir)
+	})
 }
 
 // Recognised returns the sorted paths of the files that have been read so far, or failed to be.

@@ -97,6 +97,9 @@ func checkReadable(f *File, limit int64) error {
 	if err := f.fits(limit); err != nil {
 		return err
 	}
+	if absence := f.Absence(); absence != nil {
+		return AsProblem(f, absence)
+	}
 	if _, err := f.Raw(); err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err // the finding has the path, and this one may be absolute

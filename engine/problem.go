@@ -14,6 +14,8 @@ type Problem struct {
 	// Rule names a rule that reports this problem in its Review. The mandatory rule then reports
 	// it only if that one is not running.
 	Rule string
+	// Absence is set if the file is not at fault, but only not in this checkout. The kind is then [Doubtful].
+	Absence *Absence
 }
 
 // ProblemKind says how sure it is that the file is at fault.
@@ -54,6 +56,9 @@ func Doubt(f *File, err error) *Problem { return AsProblem(f, err).Of(Doubtful) 
 func AsProblem(f *File, err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
+	}
+	if absence := absenceIn(err); absence != nil {
+		return &Problem{Span: f.Whole(), Message: absence.Error(), Help: absence.Help(), Kind: Doubtful, Absence: absence}
 	}
 	return &Problem{Span: f.Whole(), Message: err.Error()}
 }

@@ -20,7 +20,7 @@ type Result struct {
 // Judged reports whether the run would have reported a rule's findings in a file, had there been any.
 func (r *Result) Judged(rule, path string) bool {
 	return r.Err == nil && slices.ContainsFunc(r.Rules, func(ran *Rule) bool { return ran.Name == rule }) &&
-		r.snapshot.Covers(path) && !r.snapshot.Unreadable(path)
+		r.snapshot.Covers(path) && !r.snapshot.Unreadable(path) && !r.snapshot.restsOnAbsent(path)
 }
 
 // Coverage says how much a run looked at.

@@ -20,6 +20,7 @@ type Snapshot struct {
 	overlay Overlay
 	options Options
 	paths   []string // sorted
+	all     func() []string
 	found   func() []candidate
 	files   sync.Map // path → *File
 	loaded  sync.Map // *Loader[T] → func() T
@@ -52,6 +53,7 @@ func Unlisted(source Source) *Snapshot { return newSnapshot(source, nil, Options
 func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {
 	s := &Snapshot{source: source, overlay: overlay, options: options, paths: paths}
 	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(paths) })
+	s.all = sync.OnceValue(s.searchAll)
 	return s
 }
 
@@ -91,7 +93,7 @@ func (s *Snapshot) Refresh() (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	next.inherit(s, func(f *File) bool { return !s.overlay.covers(f) && !s.changed(f) })
+	next.inherit(s, func(f *File) bool { return f.statErr == nil && !s.overlay.covers(f) && !s.changed(f) })
 	return next, nil
 }
 
@@ -111,32 +113,31 @@ func (s *Snapshot) changed(f *File) bool {
 
 func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {
 	from.files.Range(func(name, file any) bool {
-		if keep(file.(*File)) {
+		if f := file.(*File); f.absence == nil && keep(f) { // an absent file reports to its own snapshot
 			s.files.Store(name, file)
 		}
 		return true
 	})
 }
 
-// Paths returns the files of the repository, sorted, but for those that a [Tracker] leaves out.
-// Do not change the slice.
-func (s *Snapshot) Paths() []string { return s.paths }
-
 // Covers reports whether a path is among those that the user asked about, and is not excluded.
 func (s *Snapshot) Covers(name string) bool { return s.options.Scope.covers(&File{Path: name}) }
 
-// IsDir reports whether name is a directory.
+// IsDir reports whether name is a directory or, in an absent submodule, may be one.
 func (s *Snapshot) IsDir(name string) bool {
 	if !fs.ValidPath(name) {
 		return false
 	}
 	info, err := overlaid{s.source, s.overlay}.Stat(name)
+	if absence := absenceIn(err); absence != nil {
+		return absence.Submodule != ""
+	}
 	return err == nil && info.Dir
 }
 
 // File returns the file at a path, in scope or not. It returns nil for a directory, and for a
-// path that is absent or outside the root. A file that is there but unreadable is returned, so
-// that its parser reports it.
+// path that the repository lacks or that is outside the root. A file that is unreadable is returned,
+// so that its parser reports it. So is one with an [Absence], which any attempt to read it reports.
 func (s *Snapshot) File(name string) *File {
 	name = path.Clean(name)
 	if known, ok := s.files.Load(name); ok {
@@ -155,12 +156,20 @@ func (s *Snapshot) File(name string) *File {
 		info.Size = int64(len(data))
 	}
 	opener := source.only(stored)
-	file, _ := s.files.LoadOrStore(name, newFile(name, info, func() (io.ReadCloser, error) {
+	f := newFile(name, info, func() (io.ReadCloser, error) {
 		if err != nil {
 			return nil, err
 		}
 		return opener.Open(stored)
-	}))
+	})
+	f.statErr, f.absence = err, absenceIn(err)
+	if f.absence != nil {
+		f.open = func() (io.ReadCloser, error) {
+			s.Reject(AsProblem(f, err))
+			return nil, err
+		}
+	}
+	file, _ := s.files.LoadOrStore(name, f)
 	return file.(*File)
 }
 

@@ -12,7 +12,8 @@ import (
 type Source interface {
 	// List returns the files that belong to the repository. Some may since have been deleted.
 	List() ([]string, error)
-	// Stat describes any path, listed or not. The error for an absent one is fs.ErrNotExist.
+	// Stat describes any path, listed or not. The error for one that the repository lacks is
+	// fs.ErrNotExist, and for one that only this checkout lacks an [*Absence].
 	Stat(name string) (Info, error)
 	// Open reads a file that Stat has found to be regular, or the target that it gave for a link.
 	Open(name string) (io.ReadCloser, error)

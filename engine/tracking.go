@@ -22,20 +22,37 @@ func (s *Snapshot) Listed(name string) bool {
 // Outside version control every listed file counts.
 func (s *Snapshot) Tracked(name string) bool { return has(s.paths, name) && !has(s.untracked(), name) }
 
-// Below returns the sorted paths of the files below a directory. Do not change the slice.
-func (s *Snapshot) Below(dir string) []string {
-	paths := below(s.paths, dir)
-	if foreign, _ := classify(dir + "/"); foreign && s.IsDir(dir) {
-		paths = slices.Concat(paths, below(s.untracked(), dir))
-		slices.Sort(paths)
-		return slices.Compact(paths)
+// Paths returns the files of the repository, sorted. Do not change the slice. It may start git, so
+// prefer [Snapshot.Find] and [Snapshot.Glob].
+func (s *Snapshot) Paths() []string { return s.all() }
+
+// KnownPaths is like [Snapshot.Paths], but never starts git. It may lack new files in [ForeignDirs],
+// though none that can be discovered.
+func (s *Snapshot) KnownPaths() []string { return s.paths }
+
+func (s *Snapshot) searchAll() []string {
+	unlisted := slices.DeleteFunc(slices.Clone(s.untracked()), func(name string) bool { return has(s.paths, name) })
+	if len(unlisted) == 0 {
+		return s.paths
 	}
+	paths := slices.Concat(s.paths, unlisted)
+	slices.Sort(paths)
 	return paths
+}
+
+// Below returns the sorted paths of the files below a directory. Do not change the slice.
+// It may start git.
+func (s *Snapshot) Below(dir string) []string {
+	if !s.IsDir(dir) {
+		return below(s.paths, dir)
+	}
+	return below(s.Paths(), dir)
 }
 
 // Holds reports whether a path is a file of the repository, or a directory with one below it.
 func (s *Snapshot) Holds(name string) bool {
-	return len(below(s.paths, name)) > 0 || s.Listed(name) || len(s.Below(name)) > 0 // the first never starts git
+	return len(below(s.paths, name)) > 0 || s.Listed(name) ||
+		s.IsDir(name) && s.mayHideNewFiles(name, "*/*") && len(s.Below(name)) > 0 // only this starts git
 }
 
 func (s *Snapshot) untracked() []string {

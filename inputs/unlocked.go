@@ -19,7 +19,7 @@ func Unlocked(s *engine.Snapshot) []*model.Manifest {
 	}
 	// A lock that is excluded or unreadable cannot say which manifests are its own.
 	unread := map[place]bool{}
-	for _, name := range s.Paths() {
+	for _, name := range s.KnownPaths() {
 		if format := lockFormatOf(name); format != nil && !read[name] && s.File(name) != nil {
 			unread[place{path.Dir(name), format.ecosystem}] = true
 		}

@@ -8,15 +8,9 @@ import (
 )
 
 // Damage names what has happened to a file, if it is something that can happen to any format:
-// an unfinished merge, a Git LFS pointer, or an encoding that nothing announces.
+// an unfinished merge, or an encoding that nothing announces.
 // It returns nil for a file that shows none of these.
 func Damage(r *engine.Reading) error {
-	if IsLFSPointer(r.Text) {
-		return &engine.Problem{
-			Span: r.File.Whole(), Kind: engine.Doubtful,
-			Message: "the file is a Git LFS pointer", Help: "run `git lfs pull`",
-		}
-	}
 	if i := strings.IndexByte(r.Text, 0); i >= 0 {
 		return &engine.Problem{
 			Span:    r.File.Span(i, i),
@@ -46,9 +40,4 @@ func LoneCR(r *engine.Reading) error {
 		return nil
 	}
 	return &engine.Problem{Span: r.File.Span(i, i), Message: "the lines end in CR alone, so the file is one line", Help: "save it with LF line ends"}
-}
-
-// IsLFSPointer reports whether a file stands in for content that Git LFS keeps elsewhere.
-func IsLFSPointer(text string) bool {
-	return strings.HasPrefix(text, "version https://git-lfs.github.com/spec/")
 }

@@ -2,9 +2,6 @@ package format
 
 import (
 	"path"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -12,13 +9,9 @@ import (
 
 // MemberDirs returns the directories that match a workspace's glob and hold a manifest of the given name.
 func MemberDirs(s *engine.Snapshot, root, glob, manifest string) []string {
-	base, pattern := doublestar.SplitPattern(path.Join(glob, manifest))
-	base = path.Join(root, base)
 	var dirs []string
-	for _, name := range s.Below(base) {
-		if strings.HasSuffix(name, manifest) && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(name, base+"/")) {
-			dirs = append(dirs, path.Dir(name))
-		}
+	for _, name := range s.Glob(root, path.Join(glob, manifest)) {
+		dirs = append(dirs, path.Dir(name))
 	}
 	return dirs
 }

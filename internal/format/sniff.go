@@ -24,6 +24,9 @@ func Mentions(s *engine.Snapshot, f *engine.File, word string) bool {
 }
 
 func head(f *engine.File) (string, error) {
+	if absence := f.Absence(); absence != nil {
+		return "", absence
+	}
 	if f.Size() <= sniffed {
 		_, err := f.Raw()
 		return f.Text(), err
@@ -43,7 +46,9 @@ func Unseen(s *engine.Snapshot, f *engine.File, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // the finding has the path, and this one may be absolute
 	}
-	if !errors.Is(err, engine.ErrDangling) {
+	if absence := f.Absence(); absence != nil {
+		s.Reject(engine.AsProblem(f, absence))
+	} else if !errors.Is(err, engine.ErrDangling) {
 		s.Reject(engine.Doubt(f, fmt.Errorf("the file may hold something to check, but cannot be read: %w", err)))
 	}
 }

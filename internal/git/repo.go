@@ -66,17 +66,6 @@ func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
 	return stdout.String(), nil
 }
 
-// Files lists what is tracked or not ignored. In directories of the given names it lists only what is tracked.
-func (r *Repo) Files(ctx context.Context, unsearched ...string) ([]string, error) {
-	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}
-	for _, dir := range unsearched {
-		args = append(args, "--exclude="+dir+"/")
-	}
-	listing, err := r.output(ctx, args...)
-	// A nested repository is listed as a directory.
-	return slices.DeleteFunc(records(listing), func(name string) bool { return strings.HasSuffix(name, "/") }), err
-}
-
 func records(output string) []string {
 	if output == "" {
 		return nil

@@ -16,9 +16,10 @@ import (
 // A Tree is the files of one commit, as an [engine.Source]. They come straight from git's
 // objects, so no filter or checkout is involved.
 type Tree struct {
-	blobs   map[string]blob
-	dirs    map[string]bool
-	objects *objectReader
+	blobs      map[string]blob
+	dirs       map[string]bool
+	submodules map[string]*submodule
+	objects    *objectReader
 }
 
 type blob struct {
@@ -32,14 +33,20 @@ func (r *Repo) Tree(ctx context.Context, commit string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{blobs: map[string]blob{}, dirs: map[string]bool{".": true}, objects: newObjectReader(ctx, r)}
+	t := &Tree{
+		blobs: map[string]blob{}, dirs: map[string]bool{".": true}, submodules: map[string]*submodule{},
+		objects: newObjectReader(ctx, r),
+	}
 	for _, record := range records(listing) {
 		meta, name, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(meta) // mode, type, id
-		if len(fields) != 3 || fields[1] != "blob" || path.IsAbs(name) {
+		switch fields := strings.Fields(meta); { // mode, type, id
+		case len(fields) != 3 || path.IsAbs(name):
 			continue
+		case fields[0] == submoduleMode:
+			t.submodules[name], t.dirs[name] = r.submodule(ctx, name, fields[2]), true
+		default:
+			t.blobs[name] = blob{id: fields[2], link: fields[0] == "120000"}
 		}
-		t.blobs[name] = blob{id: fields[2], link: fields[0] == "120000"}
 		for dir := path.Dir(name); !t.dirs[dir]; dir = path.Dir(dir) {
 			t.dirs[dir] = true
 		}
@@ -48,56 +55,79 @@ func (r *Repo) Tree(ctx context.Context, commit string) (*Tree, error) {
 }
 
 // Close ends the processes that read objects.
-func (t *Tree) Close() error { return t.objects.close() }
+func (t *Tree) Close() error {
+	errs := []error{t.objects.close()}
+	for _, s := range t.submodules {
+		errs = append(errs, s.close())
+	}
+	return errors.Join(errs...)
+}
 
 // List implements [engine.Source].
-func (t *Tree) List() ([]string, error) { return slices.Collect(maps.Keys(t.blobs)), nil }
+func (t *Tree) List() ([]string, error) {
+	return slices.AppendSeq(t.Submodules(), maps.Keys(t.blobs)), nil
+}
+
+// Submodules implements [engine.Superproject].
+func (t *Tree) Submodules() []string { return slices.Collect(maps.Keys(t.submodules)) }
 
 // Stat implements [engine.Source].
 func (t *Tree) Stat(name string) (engine.Info, error) {
-	target, err := t.follow(name)
-	if err != nil || t.dirs[target] {
+	target, err := Follow(name, t.readLink)
+	if err != nil {
+		return engine.Info{}, err
+	}
+	owner, inside, err := t.owner(target)
+	if err != nil || owner.dirs[inside] {
 		return engine.Info{Dir: err == nil}, err
 	}
 	var info engine.Info
-	if target != name {
+	b, found := owner.blobs[inside]
+	switch link := t.blobs[name].link; {
+	case !found && link:
+		return info, engine.ErrDangling
+	case !found:
+		return info, fs.ErrNotExist
+	case link:
 		info.Target = target
 	}
-	info.Size, err = t.objects.size(t.blobs[target].id)
+	info.Size, err = owner.objects.size(b.id)
 	return info, err
 }
 
 // Open implements [engine.Source].
 func (t *Tree) Open(name string) (io.ReadCloser, error) {
-	target, err := t.follow(name)
+	target, err := Follow(name, t.readLink)
 	if err != nil {
 		return nil, err
 	}
-	content, err := t.objects.read(t.blobs[target].id)
+	owner, inside, err := t.owner(target)
+	if err != nil {
+		return nil, err
+	}
+	content, err := owner.objects.read(owner.blobs[inside].id)
 	return io.NopCloser(strings.NewReader(content)), err
 }
 
-const maxLinks = 40
-
-// follow returns the file or directory that a path leads to.
-func (t *Tree) follow(name string) (string, error) {
-	for hops := range maxLinks {
-		b, found := t.blobs[name]
-		switch {
-		case t.dirs[name], found && !b.link:
-			return name, nil
-		case !found && hops == 0:
-			return "", fs.ErrNotExist
-		case !found:
-			return "", errors.New("it is a link that dangles or leads out of the root")
-		}
-		target, err := t.objects.read(b.id)
-		if err != nil {
-			return "", err
-		}
-		if name = path.Join(path.Dir(name), target); path.IsAbs(target) {
-			name = target
-		}
+func (t *Tree) readLink(name string) (string, error) {
+	owner, inside, err := t.owner(name)
+	if err != nil || !owner.blobs[inside].link {
+		return "", err
 	}
-	return "", errors.New("it is a link that loops")
+	return owner.objects.read(owner.blobs[inside].id)
+}
+
+// owner returns the tree that holds a path, which may be that of a submodule, and the path in it.
+func (t *Tree) owner(name string) (*Tree, string, error) {
+	for i := 0; i < len(name) && len(t.submodules) > 0; i++ {
+		if name[i] != '/' || t.submodules[name[:i]] == nil {
+			continue
+		}
+		inner, err := t.submodules[name[:i]].open()
+		if err != nil {
+			return nil, "", err
+		}
+		return inner.owner(name[i+1:])
+	}
+	return t, name, nil
 }

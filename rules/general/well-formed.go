@@ -22,8 +22,8 @@ var wellFormed = &engine.Rule{
 	Review:    reportProblems,
 }
 
-func reportProblems(p *engine.Pass, account engine.Account) {
-	for _, problem := range slices.Concat(account.Problems, partlyRead(p.Snapshot)) {
+func reportProblems(p *engine.Pass, _ engine.Account) {
+	for _, problem := range slices.Concat(inputs.Problems(p.Snapshot), partlyRead(p.Snapshot)) {
 		if p.Running(problem.Rule) {
 			continue
 		}

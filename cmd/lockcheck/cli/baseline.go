@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -66,8 +67,8 @@ func record(cmd *cobra.Command, w *workspace.Workspace, job engine.Job, prune bo
 	if result.Err != nil {
 		return baselineSummary{}, errors.Join(result.Err, errors.New("the baseline was left as it is"))
 	}
-	for _, problem := range w.Snapshot.Problems() {
-		if w.Snapshot.Covers(problem.Span.File.Path) {
+	for _, problem := range inputs.Problems(w.Snapshot) {
+		if problem.Kind != engine.Doubtful && w.Snapshot.Covers(problem.Span.File.Path) {
 			complain(cmd.ErrOrStderr(), fmt.Errorf("%w (a baseline cannot hold this: repair the file or exclude it)", problem))
 		}
 	}

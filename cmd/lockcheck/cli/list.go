@@ -8,6 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pins"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -35,10 +36,10 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 // leftOut names the files whose pins could not be read. It returns an error unless all of them
-// were recognised only by guess.
+// are only in doubt.
 func leftOut(cmd *cobra.Command, s *engine.Snapshot, where string) error {
 	var errs []error
-	for _, problem := range s.Problems() {
+	for _, problem := range inputs.Problems(s) {
 		err := fmt.Errorf("%s%w; its pins are left out", where, problem)
 		switch {
 		case !s.Covers(problem.Span.File.Path):

@@ -58,10 +58,8 @@ func (c Claim) mismatch(s *engine.Snapshot, e *Entry, seen Observation) engine.F
 // Obstacle says why this checkout does not show a file's content, and what to do. Both are empty if it does.
 func (o Observation) Obstacle() (cause, help string) {
 	switch o.State {
-	case Pointer:
-		return "is a Git LFS pointer", "run `git lfs pull`"
-	case InSubmodule:
-		return "lies in a submodule that is not checked out", "run `git submodule update --init`"
+	case NotCheckedOut:
+		return o.Absence.Predicate(), o.Absence.Help()
 	case LinkAsText:
 		return "is a link that was checked out as text", "clone again with `-c core.symlinks=true`"
 	case Unreadable:
@@ -102,7 +100,7 @@ func (c Claim) BadPaths(s *engine.Snapshot) []engine.Finding {
 
 func linksOutside(s *engine.Snapshot, name string) bool {
 	f := s.File(name)
-	if f == nil || f.Size() > 0 { // a file that cannot be reached has no size
+	if f == nil || f.Size() > 0 || f.Absence() != nil { // a file that cannot be reached has no size
 		return false
 	}
 	stream, err := f.Open()

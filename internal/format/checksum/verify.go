@@ -7,20 +7,18 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // State is how a file answers to a hash.
 type State int
 
-// The states. The last four say that this checkout does not show the content.
+// The states. The last three say that this checkout does not show the content.
 const (
 	Matches State = iota
 	Differs
@@ -29,8 +27,8 @@ const (
 	Absent
 	// Outside is a path that leaves the root, by its name or through a link.
 	Outside
-	Pointer
-	InSubmodule
+	// NotCheckedOut is a file with an [engine.Absence].
+	NotCheckedOut
 	LinkAsText
 	Unreadable
 )
@@ -42,6 +40,8 @@ type Observation struct {
 	Digest string
 	// Err says why a file is [Unreadable].
 	Err error
+	// Absence says why it is [NotCheckedOut].
+	Absence *engine.Absence
 }
 
 // Known reports whether Digest is that of the file's real content.
@@ -59,10 +59,10 @@ func Observe(s *engine.Snapshot, name string, algorithm crypto.Hash, want string
 	}
 	f := s.File(name)
 	if f == nil {
-		if inAbsentSubmodule(s, name) {
-			return Observation{State: InSubmodule}
-		}
 		return Observation{State: Absent}
+	}
+	if f.Size() == 0 && f.Absence() != nil { // a pointer is hashed first, since a list may hold its own hash
+		return Observation{State: NotCheckedOut, Absence: f.Absence()}
 	}
 	switch got, err := f.Digest(algorithm); {
 	case errors.Is(err, engine.ErrOutside):
@@ -76,25 +76,11 @@ func Observe(s *engine.Snapshot, name string, algorithm crypto.Hash, want string
 		return Observation{State: Unreadable, Err: err}
 	case got == want:
 		return Observation{State: Matches, Digest: got}
+	case f.Absence() != nil:
+		return Observation{State: NotCheckedOut, Digest: got, Absence: f.Absence()}
 	default:
 		return Observation{State: explain(s, f, algorithm, want), Digest: got}
 	}
-}
-
-// inAbsentSubmodule relies on git listing a submodule as one path, which on disk is a directory.
-func inAbsentSubmodule(s *engine.Snapshot, name string) bool {
-	for dir := range format.Upward(path.Dir(name)) {
-		if s.Listed(dir) && s.IsDir(dir) {
-			return s.File(dir+"/.git") == nil && !s.IsDir(dir+"/.git") && declaresSubmodule(s, dir)
-		}
-	}
-	return false
-}
-
-// declaresSubmodule tells a submodule from a link to a directory, which git lists in the same way.
-func declaresSubmodule(s *engine.Snapshot, dir string) bool {
-	modules := s.File(".gitmodules")
-	return modules != nil && strings.Contains(modules.Text(), dir)
 }
 
 // explain looks for the ways in which a checkout changes a file that nobody has edited.
@@ -108,9 +94,6 @@ func explain(s *engine.Snapshot, f *engine.File, algorithm crypto.Hash, want str
 	}
 	defer stream.Close()
 	data, _ := io.ReadAll(io.LimitReader(stream, smallFile)) // part of a file explains nothing, as is right
-	if format.IsLFSPointer(string(data[:min(len(data), 100)])) {
-		return Pointer
-	}
 	if want == "" {
 		return Differs
 	}

@@ -92,16 +92,9 @@ func (st *stage) matches(pattern string) []string {
 		}
 		return nil
 	}
-	prefix := pattern[:strings.IndexAny(pattern, "*?[")]
-	paths := st.Snapshot.Paths()
-	i, _ := slices.BinarySearch(paths, prefix)
-	var names []string
-	for ; i < len(paths) && strings.HasPrefix(paths[i], prefix) && len(names) < maxInherited; i++ {
-		if matched, _ := path.Match(pattern, paths[i]); matched { // a bad pattern matches nothing
-			names = append(names, paths[i])
-		}
-	}
-	return names
+	// To Docker, ** is two stars and a brace is a letter.
+	names := st.Snapshot.Glob(".", strings.NewReplacer("**", "*", "{", `\{`, "}", `\}`).Replace(pattern))
+	return names[:min(len(names), maxInherited)]
 }
 
 func (st *stage) placeFromStage(other *stage, source, target string, intoDir bool) {

@@ -33,7 +33,7 @@ var seed = maphash.MakeSeed()
 func listing(s *engine.Snapshot) uint64 {
 	var h maphash.Hash
 	h.SetSeed(seed)
-	for _, name := range s.Paths() {
+	for _, name := range s.KnownPaths() {
 		h.WriteString(name)
 		h.WriteByte(0)
 	}

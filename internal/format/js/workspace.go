@@ -65,11 +65,8 @@ func expand(s *engine.Snapshot, root, glob string) []string {
 	}
 	var dirs []string
 	start := path.Join(root, base)
-	for _, name := range s.Below(start) {
-		if !strings.HasSuffix(name, "/"+ManifestName) {
-			continue
-		}
-		if name = strings.TrimPrefix(name, start+"/"); doublestar.MatchUnvalidated(pattern, name) && !hidden(name, pattern) {
+	for _, name := range s.Glob(start, pattern) {
+		if name = strings.TrimPrefix(name, start+"/"); name != ManifestName && !hidden(name, pattern) {
 			dirs = append(dirs, path.Join(base, path.Dir(name)))
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 )
 
@@ -159,7 +158,7 @@ func (g *gatherer) read(path model.Text) *pip.File {
 	parsed, ok := pip.Parser.Get(g.snapshot, file)
 	if ok {
 		g.files = append(g.files, file)
-	} else if file != nil && !format.IsLFSPointer(file.Text()) {
+	} else if file != nil && file.Absence() == nil {
 		// Elsewhere such a file might not be meant for pip. Here the policy says that it is.
 		_, err := pip.Parser.Peek(file)
 		if problem, placed := errors.AsType[*engine.Problem](err); placed && problem.Kind == engine.Doubtful {

@@ -79,6 +79,10 @@ func Marked(s *engine.Snapshot, files []*engine.File) []*engine.File {
 // The key cannot be mistaken for part of a source, in which its quotes would be escaped.
 func hasKey(s *engine.Snapshot, f *engine.File) bool {
 	const window = 64 << 10
+	if absence := f.Absence(); absence != nil {
+		format.Unseen(s, f, absence)
+		return false
+	}
 	stored, err := f.Open()
 	if err != nil {
 		format.Unseen(s, f, err)

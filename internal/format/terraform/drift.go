@@ -40,17 +40,6 @@ func (c *config) manifest(overridden map[string]*config) *model.Manifest {
 	return &model.Manifest{File: c.file, Ecosystem: model.Terraform, Requirements: requirements}
 }
 
-// configNames has the paths of the configuration files in each directory.
-var configNames = &engine.Loader[map[string][]string]{Load: func(s *engine.Snapshot) map[string][]string {
-	names := map[string][]string{}
-	for _, name := range s.Paths() {
-		if _, extension := splitName(name); (extension == ".tf" || extension == ".tofu") && path.Base(name)[0] != '.' {
-			names[path.Dir(name)] = append(names[path.Dir(name)], name)
-		}
-	}
-	return names
-}}
-
 // splitName cuts a path before its extension, passing over a last ".json".
 func splitName(name string) (stem, extension string) {
 	name = strings.TrimSuffix(name, ".json")
@@ -61,8 +50,11 @@ func splitName(name string) (stem, extension string) {
 // moduleIn returns the files of a directory that can be read. Only OpenTofu reads NAME.tofu, and then not NAME.tf.
 func moduleIn(s *engine.Snapshot, dir string, tofu bool) []*config {
 	var configs []*config
-	for _, name := range configNames.Get(s)[dir] {
+	for _, name := range s.Glob(dir, "*") {
 		stem, extension := splitName(name)
+		if extension != ".tf" && extension != ".tofu" || path.Base(name)[0] == '.' {
+			continue
+		}
 		if extension == ".tofu" && !tofu || extension == ".tf" && tofu && s.Listed(stem+".tofu") {
 			continue
 		}

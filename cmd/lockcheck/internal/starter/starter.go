@@ -52,7 +52,7 @@ func lockPresent(s *engine.Snapshot) string {
 
 func unreadable(s *engine.Snapshot) string {
 	var items strings.Builder
-	for _, problem := range s.Problems() {
+	for _, problem := range inputs.Problems(s) {
 		if problem.Kind == engine.Malformed {
 			fmt.Fprintf(&items, "#   - %s\n", glob(problem.Span.File.Path))
 		}

@@ -7,66 +7,54 @@ import (
 	"io/fs"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/claims"
 	"github.com/lockcheck/lockcheck/internal/git"
 )
 
-// workTree is a directory with its own idea of which files belong to it.
-type workTree struct {
-	*engine.Dir
-	list      func() ([]string, error)
-	untracked atomic.Pointer[func() []string]
-	ask       func() []string
-}
-
 func (w *Workspace) workTree(ctx context.Context) *workTree {
-	return &workTree{Dir: w.Dir, list: func() ([]string, error) { return w.list(ctx) }, ask: func() []string {
-		if w.Git == nil {
-			return nil
-		}
-		names, _ := w.Git.Untracked(ctx) // where git cannot say, every listed file counts
-		return names
-	}}
+	return &workTree{Dir: w.Dir, list: func() (*listing, error) { return w.list(ctx) }}
 }
-
-// List also forgets what was untracked, since it is called again for each new snapshot.
-func (t *workTree) List() ([]string, error) {
-	t.untracked.Store(new(sync.OnceValue(t.ask)))
-	return t.list()
-}
-
-func (t *workTree) Untracked() []string { return (*t.untracked.Load())() }
 
 // list asks git where it can, and walks the directory where it cannot. A file that the user
 // named belongs even if git ignores it.
-func (w *Workspace) list(ctx context.Context) ([]string, error) {
+func (w *Workspace) list(ctx context.Context) (*listing, error) {
 	if w.shallow {
-		return w.listShallow()
+		return walked(w.listShallow())
 	}
 	if w.Git == nil {
-		return w.Dir.List()
+		return walked(w.Dir.List())
 	}
-	paths, err := w.Git.Files(ctx, w.unsearched()...)
-	if errors.Is(err, git.ErrNoRepository) || err == nil && len(paths) == 0 && w.Root != w.Git.Top { // the root is ignored
-		return w.Dir.List()
+	files, err := w.Git.Files(ctx, w.unsearched()...)
+	if errors.Is(err, git.ErrNoRepository) || err == nil && len(files.Paths) == 0 && w.Root != w.Git.Top { // the root is ignored
+		return walked(w.Dir.List())
+	} else if err != nil {
+		return nil, err
+	}
+	l := &listing{Listing: *files}
+	if len(w.unsearched()) > 0 {
+		l.allUntracked = sync.OnceValue(func() []string {
+			names, _ := w.Git.Untracked(ctx) // where git cannot say, every listed file counts
+			return names
+		})
 	}
 	for _, named := range w.Paths {
 		if info, err := w.Dir.Stat(named); err != nil || !info.Dir {
-			paths = append(paths, named)
+			l.Paths = append(l.Paths, named)
 		}
 	}
-	return paths, err
+	return l, nil
 }
 
-// unsearched names the directories in which git need not look for new files, since a lint would pass
-// over them. That search can take longer than the lint.
+func walked(paths []string, err error) (*listing, error) {
+	return &listing{Listing: git.Listing{Paths: paths}}, err
+}
+
+// unsearched names the directories in which git need not look for new files until a reader asks,
+// since discovery passes over them. That search can take longer than the lint.
 func (w *Workspace) unsearched() []string {
 	named := slices.ContainsFunc(w.Paths, func(name string) bool { return name != "." })
-	configured := len(w.Config.Include) > 0 || len(w.Config.Settings[claims.Setting].List) > 0
-	if !w.linting || named || configured || w.Git == nil || w.Root != w.Git.Top {
+	if !w.linting || named || len(w.Config.Include) > 0 || w.Git == nil || w.Root != w.Git.Top {
 		return nil
 	}
 	return engine.ForeignDirs()

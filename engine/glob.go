@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const wildcards = `*?[{\`
+
+// A Superproject is a [Source] with submodules. It lists each as one path, and none of its files.
+type Superproject interface {
+	// Submodules returns their paths.
+	Submodules() []string
+}
+
+// Glob returns the sorted paths of the files below dir that match a pattern, in which ** crosses
+// directories. It starts git only if the pattern may lead into one of the [ForeignDirs].
+// Of a submodule it finds only a file at the top whose name the pattern spells out.
+func (s *Snapshot) Glob(dir, pattern string) []string {
+	base, pattern := doublestar.SplitPattern(pattern)
+	dir = path.Join(dir, base)
+	paths := s.paths
+	if s.mayHideNewFiles(dir, pattern) {
+		paths = s.Paths()
+	}
+	lead := strings.TrimPrefix(dir+"/", "./")
+	prefix, suffix := lead+pattern, strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, wildcards+"]}")+1:], "/")
+	if i := strings.IndexAny(pattern, wildcards); i >= 0 {
+		prefix = lead + pattern[:i]
+	}
+	matches := func(name string) bool {
+		return strings.HasSuffix(name, suffix) && doublestar.MatchUnvalidated(pattern, name[len(lead):])
+	}
+	var found []string
+	for i, _ := slices.BinarySearch(paths, prefix); i < len(paths) && strings.HasPrefix(paths[i], prefix); i++ {
+		if matches(paths[i]) {
+			found = append(found, paths[i])
+		}
+	}
+	file := path.Base(pattern)
+	for _, submodule := range s.submodules() {
+		if within(dir, submodule) {
+			s.missFiles(dir)
+		}
+		if name := submodule + "/" + file; !strings.ContainsAny(file, wildcards) && within(submodule, dir) && matches(name) && s.File(name) != nil {
+			found = append(found, name)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// mayHideNewFiles reports whether a pattern can match a file that a [Tracker] has not looked for.
+func (s *Snapshot) mayHideNewFiles(dir, pattern string) bool {
+	if foreign, _ := classify(dir + "/"); foreign || strings.Contains(pattern, "**") {
+		return s.IsDir(dir)
+	}
+	steps := strings.Split(pattern, "/")
+	for depth, step := range steps[:len(steps)-1] {
+		for _, foreign := range foreignDirs {
+			if matched, err := doublestar.Match(step, foreign); (matched || err != nil) && (depth > 0 || s.IsDir(path.Join(dir, foreign))) {
+				return s.IsDir(dir)
+			}
+		}
+	}
+	return false
+}
+
+// missFiles records that the files of a directory were wanted, if it lies in an absent submodule.
+func (s *Snapshot) missFiles(dir string) {
+	if f := s.File(dir + "/*"); f != nil && f.absence != nil {
+		s.Reject(AsProblem(f, f.absence))
+	}
+}
+
+func (s *Snapshot) submodules() []string {
+	if superproject, ok := s.source.(Superproject); ok {
+		return superproject.Submodules()
+	}
+	return nil
+}
