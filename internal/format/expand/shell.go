@@ -25,7 +25,8 @@ func (v Variables) Expand(lexer *shell.Lex, word string) Value {
 	if len(word) > maxValue {
 		return Missing(tooLong)
 	}
-	result, err := lexer.ProcessWordWithMatches(word, v)
+	// The lexer would complain on standard error of each byte that is not UTF-8.
+	result, err := lexer.ProcessWordWithMatches(strings.ToValidUTF8(word, "\uFFFD"), v)
 	if err != nil {
 		return Missing(word)
 	}

@@ -43,11 +43,7 @@ func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*No
 	y := yamlReader{builder: newBuilder(r), anchors: map[*yaml.Node]anchor{}}
 	var documents []*Node
 	for start, end := 0, 0; start < len(r.Text); start = end {
-		end = len(r.Text)
-		if i := strings.Index(r.Text[start:], "\n---"); i >= 0 {
-			end = start + i + 1
-		}
-		if wanted(r.Text[start:end]) {
+		if end = documentEnd(r.Text, start); wanted(r.Text[start:end]) {
 			more, err := y.documents(start, end)
 			if err != nil {
 				return nil, err
@@ -63,7 +59,7 @@ func (y *yamlReader) documents(start, end int) ([]*Node, error) {
 		return nil, err
 	}
 	y.start, y.cursor = start, cursor{offset: start}
-	loader, err := yaml.NewLoader(strings.NewReader(y.Text[start:end]))
+	loader, err := yaml.NewLoader(strings.NewReader(withKnownDirectives(y.Text[start:end])))
 	var documents []*Node
 	for err == nil {
 		var document yaml.Node
