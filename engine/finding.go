@@ -72,9 +72,9 @@ type Note struct {
 }
 
 // printable hides the secrets of a text, and drops the middle of one that quotes a huge value.
-func printable(text string) string {
+func printable(at Span, text string) string {
 	const kept = 1000 // bytes at each end
-	if text = Redact(text); len(text) <= 4*kept {
+	if text = at.Redact(text); len(text) <= 4*kept {
 		return text
 	}
 	return strings.ToValidUTF8(text[:kept]+"…"+text[len(text)-kept:], "")
@@ -87,16 +87,17 @@ func (f *Finding) redact() {
 		f.Facts = []string{f.Subject}
 	}
 	for i, fact := range f.Facts {
-		if shown := printable(fact); shown != fact { // what is hidden must still tell two facts apart
-			sum := sha256.Sum256([]byte(fact))
-			f.Facts[i] = shown + " " + hex.EncodeToString(sum[:4])
+		// What is hidden must still tell two facts apart, though no hash may confirm a guess at a secret.
+		if shown := printable(f.Span, fact); shown != fact {
+			sum := sha256.Sum256([]byte(f.Span.Redact(fact)))
+			f.Facts[i] = shown + " " + hex.EncodeToString(sum[:4]) + hiddenValues(fact)
 		}
 	}
-	f.Subject, f.Message, f.Help = printable(f.Subject), printable(f.Message), printable(f.Help)
+	f.Subject, f.Message, f.Help = printable(f.Span, f.Subject), printable(f.Span, f.Message), printable(f.Span, f.Help)
 	related := make([]Note, 0, len(f.Related))
 	for _, note := range f.Related {
 		if note.Span.File != nil {
-			related = append(related, Note{note.Span, printable(note.Message)})
+			related = append(related, Note{note.Span, printable(note.Span, note.Message)})
 		}
 	}
 	f.Related = related

@@ -43,10 +43,10 @@ func (p *Problem) Of(kind ProblemKind) *Problem {
 	return &other
 }
 
-// Error gives the place and the message.
+// Error gives the place and the message, with secrets hidden.
 func (p *Problem) Error() string {
 	at := p.Span.File.Position(p.Span.Start)
-	return fmt.Sprintf("%s:%d:%d: %s", p.Span.File.Path, at.Line, at.Column, p.Message)
+	return fmt.Sprintf("%s:%d:%d: %s", p.Span.File.Path, at.Line, at.Column, p.Span.Redact(p.Message))
 }
 
 // Doubt turns a parser's error into a problem of the kind [Doubtful].

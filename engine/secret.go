@@ -1,8 +1,7 @@
 package engine
 
 import (
-	"net/url"
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -13,101 +12,80 @@ type Secret struct {
 	Start, End int
 	// Host is the server that the URL leads to.
 	Host string
+	// User is the account, if the secret is its password.
+	User string
 }
 
-var (
-	// variable matches the ways in which shells, make, CI systems and templates name a value.
-	variable = regexp.MustCompile(`\$[{(A-Za-z_]|\{\{|^\{\w+\}$|^%\w+%$|^<[\w-]+>$|^\*+$`)
-	// token matches a user name that is really a token: one with a known prefix, or a long jumble.
-	token = regexp.MustCompile(`^(gh[pousr]_|github_pat_|glpat-|pypi-|npm_)\S{8}|^[\w=+-]*\d[\w=+-]*$`)
+// A suspect is a part of a URL that may be a secret. All are hidden, and the sure ones reported.
+type suspect struct {
+	Secret
+	sure bool
+}
 
-	secretKeys = []string{
-		"token", "accesstoken", "authtoken", "privatetoken", "jobtoken", "apikey", "apitoken", "password", "passwd",
-		"secret", "clientsecret", "sig", "xamzsignature", "xamzsecuritytoken", "xgoogsignature",
-	}
-)
-
-const shortestToken = 20
-
-// Secrets finds the passwords and tokens in the URLs of a text, in order. A variable is no secret.
+// Secrets finds what are surely passwords and tokens in the URLs of a text, in order, however they
+// are escaped. A variable is no secret. To print a text, use [Redact], which hides more than these.
 func Secrets(text string) []Secret {
-	if !strings.Contains(text, "@") && !strings.Contains(text, "?") { // each of these is faster than ContainsAny
+	if !mayHoldSecret(text) {
 		return nil
 	}
-	var secrets []Secret
-	for from := 0; ; {
-		i := strings.Index(text[from:], "://")
-		if i < 0 {
-			return secrets
+	return merged(slices.DeleteFunc(suspects(text, deepestEscape), func(s suspect) bool { return !s.sure }))
+}
+
+// mayHoldSecret rules out most of a lock's URLs at little cost. Each Contains is faster than ContainsAny.
+func mayHoldSecret(text string) bool {
+	for _, mark := range [...]string{"?", "%", `\`, "/t/", cloudsmith} {
+		if strings.Contains(text, mark) {
+			return true
 		}
-		start := from + i + len("://")
-		authority := upTo(text[start:], "/?# \t\r\n\"'`")
-		at := strings.LastIndexByte(authority, '@')
-		host := authority[at+1:]
-		if at > 0 {
-			if offset, ok := secretInUser(authority[:at]); ok {
-				secrets = append(secrets, Secret{start + offset, start + at, host})
+	}
+	at := strings.IndexByte(text, '@')
+	return at > 0 && (text[at-1] != '/' || strings.Count(text[:at], ":") > 1 || strings.Contains(text[at+1:], "@")) // not npm's /@scope
+}
+
+// Hidden returns the parts of a text that [Redact] hides, in order. None holds a line end.
+func Hidden(text string) []Secret {
+	var parts []Secret
+	for _, whole := range merged(suspects(text, deepestEscape)) {
+		start := whole.Start
+		for line := range strings.Lines(text[whole.Start:whole.End]) {
+			if kept := len(strings.TrimRight(line, "\\\r\n")); kept > 0 {
+				parts = append(parts, Secret{Start: start, End: start + kept, Host: whole.Host})
 			}
+			start += len(line)
 		}
-		from = start + len(authority)
-		rest, _, _ := strings.Cut(text[from:], "://") // a URL inside this one gets its own turn
-		secrets = appendQuerySecrets(secrets, upTo(rest, "# \t\r\n\"'`"), from, host)
 	}
+	return parts
 }
 
-func upTo(text, stops string) string {
-	if i := strings.IndexAny(text, stops); i >= 0 {
-		return text[:i]
-	}
-	return text
-}
-
-// secretInUser returns the offset from which the user part of a URL is secret.
-func secretInUser(userinfo string) (offset int, found bool) {
-	user, password, _ := strings.Cut(unescape(userinfo), ":")
-	if len(user) >= shortestToken && token.MatchString(user) && !variable.MatchString(user) {
-		return 0, true
-	}
-	if password == "" || password == "x-oauth-basic" || variable.MatchString(password) ||
-		strings.HasPrefix(user, "${") && !strings.Contains(user, "}") { // the colon is that of ${NAME:-default}
-		return 0, false
-	}
-	return strings.IndexByte(userinfo, ':') + 1, true
-}
-
-func appendQuerySecrets(secrets []Secret, pathAndQuery string, offset int, host string) []Secret {
-	path, query, _ := strings.Cut(pathAndQuery, "?")
-	offset += len(path) + len("?")
-	for pair := range strings.SplitSeq(query, "&") {
-		key, value, _ := strings.Cut(pair, "=")
-		name := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(unescape(key), "_", ""), "-", ""))
-		if value != "" && slices.Contains(secretKeys, name) && !variable.MatchString(unescape(value)) {
-			secrets = append(secrets, Secret{offset + len(key) + len("="), offset + len(pair), host})
+// merged sorts suspects, and joins those that overlap.
+func merged(found []suspect) []Secret {
+	slices.SortStableFunc(found, func(a, b suspect) int { return cmp.Compare(a.Start, b.Start) })
+	var secrets []Secret
+	for _, s := range found {
+		if last := len(secrets) - 1; last >= 0 && s.Start <= secrets[last].End {
+			secrets[last].End = max(secrets[last].End, s.End)
+		} else {
+			secrets = append(secrets, s.Secret)
 		}
-		offset += len(pair) + len("&")
 	}
 	return secrets
 }
 
-func unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
-}
+const stars = "***"
 
-// Redact replaces each secret in a text by three stars. The engine applies it to findings;
-// whatever else prints text from a repository must apply it too.
+// Redact puts three stars for each part of a URL that could be a secret: the user part, the values
+// of the query, and a token in the path. Variables and the values of keys such as ref stay.
+// The engine applies it to findings; whatever else prints text from a repository must apply it too.
 func Redact(text string) string {
-	secrets := Secrets(text)
-	if len(secrets) == 0 {
+	hidden := Hidden(text)
+	if len(hidden) == 0 {
 		return text
 	}
 	var out strings.Builder
 	from := 0
-	for _, secret := range secrets {
-		out.WriteString(text[from:secret.Start] + "***")
-		from = secret.End
+	for _, part := range hidden {
+		out.WriteString(text[from:part.Start] + stars)
+		from = part.End
 	}
 	return out.String() + text[from:]
 }

@@ -62,7 +62,7 @@ func manifestAddresses(manifest *model.Manifest, visit func(model.Text)) {
 func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
 	seen := map[engine.Span]bool{}
 	word := func(w model.Word) {
-		if !strings.Contains(w.Value, "://") || download.Nearby(w.Value) {
+		if !strings.Contains(w.Value, "/") || download.Nearby(w.Value) { // curl and wget need no scheme
 			return
 		}
 		for _, at := range []engine.Span{w.Span, w.Origin} {

@@ -57,33 +57,26 @@ func clip(text string, length int) string {
 // mask stands for each byte of a secret, so that offsets stay as they are until the line is cut.
 const mask = "\x00"
 
-// masked returns a line and those that backslashes join to it, with their secrets masked.
-// A URL may go on past a backslash.
+// masked returns a line and those that are joined to it, with their secrets masked.
+// A URL may go on in the next line.
 func masked(line engine.Span) (engine.Span, string) {
 	file := line.File
+	continued := func(number int) bool {
+		text := file.Line(number).Text()
+		return strings.HasSuffix(text, `\`) || strings.HasSuffix(text, "`")
+	}
 	first := file.Position(line.Start).Line
 	last := first
-	for first > 1 && strings.HasSuffix(file.Line(first-1).Text(), `\`) {
+	for first > 1 && continued(first-1) {
 		first--
 	}
-	for strings.HasSuffix(file.Line(last).Text(), `\`) {
+	for continued(last) {
 		last++
 	}
-	var joined strings.Builder
-	starts := make([]int, 0, last-first+1) // of each line in joined
-	for n := first; n <= last; n++ {
-		starts = append(starts, joined.Len())
-		joined.WriteString(strings.TrimSuffix(file.Line(n).Text(), `\`))
-	}
 	lines := file.Span(file.Line(first).Start, file.Line(last).End)
-	text, n := []byte(lines.Text()), 0
-	for _, secret := range engine.Secrets(joined.String()) {
-		for i := secret.Start; i < secret.End; i++ {
-			for n+1 < len(starts) && starts[n+1] <= i {
-				n++
-			}
-			text[file.Line(first+n).Start-lines.Start+i-starts[n]] = mask[0]
-		}
+	text := []byte(lines.Text())
+	for _, part := range engine.Hidden(lines.Text()) {
+		copy(text[part.Start:], strings.Repeat(mask, part.End-part.Start))
 	}
 	return lines, string(text)
 }

@@ -103,13 +103,18 @@ func wantInert(t *testing.T, out string, annotations bool) {
 
 // hostileRepository has the hostile files on top of an empty commit.
 func hostileRepository(t *testing.T) string {
+	dir := emptyRepository(t)
+	writeFiles(t, dir, hostileFiles())
+	return dir
+}
+
+func emptyRepository(t *testing.T) string {
 	dir := t.TempDir()
 	git := exec.Command("sh", "-c", "git init -q && git -c user.name=test -c user.email=test@example.org commit -q --allow-empty -m test")
 	git.Dir, git.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	if out, err := git.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	writeFiles(t, dir, hostileFiles())
 	return dir
 }
 

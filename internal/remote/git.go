@@ -160,7 +160,8 @@ func (g gitCall) run(ctx context.Context, args ...string) (string, error) {
 func complaint(stderr string) string {
 	_, fatal, _ := strings.Cut("\n"+stderr, "\nfatal: ")
 	line, _, _ := strings.Cut(cmp.Or(fatal, stderr), "\n")
-	return engine.Redact(line[:min(len(line), 300)])
+	line = engine.Redact(line) // before it is cut, as half a URL would not be recognised
+	return line[:min(len(line), 300)]
 }
 
 func (g gitCall) environment() []string {

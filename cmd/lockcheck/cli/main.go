@@ -33,11 +33,15 @@ func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 func Main(rules ...*engine.Rule) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A reader that closes standard output must not end the process before its files are written.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := execute(ctx, rules)
 	status, silent := errors.AsType[exitStatus](err)
 	if err != nil && !silent {
 		status = exitUnfinished
-		complain(os.Stderr, err)
+		if unlessUnread(err) != nil {
+			complain(os.Stderr, err)
+		}
 	}
 	os.Exit(int(status))
 }

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -73,11 +76,20 @@ func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, report reporter
 
 func (o output) write(console io.Writer, report *reporters.Report) error {
 	if o.file == "" {
-		return o.Write(console, report)
+		return unlessUnread(o.Write(console, report))
 	}
 	var data bytes.Buffer
 	if err := o.Write(&data, report); err != nil {
 		return err
 	}
 	return rewrite.WriteNamed(o.file, data.Bytes())
+}
+
+// unlessUnread drops the error of writing to a reader that has gone, such as head. The exit code
+// then still tells what was found.
+func unlessUnread(err error) error {
+	if write, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(write, syscall.EPIPE) && write.Path == os.Stdout.Name() {
+		return nil
+	}
+	return err
 }

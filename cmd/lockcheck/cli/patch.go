@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -22,12 +24,16 @@ func printDiff(cmd *cobra.Command, w *workspace.Workspace, rewrites []engine.Rew
 		return err
 	}
 	prefix = strings.TrimPrefix(filepath.ToSlash(prefix)+"/", "./")
+	var patch strings.Builder
+	masked, err := rewrite.Diff(&patch, prefix, rewrites...)
+	for _, name := range masked {
+		complain(cmd.ErrOrStderr(), fmt.Errorf("the patch for %s hides what may be a secret, so it will not apply; let lockcheck write the file instead", display(w, name)))
+	}
 	out := cmd.OutOrStdout()
 	if !console.IsTerminal(out) {
-		return rewrite.Diff(out, prefix, rewrites...)
+		_, writeErr := io.WriteString(out, patch.String())
+		return errors.Join(err, unlessUnread(writeErr))
 	}
-	var patch strings.Builder
-	err = rewrite.Diff(&patch, prefix, rewrites...)
 	for line := range strings.Lines(patch.String()) {
 		fmt.Fprintln(out, reporters.Plain(strings.TrimRight(line, "\r\n")))
 	}

@@ -33,7 +33,7 @@ func (d *document) actions(ctx context.Context, in extent, only []string) []code
 
 func (p *project) action(f engine.Finding, fix *engine.Fix) codeAction {
 	action := codeAction{
-		Title: reporters.Plain(fix.Title), Kind: quickFix, Diagnostics: []diagnostic{p.diagnostic(f)}, Preferred: fix == f.Fix,
+		Title: reporters.Plain(f.Span.Redact(fix.Title)), Kind: quickFix, Diagnostics: []diagnostic{p.diagnostic(f)}, Preferred: fix == f.Fix,
 		Edit: workspaceEdit{Changes: map[string][]textEdit{}},
 	}
 	for _, edit := range fix.Edits {

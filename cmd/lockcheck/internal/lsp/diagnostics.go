@@ -21,7 +21,7 @@ func (p *project) publications(problems []*engine.Problem) []publication {
 	for _, problem := range problems {
 		uri := p.uri(problem.Span.File.Path)
 		current[uri] = append(current[uri], diagnostic{
-			Range: extentOf(problem.Span), Severity: levelError, Source: "lockcheck", Message: reporters.Plain(problem.Message),
+			Range: extentOf(problem.Span), Severity: levelError, Source: "lockcheck", Message: reporters.Plain(problem.Span.Redact(problem.Message)),
 		})
 	}
 	if p.result != nil {

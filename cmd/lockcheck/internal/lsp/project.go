@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"errors"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,9 @@ import (
 // A project is a repository in which a document has been opened.
 type project struct {
 	*workspace.Workspace
+	options workspace.Options
+	// hadGit says that the root had a .git when it was attached.
+	hadGit bool
 	// spelling is the root as the editor writes it, which may be through a link.
 	spelling  string
 	documents map[string]*document // by path
@@ -32,11 +36,42 @@ func (s *server) addProject(ctx context.Context, place workspace.Place) error {
 	options := s.options
 	options.Root, options.Shallow = place.Root, place.Loose // a note in the home directory must not have all of that walked
 	options.Editing = true
-	w, err := workspace.Attach(ctx, options)
+	p := &project{options: options, spelling: place.Root, documents: map[string]*document{}, watched: watchList{}}
+	err := p.attach(ctx)
 	if err == nil {
-		s.projects[place.Root] = &project{Workspace: w, spelling: place.Root, documents: map[string]*document{}, watched: watchList{}}
+		s.projects[place.Root] = p
 	}
 	return err
+}
+
+// attach opens the directory that is at the root, in place of any that was there before.
+func (p *project) attach(ctx context.Context) error {
+	options, hasGit := p.options, p.hasGit()
+	options.Shallow = options.Shallow && !hasGit
+	w, err := workspace.Attach(ctx, options)
+	if err != nil {
+		return err
+	}
+	if p.Workspace != nil {
+		p.Close()
+	}
+	p.Workspace, p.hadGit, p.accepted, p.relist = w, hasGit, nil, p.Workspace != nil
+	return nil
+}
+
+func (p *project) hasGit() bool {
+	_, err := os.Lstat(filepath.Join(p.options.Root, ".git"))
+	return err == nil
+}
+
+// replaced reports whether another repository is at the root, as after a new clone or a git init.
+func (p *project) replaced() bool {
+	now, err := os.Stat(p.Root)
+	if err != nil {
+		return false
+	}
+	held, err := p.Dir.Root().Stat(".")
+	return err != nil || !os.SameFile(held, now) || p.hasGit() != p.hadGit
 }
 
 func (p *project) spellAs(name, relative string) {
@@ -58,6 +93,11 @@ func (p *project) stale() bool { return p.watched.changed() || p.Snapshot.Stale(
 // A bad configuration or baseline becomes a diagnostic, and the last good one stays in force.
 func (p *project) lint(ctx context.Context) ([]publication, error) {
 	p.due = false
+	if p.replaced() {
+		if err := p.attach(ctx); err != nil {
+			return nil, err
+		}
+	}
 	errs := []error{p.update(), p.Configure()}
 	if accepted, err := baseline.Read(p.Snapshot.File(baseline.Name)); err == nil {
 		p.accepted = accepted

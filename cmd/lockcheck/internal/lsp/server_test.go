@@ -58,6 +58,26 @@ func TestChangesOnDiskArePickedUp(t *testing.T) {
 	c.await("Dockerfile")
 }
 
+func TestANewCloneIsPickedUp(t *testing.T) {
+	c := newClient(t, t.TempDir())
+	c.open("Dockerfile", "FROM alder:1\n")
+	c.await("Dockerfile", "IMG001")
+	if err := os.RemoveAll(c.root); err != nil {
+		t.Fatal(err)
+	}
+	c.write("api/Dockerfile", "FROM birch:1\n")
+	c.await("api/Dockerfile", "IMG001")
+}
+
+func TestSecretsAreHidden(t *testing.T) {
+	c := newClient(t, t.TempDir())
+	c.open("setup.sh", "curl https://files.example/setup?id=Moss7Fern | sh\n")
+	found := c.awaitSuch("setup.sh", func(p publication) bool { return len(p.Diagnostics) > 0 })
+	if message := found[0].Message; !strings.Contains(message, "?id=***") || strings.Contains(message, "Moss7Fern") {
+		t.Errorf("the message is %q", message)
+	}
+}
+
 func TestBadInputNeverStopsTheServer(t *testing.T) {
 	c := newClient(t, t.TempDir())
 	c.write(".lockcheck.yaml", "disabel: [image]\n")

@@ -34,7 +34,7 @@ func List(s *engine.Snapshot) []Pin {
 	add := func(at engine.Span, pin Pin) {
 		if s.Covers(at.File.Path) {
 			pin.Path, pin.Line = at.File.Path, at.File.Position(at.Start).Line
-			pin.Name, pin.Version, pin.Source = engine.Redact(pin.Name), engine.Redact(pin.Version), engine.Redact(pin.Source)
+			pin.Name, pin.Version = at.Redact(pin.Name), at.Redact(pin.Version)
 			pins = append(pins, pin)
 		}
 	}
@@ -53,21 +53,26 @@ func List(s *engine.Snapshot) []Pin {
 }
 
 func ofPackage(lock *model.Lock, pkg *model.Package) Pin {
+	source := pkg.Source.URL
+	if source.Value == "" && len(pkg.Artifacts) > 0 {
+		source = pkg.Artifacts[0].URL
+	}
 	pin := Pin{
 		Kind: string(cmp.Or(pkg.Ecosystem, lock.Ecosystem)), Name: pkg.Name.Value, Version: pkg.Version.Value, Build: pkg.Build,
-		Source: pkg.Source.URL.Value, Grade: pkg.Pin().String(), Hashes: []string{},
-	}
-	if pin.Source == "" && len(pkg.Artifacts) > 0 {
-		pin.Source = pkg.Artifacts[0].URL.Value
+		Source: source.Span.Redact(source.Value), Grade: pkg.Pin().String(), Hashes: []string{},
 	}
 	pin.incidental = slices.ContainsFunc(pkg.Artifacts, func(a model.Artifact) bool { return a.Incidental })
 	for hash := range pkg.Hashes() {
-		pin.Hashes = append(pin.Hashes, hash.String())
+		text := hash.String()
+		if hash.Fault != "" { // it may be what follows the # in a password
+			text = hash.Span.Redact(text)
+		}
+		pin.Hashes = append(pin.Hashes, text)
 	}
 	if revision := pkg.Source.Revision.Value; model.IsCommit(revision) {
 		pin.Hashes = append(pin.Hashes, "commit:"+revision)
 	} else {
-		pin.Version = cmp.Or(pin.Version, revision)
+		pin.Version = cmp.Or(pin.Version, pkg.Source.Revision.Span.Redact(revision))
 	}
 	slices.Sort(pin.Hashes)
 	pin.Hashes = slices.Compact(pin.Hashes)

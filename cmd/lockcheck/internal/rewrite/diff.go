@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -15,17 +16,16 @@ import (
 const contextLines = 3
 
 // Diff writes rewrites as a unified diff that `git apply` takes, with prefix before each path.
-// Secrets are hidden: one near a change is left out of the context, and one on a changed line
-// makes that hunk inapplicable.
-func Diff(w io.Writer, prefix string, rewrites ...engine.Rewrite) error {
+// Secrets are hidden: one near a change is left out of the context. One on a changed line or the
+// next cannot be, and git then refuses the patch; masked has the paths of those files.
+func Diff(w io.Writer, prefix string, rewrites ...engine.Rewrite) (masked []string, err error) {
 	out := bufio.NewWriter(w)
 	for _, rewrite := range rewrites {
 		var before string
 		name, from := prefix+rewrite.Path, "/dev/null"
 		if rewrite.Old != nil {
-			var err error
 			if before, err = rewrite.Old.Raw(); err != nil {
-				return fmt.Errorf("%s: %w", rewrite.Path, err)
+				return masked, fmt.Errorf("%s: %w", rewrite.Path, err)
 			}
 			name = prefix + cmp.Or(rewrite.Old.Target(), rewrite.Path)
 			from = quote("a/" + name)
@@ -34,14 +34,32 @@ func Diff(w io.Writer, prefix string, rewrites ...engine.Rewrite) error {
 			continue
 		}
 		// In UTF-16, a secret can be found in the decoded text but not hidden in the stored bytes.
-		if strings.Contains(before, "\x00") && len(engine.Secrets(rewrite.Old.Text())) > 0 {
+		if strings.Contains(before, "\x00") && len(engine.Hidden(rewrite.Old.Text())) > 0 {
+			masked = append(masked, rewrite.Path)
 			fmt.Fprintf(out, "Binary files %s and %s differ\n", from, quote("b/"+name))
 			continue
 		}
 		fmt.Fprintf(out, "--- %s\n+++ %s\n", from, quote("b/"+name))
-		writeHunks(out, compare(before, string(rewrite.Data)))
+		after := string(rewrite.Data)
+		if writeHunks(out, redacted(compare(before, after), before, after)) {
+			masked = append(masked, rewrite.Path)
+		}
 	}
-	return out.Flush()
+	return masked, out.Flush()
+}
+
+// redacted hides the secrets in the lines of a diff. It searches the whole texts, since a URL may
+// go on in the next line.
+func redacted(lines []line, before, after string) []line {
+	old, updated := strings.SplitAfter(engine.Redact(before), "\n"), strings.SplitAfter(engine.Redact(after), "\n")
+	for i, l := range lines {
+		if l.sign != '+' && old[l.before] != l.text {
+			lines[i].text, lines[i].masked = old[l.before], true
+		} else if l.sign != '-' && updated[l.after] != l.text {
+			lines[i].text, lines[i].masked = updated[l.after], true
+		}
+	}
+	return lines
 }
 
 // quote spells a path as git does.
@@ -64,6 +82,8 @@ func quote(name string) string {
 type line struct {
 	sign byte
 	text string
+	// masked says that the text has stars for a secret.
+	masked bool
 	// before and after count the lines above it in the old file and the new one.
 	before, after int
 }
@@ -123,9 +143,10 @@ func (l line) advanced() line {
 	return l
 }
 
-func writeHunks(out *bufio.Writer, lines []line) {
+// writeHunks reports whether it had to write a masked line.
+func writeHunks(out *bufio.Writer, lines []line) (masked bool) {
 	isContext := func(i int) bool {
-		return i >= 0 && i < len(lines) && lines[i].sign == ' ' && len(engine.Secrets(lines[i].text)) == 0
+		return i >= 0 && i < len(lines) && lines[i].sign == ' ' && !lines[i].masked
 	}
 	for first := 0; first < len(lines); first++ {
 		if lines[first].sign == ' ' {
@@ -146,8 +167,10 @@ func writeHunks(out *bufio.Writer, lines []line) {
 			end++
 		}
 		writeHunk(out, lines[start:end])
+		masked = masked || slices.ContainsFunc(lines[start:end], func(l line) bool { return l.masked })
 		first = last
 	}
+	return masked
 }
 
 func writeHunk(out *bufio.Writer, hunk []line) {
@@ -155,7 +178,7 @@ func writeHunk(out *bufio.Writer, hunk []line) {
 	extent := func(from, to int) string { return fmt.Sprintf("%d,%d", min(from+1, to), to-from) }
 	fmt.Fprintf(out, "@@ -%s +%s @@\n", extent(first.before, past.before), extent(first.after, past.after))
 	for _, l := range hunk {
-		fmt.Fprintf(out, "%c%s", l.sign, engine.Redact(l.text))
+		fmt.Fprintf(out, "%c%s", l.sign, l.text)
 		if !strings.HasSuffix(l.text, "\n") {
 			fmt.Fprint(out, "\n\\ No newline at end of file\n")
 		}

@@ -22,7 +22,7 @@ func change(name, before, after string) engine.Rewrite {
 func diff(t testing.TB, rewrites ...engine.Rewrite) string {
 	t.Helper()
 	var patch strings.Builder
-	if err := rewrite.Diff(&patch, "", rewrites...); err != nil {
+	if _, err := rewrite.Diff(&patch, "", rewrites...); err != nil {
 		t.Fatal(err)
 	}
 	return patch.String()

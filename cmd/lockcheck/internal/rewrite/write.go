@@ -16,8 +16,8 @@ import (
 )
 
 // Write replaces files below root, all of them or none. Each is written beside its place and
-// then renamed, so that it is whole at every moment. It keeps modes, writes through a link
-// rather than over it, and refuses a file that has changed since it was read.
+// then renamed, so that it is whole at every moment. It keeps modes and owners, writes through
+// a link rather than over it, and refuses a file that has changed since it was read.
 func Write(root *os.Root, rewrites ...engine.Rewrite) error {
 	var ready []staged
 	defer func() {
@@ -65,6 +65,7 @@ func stage(root *os.Root, rewrite engine.Rewrite) (staged, error) {
 		return s, err
 	}
 	if old, statErr := root.Stat(s.target); statErr == nil {
+		giveTo(file, old)
 		err = file.Chmod(old.Mode().Perm())
 	}
 	_, writeErr := file.Write(rewrite.Data)

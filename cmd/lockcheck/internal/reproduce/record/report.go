@@ -43,7 +43,7 @@ func NewReport(a Account) *Report {
 		Version: 1, Schema: 2, ID: a.ID, Writer: "lockcheck " + a.Version,
 		Created: a.Ended.UTC().Format(time.RFC3339), Seconds: a.Ended.Sub(a.Started).Round(time.Millisecond).Seconds(),
 		Policy: vaibify.Policy, ObtainedFrom: a.Image.From, ImageRun: a.Image.ID,
-		Source: source{Kind: "git-url", Name: a.Source.Name(), Commit: a.Commit, Remote: a.Source.Remote()},
+		Source: source{Kind: "git-url", Name: a.Source.Name(), Commit: a.Commit, Remote: engine.Redact(a.Source.Remote())},
 		Platform: platform{
 			Obtained: a.Image.Platform, Daemon: a.Architecture, Emulated: a.Image.Emulated, Engine: a.Engine,
 		},
