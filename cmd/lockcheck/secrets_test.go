@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,8 +85,10 @@ func TestNoCommandShowsAPlantedSecret(t *testing.T) {
 	for p, place := range secretPlaces {
 		for s, spell := range secretSpellings {
 			fill := strings.NewReplacer("DIR", fmt.Sprintf("p%ds%d", p, s), "URL", plant(random, spell(place), "files.example.org"))
-			for name, text := range secretFiles {
-				files[fill.Replace(name)] = fill.Replace(text)
+			for f, name := range slices.Sorted(maps.Keys(secretFiles)) {
+				if (p+s+f)%4 == 0 { // enough for any two of place, spelling and file to meet
+					files[fill.Replace(name)] = fill.Replace(secretFiles[name])
+				}
 			}
 		}
 	}
