@@ -58,7 +58,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	entries := job.Snapshot.ledger.sorted()
 	ignores := &silencer{}
 	if !job.NoIgnores {
-		ignores = newSilencer(job, entries)
+		ignores = newSilencer(&r, entries)
 	}
 	findings = ignores.filter(findings, scope)
 

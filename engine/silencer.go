@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 )
 
 // A silencer applies the ignores of one run and remembers which were needed.
@@ -14,10 +13,11 @@ type silencer struct {
 	// reviewed are those that the author of the files under check can remove.
 	reviewed []*IgnoreUse
 	silenced int
+	trusted  *trustedFindings // nil if the files under check are trusted
 }
 
-func newSilencer(job Job, entries []entry) *silencer {
-	s := &silencer{inline: map[string]statements{}}
+func newSilencer(r *runner, entries []entry) *silencer {
+	s, job := &silencer{inline: map[string]statements{}, trusted: newTrustedFindings(r)}, r.job
 	for _, ignore := range job.Ignores {
 		s.configured = append(s.configured, newIgnoreUse(ignore, job.Registry))
 	}
@@ -81,49 +81,11 @@ func (all statements) around(offset int) (uses []*IgnoreUse) {
 	return uses
 }
 
-// distrust marks the ignores that the trusted file, which may be nil, does not have on the same
-// statement. Each of its own vouches for one, so that a copy is not honoured.
-func distrust(uses []*IgnoreUse, trusted *File) {
-	// An extent is how many lines an ignore and its statement take up before and after the comment.
-	type extent struct{ before, after int }
-	type passage struct {
-		extent
-		text string
-	}
-	passageAt := func(f *File, comment int, e extent) passage {
-		text := f.Span(f.Line(comment-e.before).Start, f.Line(comment+e.after).End).Text()
-		return passage{e, strings.ReplaceAll(text, "\r\n", "\n")}
-	}
-	passages := make([]passage, len(uses))
-	extents := map[string][]extent{} // by the line of the comment
-	for i, use := range uses {
-		f := use.Span.File
-		line := f.Position(use.Span.Start).Line
-		e := extent{max(line-f.Position(use.statement.Start).Line, 0), max(f.Position(use.statement.End).Line-line, 0)}
-		passages[i] = passageAt(f, line, e)
-		if text := f.Line(line).Text(); !slices.Contains(extents[text], e) {
-			extents[text] = append(extents[text], e)
-		}
-	}
-	vouched := map[passage]int{}
-	if trusted != nil {
-		for line := trusted.Position(len(trusted.Text())).Line; line > 0; line-- {
-			for _, e := range extents[trusted.Line(line).Text()] {
-				vouched[passageAt(trusted, line, e)]++
-			}
-		}
-	}
-	for i, use := range uses {
-		vouched[passages[i]]--
-		use.distrusted = vouched[passages[i]] < 0
-	}
-}
-
 // filter drops the findings that an ignore silences. Those in scope are counted.
 func (s *silencer) filter(findings []Finding, scope Scope) []Finding {
 	kept := findings[:0]
 	for _, f := range findings {
-		inline, configured := apply(s.inline[f.Span.File.Path].around(f.Span.Start), &f), apply(s.configured, &f)
+		inline, configured := s.apply(s.inline[f.Span.File.Path].around(f.Span.Start), &f), s.apply(s.configured, &f)
 		if !inline && !configured {
 			kept = append(kept, f)
 		} else if scope.reports(f) {
@@ -133,14 +95,19 @@ func (s *silencer) filter(findings []Finding, scope Scope) []Finding {
 	return kept
 }
 
-func apply(ignores []*IgnoreUse, f *Finding) (silenced bool) {
+func (s *silencer) apply(ignores []*IgnoreUse, f *Finding) (silenced bool) {
 	for _, ignore := range ignores {
 		if !ignore.silences(*f) {
 			continue
 		}
-		ignore.Used, silenced = true, silenced || !ignore.distrusted
-		if ignore.distrusted {
+		ignore.Used = true
+		switch {
+		case ignore.distrusted:
 			f.Related = append(f.Related, Note{ignore.Span, "this ignore does not count, because the trusted revision lacks it"})
+		case ignore.Inline() && !s.trusted.has(f):
+			f.Related = append(f.Related, Note{ignore.Span, "this ignore does not count, because it silences something else in the trusted revision"})
+		default:
+			silenced = true
 		}
 	}
 	return silenced
