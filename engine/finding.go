@@ -54,6 +54,8 @@ type Finding struct {
 	// Formerly is the subject that an earlier lockcheck gave it, which stored ignores and baselines
 	// may name. Empty means the subject. It is never printed, so its secrets are not hidden.
 	Formerly string
+	// Fallback says that another rule usually reports the same cause. See [Result.DropExplained].
+	Fallback bool
 	// Fix is safe to apply unseen. Suggestion changes what is built, so only an editor offers it.
 	Fix, Suggestion *Fix
 

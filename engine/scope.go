@@ -105,3 +105,18 @@ func MatchAny(globs []string, name string) bool {
 		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
 	})
 }
+
+// Excluded reports whether the configuration keeps a path from being discovered or reported.
+func (s *Snapshot) Excluded(name string) bool { return MatchAny(s.options.Scope.Exclude, name) }
+
+// Discovering returns a snapshot of the same files that discovers only some, wherever they lie. It is
+// for a rule that asks what a run has passed over.
+func (s *Snapshot) Discovering(paths []string) *Snapshot {
+	next := s.Under(s.options)
+	found := make([]candidate, len(paths))
+	for i, name := range paths {
+		found[i] = candidate{path: name}
+	}
+	next.found = func() []candidate { return found }
+	return next
+}

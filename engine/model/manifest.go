@@ -9,6 +9,8 @@ type Manifest struct {
 	Requirements []Requirement
 	// Registries are the package sources that it names.
 	Registries []Registry
+	// Tool is the release of its package manager that it asks for, or nil.
+	Tool *Package
 	// Inherited says that the lock has it through one of its layers, whose own lock answers for it.
 	Inherited bool
 	// Outdated says that the lock's header shows it was not made from the manifest as that is now.

@@ -102,6 +102,8 @@ type Artifact struct {
 	Hashes []Hash
 	// Incidental says that its tool lists the file only while something uses it, so that it may come and go.
 	Incidental bool
+	// Unversioned says that the file does not hold its version, so that another release may have the same one.
+	Unversioned bool
 	// Mismatch is the name and version that the URL gives, if they are not the package's.
 	Mismatch string
 }

@@ -11,5 +11,6 @@ func Rules() []*engine.Rule {
 		wellFormed,
 		urlCredentials,
 		unusedIgnore,
+		pinKept,
 	}
 }

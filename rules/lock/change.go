@@ -83,8 +83,8 @@ func byID(pkg *model.Package) map[string]*model.Artifact {
 }
 
 func entryChange(old, pkg *model.Package, retargeted bool) change {
-	worst, files := addedFile(old, pkg, len(old.Artifacts) > 0), byID(pkg)
-	unseen := byID(old)
+	added := addedFile(old, pkg, len(old.Artifacts) > 0)
+	worst, files, unseen := added, byID(pkg), byID(old)
 	for _, was := range old.Artifacts {
 		gathered := unseen[was.ID]
 		delete(unseen, was.ID)
@@ -96,10 +96,18 @@ func entryChange(old, pkg *model.Package, retargeted bool) change {
 		case len(files) == 0:
 			worst = graver(worst, change{severity: engine.Error, what: "its hashes were dropped"})
 		case !retargeted:
-			worst = graver(worst, change{severity: engine.Error, what: "the hash of " + was.ID + " was dropped"})
+			worst = graver(worst, dropped("the hash of "+was.ID, added.severity > 0))
 		}
 	}
 	return withSource(old, pkg, worst)
+}
+
+// dropped judges the loss of one hash among several. By itself that lets no new bytes in.
+func dropped(hash string, replaced bool) change {
+	if replaced {
+		return change{severity: engine.Error, what: hash + " was dropped, and another was added"}
+	}
+	return change{severity: engine.Warning, what: hash + " was dropped"}
 }
 
 func addedFile(old, pkg *model.Package, wasHashed bool) change {
@@ -113,10 +121,10 @@ func addedFile(old, pkg *model.Package, wasHashed bool) change {
 }
 
 func hashChange(was, now []model.Hash) change {
-	dropped, added := lacking(was, now), lacking(now, was)
+	gone, added := lacking(was, now), lacking(now, was)
 	sound := func(h model.Hash) bool { return !h.Weak && h.Fault == "" }
 	for _, hash := range added {
-		if slices.ContainsFunc(dropped, func(h model.Hash) bool { return h.Algorithm == hash.Algorithm }) {
+		if slices.ContainsFunc(gone, func(h model.Hash) bool { return h.Algorithm == hash.Algorithm }) {
 			return change{engine.Error, hash.Span, "a " + hash.Algorithm + " hash was replaced"}
 		}
 	}
@@ -127,8 +135,10 @@ func hashChange(was, now []model.Hash) change {
 		return change{engine.Error, now[0].Span, "its hash was weakened to " + now[0].Algorithm}
 	case len(now) > 0 && len(added) == len(now):
 		return change{engine.Unknown, now[0].Span, "its hash is now " + now[0].Algorithm + ", which cannot be compared with " + was[0].Algorithm}
-	case len(now) == 0, slices.ContainsFunc(dropped, sound):
+	case len(now) == 0:
 		return change{severity: engine.Error, what: "a hash was dropped"}
+	case slices.ContainsFunc(gone, sound):
+		return dropped("a hash", len(added) > 0)
 	case len(added) > 0:
 		return change{engine.Warning, added[0].Span, "a hash was added"}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/rules/internal/history"
 )
 
 //go:embed hash-stable.md
@@ -15,7 +16,7 @@ var hashStableDoc string
 
 var hashStable = &engine.Rule{
 	Code: "LCK014", Name: "hash-stable", Category: category, Severity: engine.Error, Needs: engine.NeedsBase,
-	Summary: "A package that keeps its version keeps its hashes and its source.",
+	Summary: "What keeps its version keeps its hashes and its source, and a new version has new hashes.",
 	Doc:     hashStableDoc,
 	Run:     checkHashStable,
 }
@@ -23,19 +24,28 @@ var hashStable = &engine.Rule{
 const acceptHelp = "restore it from the base or, once the registry confirms the change, accept it with `lockcheck baseline --base REV`"
 
 func checkHashStable(p *engine.Pass) {
-	for lock, old := range predecessors(inputs.Locks.Get(p.Snapshot), inputs.Locks.Get(p.Base)) {
-		switch {
-		case lock.File.Text() == old.File.Text():
-		case lock.Hashless && !old.Hashless && len(old.Packages) > 0:
-			p.Report(engine.Finding{
-				Span: lock.File.Whole(), Subject: lock.File.Path,
-				Message: "the lock had hashes at the base, and has none now", Help: lock.AddHashes,
-			})
-		default:
+	for lock, old := range history.Locks(p.Snapshot, p.Base) {
+		if lock.File.Text() != old.File.Text() {
 			compareIndexes(p, lock, old)
 			compareLocks(p, lock, old)
 		}
 	}
+	place := func(l *model.Lock) history.Place { return history.Place{Path: l.File.Path} }
+	for lock, old := range history.Predecessors(toolLocks(p.Snapshot), toolLocks(p.Base), place) {
+		compareLocks(p, lock, old)
+	}
+	compareReferences(p)
+}
+
+// toolLocks presents each manifest that names its package manager as a lock of that one package.
+func toolLocks(s *engine.Snapshot) []*model.Lock {
+	var locks []*model.Lock
+	for _, m := range inputs.Manifests.Get(s) {
+		if m.Tool != nil {
+			locks = append(locks, &model.Lock{File: m.File, Ecosystem: m.Ecosystem, Packages: []*model.Package{m.Tool}})
+		}
+	}
+	return locks
 }
 
 // compareIndexes is for a lock that names its index once, and not in each entry.
@@ -74,16 +84,22 @@ func compareLocks(p *engine.Pass, lock, old *model.Lock) {
 			Message: "the lock's hashes are computed in another way than at the base, so they cannot be compared",
 		})
 	}
+	versions := map[string][]*model.Package{} // by name
+	for _, pkg := range old.Packages {
+		versions[pkg.Name.Value] = append(versions[pkg.Name.Value], pkg)
+	}
 	for r, entries := range now {
 		published := r
 		published.at = ""
 		for _, pkg := range entries {
 			switch {
-			case pkg.Pin() == model.Unpinned && !pkg.HashOptional && p.Running("hash-present"):
+			case pkg.Pin() == model.Unpinned && !pkg.HashOptional && p.Running("pin-kept"):
 			case len(before[r]) > 0:
 				reportChange(p, pkg, since.change(before[r], pkg))
 			case len(before[published]) > 0 && len(now[published]) == 0 && pkg.Source.Kind == model.FromVCS && r.version != "":
 				reportChange(p, pkg, change{engine.Warning, pkg.Source.URL.Span, "it now comes from the repository " + sourceOf(pkg)})
+			default:
+				reportKeptHash(p, lock, pkg, versions[r.name])
 			}
 		}
 	}
@@ -104,4 +120,19 @@ func reportChange(p *engine.Pass, pkg *model.Package, c change) {
 		Message: pkg.String() + " is the same release as at the base, but " + c.what,
 		Help:    acceptHelp,
 	})
+}
+
+// reportKeptHash reports a new release that has the hash of another at the base. A published archive
+// holds its version, so the version was edited and the content was not.
+func reportKeptHash(p *engine.Pass, lock *model.Lock, pkg *model.Package, earlier []*model.Package) {
+	for _, old := range earlier {
+		if hash, kept := sharedHash(old, pkg); kept && !sameVersion(lock, old, pkg) {
+			p.Report(engine.Finding{
+				Span: hash.Span.Or(pkg.Name.Span), Subject: pkg.Name.Value, Content: pkg.Version.Value + hash.String(), Fallback: true,
+				Message: pkg.String() + " has the hash that " + old.Version.Value + " had at the base, so its content is still that of " + old.Version.Value,
+				Help:    rewriteEntry(lock),
+			})
+			return
+		}
+	}
 }

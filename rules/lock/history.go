@@ -2,9 +2,11 @@ package lock
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/pep440"
 )
 
 // A release is what must keep its content from one revision of a lock to the next.
@@ -40,32 +42,30 @@ func releases(lock *model.Lock) map[release][]*model.Package {
 	return grouped
 }
 
-// predecessors pairs each lock with what it was at the base: the lock at the same path or, since
-// it may have been renamed or moved, the only one of its format that has left its directory or
-// had its name.
-func predecessors(locks, base []*model.Lock) map[*model.Lock]*model.Lock {
-	type place struct{ format, dir, name string }
-	pairs, taken := map[*model.Lock]*model.Lock{}, map[*model.Lock]bool{}
-	for _, placeOf := range []func(*model.Lock) place{
-		func(l *model.Lock) place { return place{l.Format, l.File.Dir(), l.File.Name()} },
-		func(l *model.Lock) place { return place{format: l.Format, dir: l.File.Dir()} },
-		func(l *model.Lock) place { return place{format: l.Format, name: l.File.Name()} },
-	} {
-		unpaired := func(locks []*model.Lock) map[place][]*model.Lock {
-			byPlace := map[place][]*model.Lock{}
-			for _, lock := range locks {
-				if !taken[lock] {
-					byPlace[placeOf(lock)] = append(byPlace[placeOf(lock)], lock)
-				}
-			}
-			return byPlace
-		}
-		before := unpaired(base)
-		for at, now := range unpaired(locks) {
-			if old := before[at]; len(now) == 1 && len(old) == 1 {
-				pairs[now[0]], taken[now[0]], taken[old[0]] = old[0], true, true
-			}
+// sameVersion reports whether two entries differ at most in how they spell their version.
+func sameVersion(lock *model.Lock, a, b *model.Package) bool {
+	if cmp.Or(a.Ecosystem, lock.Ecosystem) == model.PyPI {
+		if first, ok := pep440.Parse(a.Version.Value); ok {
+			second, ok := pep440.Parse(b.Version.Value)
+			return ok && first.Compare(second) == 0
 		}
 	}
-	return pairs
+	return strings.TrimPrefix(a.Version.Value, "v") == strings.TrimPrefix(b.Version.Value, "v")
+}
+
+// sharedHash returns a hash of a registry's release that another has too.
+func sharedHash(old, pkg *model.Package) (model.Hash, bool) {
+	if old.Source.Kind != model.FromRegistry || pkg.Source.Kind != model.FromRegistry || old.Version.Value == "" {
+		return model.Hash{}, false
+	}
+	earlier := map[string]bool{}
+	for hash := range old.Hashes() {
+		earlier[hash.Digest] = hash.Fault == ""
+	}
+	for _, artifact := range pkg.Artifacts {
+		if i := slices.IndexFunc(artifact.Hashes, func(h model.Hash) bool { return earlier[h.Digest] }); i >= 0 && !artifact.Unversioned {
+			return artifact.Hashes[i], true
+		}
+	}
+	return model.Hash{}, false
 }

@@ -91,6 +91,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	report := reporters.Report{Result: result, Outdated: len(recorded.Outdated(result))}
 	recorded.Apply(result)
 	earlier.Apply(result)
+	result.DropExplained()
 	if err := errors.Join(a.report(cmd, w, report, outputs, f), result.Err); err != nil {
 		return err
 	}

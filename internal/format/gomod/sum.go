@@ -61,7 +61,7 @@ func appendFields(fields []model.Text, line model.Text) []model.Text {
 func (s *sums) add(name, version model.Text, hash model.Hash) {
 	artifact := model.Artifact{ID: content, Hashes: []model.Hash{hash}, Incidental: true}
 	if bare, found := strings.CutSuffix(version.Value, "/go.mod"); found {
-		artifact.ID, version = definition, version.Slice(0, len(bare))
+		artifact.ID, artifact.Unversioned, version = definition, true, version.Slice(0, len(bare))
 	}
 	key := module.Version{Path: name.Value, Version: version.Value}
 	i, known := s.index[key]

@@ -85,7 +85,7 @@ func skipInManifest(key string, depth int) bool {
 	switch key {
 	case "name", "version", "dependencies", "devDependencies", "optionalDependencies", "peerDependencies",
 		"dependenciesMeta", "peerDependenciesMeta", "workspaces", "overrides", "resolutions", "catalog", "catalogs",
-		"pnpm", "packageManager", "publishConfig":
+		"pnpm", "packageManager", "devEngines", "publishConfig":
 		return false
 	}
 	return depth == 1 || strings.HasPrefix(key, "//")
@@ -138,6 +138,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		return nil
 	}
 	result := m.model()
+	result.Tool = m.tool()
 	result.Registries = append(result.Registries, Npmrc(s, f.Dir()).Registries()...)
 	for _, d := range m.Dependencies {
 		if kind := ParseSpec(d.Spec.Value).Kind; d.Section != Peer && kind != Path && kind != Workspace {
