@@ -31,11 +31,8 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 0
           persist-credentials: false
       - uses: ./
-        with:
-          args: --base ${{ github.event.pull_request.base.sha || 'HEAD~1' }}
       - if: ${{ !cancelled() && hashFiles('lockcheck.sarif') != '' }}
         uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
         with:
