@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
@@ -29,6 +30,7 @@ type File struct {
 	absence *Absence
 	open    func() (io.ReadCloser, error)
 	content func() (content, error)
+	loaded  atomic.Bool // something has asked for the content
 	lines   func() *lineIndex
 	parsed  sync.Map // *Parser[T] → func() *parsed[T]
 }
@@ -53,6 +55,7 @@ func newFile(name string, info Info, open func() (io.ReadCloser, error)) *File {
 }
 
 func (f *File) load() (content, error) {
+	f.loaded.Store(true)
 	if err := f.fits(MaxLimit); err != nil {
 		return content{}, err
 	}

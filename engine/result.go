@@ -18,7 +18,11 @@ type Result struct {
 }
 
 // Judged reports whether the run would have reported a rule's findings in a file, had there been any.
+// So it would for a file that is gone, but not for one that is there and that nothing read.
 func (r *Result) Judged(rule, path string) bool {
+	if f := r.snapshot.File(path); f != nil && !f.loaded.Load() {
+		return false
+	}
 	return r.Err == nil && slices.ContainsFunc(r.Rules, func(ran *Rule) bool { return ran.Name == rule }) &&
 		r.snapshot.Covers(path) && !r.snapshot.Unreadable(path) && !r.snapshot.restsOnAbsent(path)
 }

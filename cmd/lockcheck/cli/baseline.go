@@ -55,12 +55,11 @@ type baselineSummary struct {
 }
 
 func record(cmd *cobra.Command, w *workspace.Workspace, job engine.Job, prune bool) (baselineSummary, error) {
-	file := w.Snapshot.File(baseline.Name)
-	old, err := baseline.Read(file)
+	result, err := engine.Run(cmd.Context(), job)
 	if err != nil {
 		return baselineSummary{}, err
 	}
-	result, err := engine.Run(cmd.Context(), job)
+	old, err := baseline.Load(cmd.Context(), w, result)
 	if err != nil {
 		return baselineSummary{}, err
 	}
@@ -72,14 +71,10 @@ func record(cmd *cobra.Command, w *workspace.Workspace, job engine.Job, prune bo
 			complain(cmd.ErrOrStderr(), fmt.Errorf("%w (a baseline cannot hold this: repair the file or exclude it)", problem))
 		}
 	}
-	kept := old.Prune(result)
-	next := kept
+	next, added := old.Prune(result), 0
 	if !prune {
-		next = old.Update(result)
+		next, added = old.Update(result)
 	}
-	data, err := next.Encode()
-	if err == nil {
-		err = w.Write(engine.Rewrite{Path: baseline.Name, Old: file, Data: data})
-	}
-	return baselineSummary{1, len(next), len(next) - len(kept), len(old) - len(kept)}, err
+	added = max(added, len(next)-len(old)) // one entry may have become two
+	return baselineSummary{1, len(next), added, len(old) + added - len(next)}, next.Save(w)
 }

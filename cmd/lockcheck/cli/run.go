@@ -88,9 +88,9 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	report := reporters.Report{Result: result, Outdated: len(recorded.Outdated(result))}
-	recorded.Apply(result)
-	earlier.Apply(result)
+	accepted := recorded.Follow(result)
+	report := reporters.Report{Result: result, Outdated: accepted.Outdated(result)}
+	baseline.Apply(result, earlier.Follow(result), accepted)
 	result.DropExplained()
 	if err := errors.Join(a.report(cmd, w, report, outputs, f), result.Err); err != nil {
 		return err
@@ -128,18 +128,27 @@ func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*works
 }
 
 // oldFindings returns those of the baseline file and those of --new-from-rev.
-func (f runFlags) oldFindings(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (recorded, earlier baseline.Baseline, err error) {
+func (f runFlags) oldFindings(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (recorded, earlier *baseline.History, err error) {
 	if !f.noBaseline {
-		recorded, err = baseline.Read(w.Trusted(baseline.Name))
+		b, err := baseline.Read(w.Trusted(baseline.Name))
+		if err != nil {
+			return nil, nil, err
+		}
+		recorded = b.Recorded(cmd.Context(), w, f.trustRev)
 	}
-	if err != nil || !cmd.Flags().Changed("new-from-rev") {
-		return recorded, nil, err
+	if !cmd.Flags().Changed("new-from-rev") {
+		return recorded, nil, nil
 	}
 	if job.Snapshot, err = w.MergeBase(cmd.Context(), f.newFromRev); err != nil {
 		return nil, nil, err
 	}
-	earlier, err = baseline.Before(cmd.Context(), job)
-	return recorded, earlier, err
+	if len(w.Paths) > 0 { // a file that the user named may have had another name
+		options := w.SnapshotOptions()
+		options.Scope.Paths = append([]string{"."}, w.Paths...)
+		job.Snapshot = job.Snapshot.Under(options)
+	}
+	b, err := baseline.Before(cmd.Context(), job)
+	return recorded, b.Parted(cmd.Context(), w, f.newFromRev), err
 }
 
 func (f runFlags) lint(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (*engine.Result, error) {

@@ -2,8 +2,9 @@
 package baseline
 
 import (
-	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"slices"
 
@@ -14,24 +15,56 @@ import (
 type Baseline []Entry
 
 // An Entry is one accepted finding. It holds no line number, so moved lines change nothing.
-// The fingerprint and severity decide what it covers; the rest is for people and for pruning.
+// Each of its facts vouches once for that fact, in that file, under that rule, up to that severity.
 type Entry struct {
-	Path        string `json:"path"`
-	Rule        string `json:"rule"`
-	Subject     string `json:"subject"`
-	Severity    string `json:"severity"`
+	Path     string `json:"path"`
+	Rule     string `json:"rule"`
+	Subject  string `json:"subject"`
+	Severity string `json:"severity"`
+	// Facts is empty in an entry that goes by its subject and fingerprint alone.
+	Facts []string `json:"facts,omitempty"`
+	// Content is a hash of the finding's own.
+	Content     string `json:"content,omitempty"`
 	Fingerprint string `json:"fingerprint"`
+
+	// origin is the path and subject in the fingerprint, if a rename has changed them since.
+	origin struct{ path, subject string }
+}
+
+func entryOf(f *engine.Finding) Entry {
+	e := Entry{
+		Path: f.Span.File.Path, Rule: f.Rule.Name, Subject: f.Subject, Severity: f.Severity.String(),
+		Facts: slices.Sorted(slices.Values(f.Facts)), Fingerprint: f.Fingerprint,
+	}
+	if f.Content != "" {
+		sum := sha256.Sum256([]byte(f.Content))
+		e.Content = hex.EncodeToString(sum[:16])
+	}
+	return e
+}
+
+func (e *Entry) severity() engine.Severity {
+	severity, _ := engine.ParseSeverity(e.Severity)
+	return severity
 }
 
 // accepting returns the baseline that accepts all of a result that can be accepted.
 func accepting(result *engine.Result) Baseline {
 	var b Baseline
-	for _, f := range result.Findings {
-		if !f.Rule.Mandatory {
-			b = append(b, Entry{f.Span.File.Path, f.Rule.Name, f.Subject, f.Severity.String(), f.Fingerprint})
-		}
+	for _, f := range acceptable(result) {
+		b = append(b, entryOf(f))
 	}
 	return b
+}
+
+func acceptable(result *engine.Result) []*engine.Finding {
+	var findings []*engine.Finding
+	for i, f := range result.Findings {
+		if !f.Rule.Mandatory {
+			findings = append(findings, &result.Findings[i])
+		}
+	}
+	return findings
 }
 
 // Before runs a job on an earlier snapshot, and returns the baseline of what it finds.
@@ -48,49 +81,62 @@ func Before(ctx context.Context, job engine.Job) (Baseline, error) {
 	return accepting(result), nil // a rule that could not finish only leaves less accepted
 }
 
-// Apply drops the accepted findings from a result.
-func (b Baseline) Apply(result *engine.Result) {
-	known := make(map[string]engine.Severity, len(b))
-	for _, entry := range b {
-		known[entry.Fingerprint], _ = engine.ParseSeverity(entry.Severity)
+// Apply drops from a result the findings that any of some baselines accepts. What one accepts
+// uses up its entry in the next too, so that two records of one fault do not vouch for a second.
+func Apply(result *engine.Result, baselines ...Baseline) {
+	known := map[string]engine.Severity{}
+	for _, b := range baselines {
+		if len(b) == 0 {
+			continue
+		}
+		var accepted, open []*engine.Finding
+		for _, f := range acceptable(result) {
+			if known[f.Fingerprint] == 0 {
+				open = append(open, f)
+			} else {
+				accepted = append(accepted, f)
+			}
+		}
+		m := newMatch(b)
+		m.accept(accepted)
+		m.accept(open)
+		for f := range m.accepted {
+			known[f.Fingerprint] = f.Severity
+		}
 	}
 	result.Accept(known)
 }
 
-// Outdated returns the entries that a run would have found again if they still held.
-func (b Baseline) Outdated(result *engine.Result) Baseline {
+// Outdated counts the entries that a run would have found again if they still held.
+func (b Baseline) Outdated(result *engine.Result) int { return len(b) - len(b.Prune(result)) }
+
+// Prune returns the baseline without the entries, and the facts, that a run would have found
+// again if they still held. Take b from [History.Follow], or a renamed file loses its entries.
+func (b Baseline) Prune(result *engine.Result) Baseline {
 	if len(b) == 0 {
 		return nil
 	}
-	current := accepting(result).fingerprints()
-	return slices.DeleteFunc(slices.Clone(b), func(entry Entry) bool {
-		return current[entry.Fingerprint] || !result.Judged(entry.Rule, entry.Path)
-	})
-}
-
-// Prune returns the baseline without its outdated entries.
-func (b Baseline) Prune(result *engine.Result) Baseline { return b.without(b.Outdated(result)) }
-
-// Update returns the baseline that accepts a result. Entries on which it is silent, such as
-// those of a rule that did not run, stay.
-func (b Baseline) Update(result *engine.Result) Baseline {
-	current := accepting(result)
-	return append(b.Prune(result).without(current), current...)
-}
-
-func (b Baseline) without(other Baseline) Baseline {
-	dropped := other.fingerprints()
-	return slices.DeleteFunc(slices.Clone(b), func(entry Entry) bool { return dropped[entry.Fingerprint] })
-}
-
-func (b Baseline) fingerprints() map[string]bool {
-	set := make(map[string]bool, len(b))
-	for _, entry := range b {
-		set[entry.Fingerprint] = true
+	var kept Baseline
+	for _, a := range b.match(result).accounts {
+		switch {
+		case len(a.left) == 0 || !result.Judged(a.Rule, a.Path):
+			kept = append(kept, a.Entry)
+		case len(a.spent) > 0:
+			kept = append(kept, a.narrowed(a.spent))
+		}
 	}
-	return set
+	return kept
 }
 
-func compareEntries(a, b Entry) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Fingerprint, b.Fingerprint))
+// Update returns the baseline that accepts a result, and how many of its findings b does not
+// accept. Entries on which the result is silent, such as those of a rule that did not run, stay.
+func (b Baseline) Update(result *engine.Result) (next Baseline, added int) {
+	m, next := b.match(result), accepting(result)
+	added = len(next) - len(m.accepted)
+	for _, a := range m.accounts {
+		if len(a.left) > 0 && !result.Judged(a.Rule, a.Path) {
+			next = append(next, a.narrowed(a.left))
+		}
+	}
+	return next, added
 }

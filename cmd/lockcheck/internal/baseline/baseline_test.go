@@ -1,6 +1,7 @@
 package baseline_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"unicode/utf8"
@@ -10,12 +11,12 @@ import (
 )
 
 func TestAFindingThatGrewGraverIsNew(t *testing.T) {
-	rule := &engine.Rule{Name: "sample"}
+	rule, at := &engine.Rule{Name: "sample"}, engine.NewFile("Dockerfile", nil).Whole()
 	result := &engine.Result{Findings: []engine.Finding{
-		{Rule: rule, Fingerprint: "same", Severity: engine.Warning},
-		{Rule: rule, Fingerprint: "graver", Severity: engine.Error},
+		{Rule: rule, Span: at, Fingerprint: "same", Severity: engine.Warning},
+		{Rule: rule, Span: at, Fingerprint: "graver", Severity: engine.Error},
 	}}
-	baseline.Baseline{{Fingerprint: "same", Severity: "warning"}, {Fingerprint: "graver", Severity: "warning"}}.Apply(result)
+	baseline.Apply(result, baseline.Baseline{{Fingerprint: "same", Severity: "warning"}, {Fingerprint: "graver", Severity: "warning"}})
 	if len(result.Findings) != 1 || result.Findings[0].Fingerprint != "graver" || result.Baselined != 1 {
 		t.Errorf("got %+v", result)
 	}
@@ -23,7 +24,7 @@ func TestAFindingThatGrewGraverIsNew(t *testing.T) {
 
 // Whatever is read is written again whole.
 func FuzzRead(f *testing.F) {
-	f.Add(`{"version": 1, "findings": [{"path": "a\u001b##[", "rule": "r", "subject": "é", "severity": "error", "fingerprint": "f"}]}`)
+	f.Add(`{"version": 1, "findings": [{"path": "a\u001b##[", "rule": "r", "subject": "é", "severity": "error", "facts": ["a", ""], "fingerprint": "f"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		first, err := baseline.Read(engine.NewFile(baseline.Name, []byte(text)))
 		if err != nil {
@@ -34,7 +35,10 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 		second, err := baseline.Read(engine.NewFile(baseline.Name, data))
-		lost := func(e baseline.Entry) bool { return utf8.ValidString(text) && !slices.Contains(second, e) }
+		lost := func(e baseline.Entry) bool {
+			e.Subject = engine.Redact(e.Subject)
+			return utf8.ValidString(text) && !slices.ContainsFunc(second, func(read baseline.Entry) bool { return reflect.DeepEqual(read, e) })
+		}
 		if err != nil || len(second) != len(first) || slices.ContainsFunc(first, lost) {
 			t.Errorf("%q became %q: %v", first, second, err)
 		}

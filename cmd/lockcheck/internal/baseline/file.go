@@ -2,9 +2,12 @@ package baseline
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/reporters"
@@ -27,6 +30,22 @@ func Read(f *engine.File) (Baseline, error) {
 	return b, nil
 }
 
+// Load reads the work tree's baseline for a command that writes it again, and follows the files
+// that were renamed. Without a file, it is empty.
+func Load(ctx context.Context, w *workspace.Workspace, result *engine.Result) (Baseline, error) {
+	b, err := Read(w.Snapshot.File(Name))
+	return b.Recorded(ctx, w, "").Follow(result), err
+}
+
+// Save replaces the work tree's baseline.
+func (b Baseline) Save(w *workspace.Workspace) error {
+	data, err := b.Encode()
+	if err != nil {
+		return err
+	}
+	return w.Write(engine.Rewrite{Path: Name, Old: w.Snapshot.File(Name), Data: data})
+}
+
 func parse(r *engine.Reading) (Baseline, error) {
 	root, err := tree.JSON(r)
 	if err != nil {
@@ -42,9 +61,18 @@ func parse(r *engine.Reading) (Baseline, error) {
 	var b Baseline
 	for _, item := range findings.Items() {
 		field := func(key string) string { return item.Get(key).Value() }
-		entry := Entry{field("path"), field("rule"), field("subject"), field("severity"), field("fingerprint")}
-		if _, ok := engine.ParseSeverity(entry.Severity); !ok || entry.Fingerprint == "" {
+		entry := Entry{
+			Path: field("path"), Rule: field("rule"), Subject: field("subject"), Severity: field("severity"),
+			Content: field("content"), Fingerprint: field("fingerprint"),
+		}
+		if entry.severity() == 0 || entry.Fingerprint == "" {
 			return nil, engine.Problemf(item.Span(), "this entry needs a severity and a fingerprint")
+		}
+		for _, fact := range item.Get("facts").Items() {
+			entry.Facts = append(entry.Facts, fact.Value())
+		}
+		if item.Get("facts") != nil && entry.bySubject() {
+			return nil, engine.Problemf(item.Get("facts").Span(), "the facts of an entry must be a list that is not empty")
 		}
 		b = append(b, entry)
 	}
@@ -57,8 +85,18 @@ func (b Baseline) Encode() ([]byte, error) {
 		Version  int      `json:"version"`
 		Findings Baseline `json:"findings"`
 	}{1, append(Baseline{}, b...)}
+	for i, e := range b {
+		file.Findings[i].Subject = engine.Redact(e.Subject) // an entry may be from a version that hid less
+	}
 	slices.SortFunc(file.Findings, compareEntries)
 	var data bytes.Buffer
 	err := reporters.WriteJSON(&data, file)
 	return data.Bytes(), err
+}
+
+func compareEntries(a, b Entry) int {
+	return cmp.Or(
+		cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject),
+		slices.Compare(a.Facts, b.Facts), cmp.Compare(a.Fingerprint, b.Fingerprint),
+	)
 }

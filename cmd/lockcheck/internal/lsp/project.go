@@ -26,7 +26,10 @@ type project struct {
 	due, relist bool
 	watched     watchList
 
-	accepted  baseline.Baseline
+	// accepted was read from baselineFile, and holds until that changes or files come and go.
+	accepted     *baseline.History
+	baselineFile *engine.File
+
 	result    *engine.Result
 	published map[string][]diagnostic // by URI
 	lastError string
@@ -98,12 +101,7 @@ func (p *project) lint(ctx context.Context) ([]publication, error) {
 			return nil, err
 		}
 	}
-	errs := []error{p.update(), p.Configure()}
-	if accepted, err := baseline.Read(p.Snapshot.File(baseline.Name)); err == nil {
-		p.accepted = accepted
-	} else {
-		errs = append(errs, err)
-	}
+	errs := []error{p.update(), p.Configure(), p.readBaseline(ctx)}
 	var err error
 	if p.result, err = p.run(ctx, p.Snapshot); err == nil {
 		err = p.result.Err
@@ -120,12 +118,25 @@ func (p *project) lint(ctx context.Context) ([]publication, error) {
 	return p.publications(problems), errors.Join(errs...)
 }
 
+// readBaseline keeps the history that it has where it can, so that a keystroke starts no git.
+func (p *project) readBaseline(ctx context.Context) error {
+	file := p.Snapshot.File(baseline.Name)
+	if file != nil && file == p.baselineFile {
+		return nil
+	}
+	b, err := baseline.Read(file)
+	if err == nil {
+		p.accepted, p.baselineFile = b.Recorded(ctx, p.Workspace, ""), file
+	}
+	return err
+}
+
 func (p *project) run(ctx context.Context, s *engine.Snapshot) (*engine.Result, error) {
 	job := p.Job()
 	job.Snapshot = s
 	result, err := engine.Run(ctx, job)
 	if err == nil {
-		p.accepted.Apply(result)
+		baseline.Apply(result, p.accepted.Follow(result))
 	}
 	return result, err
 }
@@ -135,6 +146,7 @@ func (p *project) update() (err error) {
 	refreshed := p.relist || p.stale()
 	if p.relist = false; refreshed {
 		p.watched.renew() // before listing, so that a change in between is seen next time
+		p.baselineFile = nil
 		var fresh *engine.Snapshot
 		if fresh, err = p.Snapshot.Refresh(); err == nil {
 			p.Snapshot = fresh
