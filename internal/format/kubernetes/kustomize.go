@@ -15,19 +15,27 @@ import (
 type kustomization struct {
 	file                  *engine.File
 	resources, components []model.Text
-	patches               []patch
-	images                map[string][]replacement
+	// latePatches apply after the names and labels have changed.
+	patches, latePatches      []patch
+	images                    []replacement
+	prefix, suffix, namespace string
+	labels, annotations       pairs
 }
 
 // A patch is a file, or text that is written in place.
 type patch struct {
-	path, inline model.Text
-	// target is the name of the workload, if the entry gives it.
-	target string
+	at     engine.Span
+	path   model.Text
+	inline []change
+	// target is nil if each document of the patch names its own object.
+	target *target
 }
 
 // A replacement is one entry of `images`.
-type replacement struct{ newName, newTag, digest model.Text }
+type replacement struct {
+	name                    pattern
+	newName, newTag, digest model.Text
+}
 
 var (
 	kustomizationParser = &engine.Parser[*kustomization]{Limit: tree.YAMLLimit, Parse: parseKustomization}
@@ -47,24 +55,53 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 		return nil, engine.ErrOtherFormat
 	}
 	root := documents[0]
-	k := &kustomization{file: r.File, images: map[string][]replacement{}}
+	k := &kustomization{
+		file: r.File, prefix: root.Get("namePrefix").Value(), suffix: root.Get("nameSuffix").Value(), namespace: root.Get("namespace").Value(),
+		labels: pairsOf(root.Get("commonLabels")), annotations: pairsOf(root.Get("commonAnnotations")),
+	}
+	for _, item := range root.Get("labels").Items() {
+		k.labels += pairsOf(item.Get("pairs"))
+	}
 	for _, item := range slices.Concat(root.Get("resources").Items(), root.Get("bases").Items()) {
 		k.resources = append(k.resources, item.Text())
 	}
 	for _, item := range root.Get("components").Items() {
 		k.components = append(k.components, item.Text())
 	}
-	patches := slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items(), root.Get("patchesJson6902").Items())
-	for _, item := range patches {
-		p := patch{path: cmp.Or(item.Get("path"), item).Text(), inline: item.Get("patch").Text(), target: item.Get("target", "name").Value()}
-		if strings.Contains(p.path.Value, "\n") {
-			p.path, p.inline = model.Text{}, p.path
+	var errs [3]error
+	k.patches, errs[0] = readPatches(slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items()))
+	k.latePatches, errs[1] = readPatches(root.Get("patchesJson6902").Items())
+	k.images, errs[2] = readImages(root.Get("images"))
+	return k, cmp.Or(errs[:]...)
+}
+
+func readPatches(items []*tree.Node) ([]patch, error) {
+	var patches []patch
+	for _, item := range items {
+		target, err := readTarget(item.Get("target"))
+		if err != nil {
+			return nil, err
 		}
-		k.patches = append(k.patches, p)
+		text := cmp.Or(item.Get("path"), item.Get("patch"), item).Text()
+		p := patch{at: text.Span, path: text, target: target}
+		if item.Get("patch") != nil || strings.Contains(text.Value, "\n") {
+			p.path, p.inline = model.Text{}, inlineChanges(text)
+		}
+		patches = append(patches, p)
 	}
-	for _, item := range root.Get("images").Items() {
-		name := item.Get("name").Value()
-		k.images[name] = append(k.images[name], replacement{item.Get("newName").Text(), item.Get("newTag").Text(), item.Get("digest").Text()})
+	return patches, nil
+}
+
+func readImages(list *tree.Node) ([]replacement, error) {
+	var images []replacement
+	for _, item := range list.Items() {
+		name, err := readPattern(item.Get("name"))
+		if err != nil {
+			return nil, err
+		}
+		if name != (pattern{}) {
+			images = append(images, replacement{name, item.Get("newName").Text(), item.Get("newTag").Text(), item.Get("digest").Text()})
+		}
 	}
-	return k, root.Get("images").WantOrNull(tree.List)
+	return images, list.WantOrNull(tree.List)
 }

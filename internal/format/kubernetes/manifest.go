@@ -27,13 +27,11 @@ var templated = []string{"spec", "template", "spec"}
 
 // A container is one container of a workload.
 type container struct {
-	identity
+	object
+	name        string
 	image       model.Text
 	neverPulled bool
 }
-
-// An identity is what a patch finds a container by.
-type identity struct{ kind, workload, name string }
 
 var manifestParser = &engine.Parser[[]container]{Limit: tree.YAMLLimit, Parse: parseManifest}
 
@@ -79,8 +77,8 @@ func parseManifest(r *engine.Reading) ([]container, error) {
 	}
 	var containers []container
 	for _, document := range documents {
-		for _, object := range append([]*tree.Node{document}, document.Get("items").Items()...) {
-			containers = append(containers, containersOf(object)...)
+		for _, node := range append([]*tree.Node{document}, document.Get("items").Items()...) {
+			containers = append(containers, containersOf(node)...)
 		}
 	}
 	if len(containers) == 0 {
@@ -93,26 +91,37 @@ func mayHaveImages(text string) bool {
 	return strings.Contains(text, "ontainers") && follows(text, "kind", kindValue()) && follows(text, "image", anyValue())
 }
 
-func containersOf(object *tree.Node) []container {
-	kind := object.Get("kind").Value()
-	path, workload := podSpecs[kind]
-	if !workload || object.Get("apiVersion") == nil {
+func containersOf(workload *tree.Node) []container {
+	nodes := containerNodes(workload)
+	if len(nodes) == 0 || workload.Get("apiVersion") == nil {
 		return nil
 	}
 	var containers []container
-	for _, list := range []string{"initContainers", "containers", "ephemeralContainers"} {
-		for _, node := range object.Get(path...).Get(list).Items() {
-			c := container{
-				identity: identity{kind, object.Get("metadata", "name").Value(), node.Get("name").Value()},
-				image:    node.Get("image").Text(), neverPulled: node.Get("imagePullPolicy").Value() == "Never",
-			}
-			if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads
-				c.image = model.Text{Value: "{{…}}", Span: named.Key().Span}
-			}
-			if c.image.Value != "" {
-				containers = append(containers, c)
-			}
+	o := objectOf(workload)
+	for _, node := range nodes {
+		if c := containerOf(o, node); c.image.Value != "" {
+			containers = append(containers, c)
 		}
 	}
 	return containers
+}
+
+func containerNodes(workload *tree.Node) []*tree.Node {
+	path, ok := podSpecs[workload.Get("kind").Value()]
+	if !ok {
+		return nil
+	}
+	pod := workload.Get(path...)
+	return slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items(), pod.Get("ephemeralContainers").Items())
+}
+
+func containerOf(o object, node *tree.Node) container {
+	c := container{
+		object: o, name: node.Get("name").Value(),
+		image: node.Get("image").Text(), neverPulled: node.Get("imagePullPolicy").Value() == "Never",
+	}
+	if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads
+		c.image = model.Text{Value: "{{…}}", Span: named.Key().Span}
+	}
+	return c
 }

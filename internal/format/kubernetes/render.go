@@ -1,7 +1,6 @@
 package kubernetes
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/image"
-	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
 // A deployed container is one as some kustomizations leave it.
@@ -26,14 +24,13 @@ func deploy(c container) deployed {
 	return deployed{container: c, resolved: strings.TrimSpace(c.image.Value), version: c.image}
 }
 
-func (d *deployed) replace(images map[string][]replacement) {
-	named, sum, _ := strings.Cut(d.resolved, "@")
-	name, tag := image.Split(named)
-	replacements := images[name]
-	if tag != "" { // an entry may name the tag too
-		replacements = slices.Concat(replacements, images[named])
-	}
-	for _, r := range replacements {
+func (d *deployed) replace(images []replacement) {
+	for _, r := range images {
+		named, sum, _ := strings.Cut(d.resolved, "@")
+		name, tag := image.Split(named)
+		if !r.name.matches(name) && !r.name.matches(named) && !r.name.matches(d.resolved) { // an entry may name the tag too
+			continue
+		}
 		if r.newName.Value != "" {
 			name, d.renamed = r.newName.Value, r.newName
 		}
@@ -50,8 +47,9 @@ const (
 	// maxOverlays is the deepest that kustomizations may nest.
 	maxOverlays = 100
 	// maxSteps bounds the work on all kustomizations of a repository.
-	maxSteps     = 2_000_000
-	stepsPerFile = 20
+	maxSteps      = 2_000_000
+	stepsPerFile  = 20
+	imagesPerStep = 20
 )
 
 // A renderer works out which images kustomizations deploy.
@@ -94,14 +92,19 @@ func (r *renderer) render(k *kustomization, all []deployed) []deployed {
 		all = r.load(r.find(k, entry), all)
 	}
 	for _, p := range k.patches {
-		if r.spend(k.file, len(all)) {
-			all = r.patch(k, p, all)
-		}
+		all = r.patch(k, p, all)
 	}
 	for i := range all {
-		all[i].replace(k.images)
+		all[i].transform(k)
 	}
-	r.spend(k.file, len(all))
+	for _, p := range k.latePatches {
+		all = r.patch(k, p, all)
+	}
+	if r.spend(k.file, len(all)*(1+len(k.images)/imagesPerStep)) {
+		for i := range all {
+			all[i].replace(k.images)
+		}
+	}
 	seen := make(map[deployed]bool, len(all))
 	return slices.DeleteFunc(all, func(d deployed) bool {
 		repeated := seen[d]
@@ -139,32 +142,6 @@ func (r *renderer) load(file *engine.File, all []deployed) []deployed {
 	} else {
 		for _, c := range containersIn(r.snapshot, file) {
 			all = append(all, deploy(c))
-		}
-	}
-	return all
-}
-
-// patch merges the containers of a patch file. Of any other patch it only notes that it sets an image.
-func (r *renderer) patch(k *kustomization, p patch, all []deployed) []deployed {
-	file := r.find(k, p.path)
-	if changes := r.load(file, nil); len(changes) > 0 {
-		changed := map[identity]bool{}
-		for _, change := range changes {
-			change.workload = cmp.Or(p.target, change.workload)
-			changed[change.identity] = true
-		}
-		return append(slices.DeleteFunc(all, func(d deployed) bool { return changed[d.identity] }), changes...)
-	}
-	text, at := p.inline.Value, p.inline.Span
-	if file != nil && file.Size() < tree.YAMLLimit {
-		text, at = file.Text(), p.path.Span
-	}
-	if !strings.Contains(text, "image:") && !strings.Contains(text, "/image\n") && !strings.Contains(text, `/image"`) {
-		return all
-	}
-	for i, d := range all {
-		if d.workload == p.target || p.target == "" && (strings.Contains(text, "name: "+d.workload) || strings.Contains(text, "op:")) {
-			all[i].patched = at
 		}
 	}
 	return all
