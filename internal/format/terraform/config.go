@@ -12,6 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/hclfile"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
@@ -30,7 +31,7 @@ type provider struct {
 	localName, source, constraint model.Text
 }
 
-var configParser = &engine.Parser[*config]{Limit: sizeLimit, Parse: parseConfig}
+var configParser = &engine.Parser[*config]{Limit: hclfile.SizeLimit, Parse: parseConfig}
 
 func parseConfig(r *engine.Reading) (*config, error) {
 	mentions := func(words ...string) bool {
@@ -43,13 +44,13 @@ func parseConfig(r *engine.Reading) (*config, error) {
 	if strings.HasSuffix(r.File.Path, ".json") {
 		return c, c.readJSON(r)
 	}
-	body, err := parseHCL(r)
+	body, err := hclfile.Parse(r)
 	if err != nil {
 		return nil, format.UnlessTemplate(r, err)
 	}
 	for _, block := range body.Blocks {
 		if source := block.Body.Attributes["source"]; block.Type == "module" && source != nil {
-			text, _ := literal(r, source.Expr)
+			text, _ := hclfile.Literal(r, source.Expr)
 			c.call(text.Value)
 		}
 		for _, inner := range block.Body.Blocks {
@@ -71,16 +72,16 @@ func (c *config) call(source string) {
 func (c *config) readProviders(r *engine.Reading, attributes hclsyntax.Attributes) {
 	for name, attribute := range attributes {
 		r.Statement(attribute.SrcRange.Start.Byte, attribute.SrcRange.End.Byte)
-		p := provider{localName: textAt(r, name, attribute.NameRange)}
-		p.constraint, _ = literal(r, attribute.Expr) // the form before Terraform 0.13
+		p := provider{localName: hclfile.Text(r, name, attribute.NameRange)}
+		p.constraint, _ = hclfile.Literal(r, attribute.Expr) // the form before Terraform 0.13
 		pairs, _ := hcl.ExprMap(attribute.Expr)
 		known := true
 		for _, pair := range pairs {
-			switch strings.Trim(spanOf(r, pair.Key.Range()).Text(), `"`) {
+			switch strings.Trim(hclfile.Span(r, pair.Key.Range()).Text(), `"`) {
 			case "source":
-				p.source, known = literal(r, pair.Value)
+				p.source, known = hclfile.Literal(r, pair.Value)
 			case "version":
-				p.constraint, _ = literal(r, pair.Value)
+				p.constraint, _ = hclfile.Literal(r, pair.Value)
 			}
 		}
 		if known {

@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/format/hclfile"
 )
 
 // The hosts that a source without one stands for.
@@ -19,7 +20,7 @@ const (
 	tofuHost      = "registry.opentofu.org/"
 )
 
-var lockParser = &engine.Parser[[]*model.Package]{Limit: sizeLimit, Parse: parseLock}
+var lockParser = &engine.Parser[[]*model.Package]{Limit: hclfile.SizeLimit, Parse: parseLock}
 
 // Load reads a lock and compares it with the module beside it. It returns nil if it cannot be read.
 func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
@@ -40,7 +41,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 }
 
 func parseLock(r *engine.Reading) ([]*model.Package, error) {
-	body, err := parseHCL(r)
+	body, err := hclfile.Parse(r)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func parseLock(r *engine.Reading) ([]*model.Package, error) {
 			continue // reserved; Terraform ignores it
 		}
 		if block.Type != "provider" || len(block.Labels) != 1 {
-			return nil, engine.Problemf(spanOf(r, block.TypeRange), `expected provider "HOST/NAMESPACE/TYPE"`)
+			return nil, engine.Problemf(hclfile.Span(r, block.TypeRange), `expected provider "HOST/NAMESPACE/TYPE"`)
 		}
 		r.Statement(block.Range().Start.Byte, block.Range().End.Byte)
 		pkg, err := parseProvider(r, block)
@@ -63,7 +64,7 @@ func parseLock(r *engine.Reading) ([]*model.Package, error) {
 }
 
 func parseProvider(r *engine.Reading, block *hclsyntax.Block) (*model.Package, error) {
-	name := textAt(r, strings.ToLower(block.Labels[0]), block.LabelRanges[0])
+	name := hclfile.Text(r, strings.ToLower(block.Labels[0]), block.LabelRanges[0])
 	if strings.Count(name.Value, "/") != 2 {
 		return nil, engine.Problemf(name.Span, "a provider's address must be HOST/NAMESPACE/TYPE")
 	}
@@ -74,8 +75,8 @@ func parseProvider(r *engine.Reading, block *hclsyntax.Block) (*model.Package, e
 	}
 	if attribute := block.Body.Attributes["version"]; attribute != nil {
 		var ok bool
-		if pkg.Version, ok = literal(r, attribute.Expr); !ok {
-			return nil, engine.Problemf(spanOf(r, attribute.NameRange), `"version" must be a string`)
+		if pkg.Version, ok = hclfile.Literal(r, attribute.Expr); !ok {
+			return nil, engine.Problemf(hclfile.Span(r, attribute.NameRange), `"version" must be a string`)
 		}
 	}
 	release, _, _ := strings.Cut("v"+pkg.Version.Value, "+")
@@ -96,13 +97,13 @@ func parseHashes(r *engine.Reading, attribute *hclsyntax.Attribute) ([]model.Has
 	}
 	list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok {
-		return nil, engine.Problemf(spanOf(r, attribute.NameRange), `"hashes" must be a list`)
+		return nil, engine.Problemf(hclfile.Span(r, attribute.NameRange), `"hashes" must be a list`)
 	}
 	hashes := make([]model.Hash, len(list.Exprs))
 	for i, item := range list.Exprs {
-		text, ok := literal(r, item)
+		text, ok := hclfile.Literal(r, item)
 		if !ok {
-			return nil, engine.Problemf(spanOf(r, item.Range()), "a hash must be a string")
+			return nil, engine.Problemf(hclfile.Span(r, item.Range()), "a hash must be a string")
 		}
 		hashes[i] = parseHash(text)
 	}

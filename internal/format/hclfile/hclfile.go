@@ -1,4 +1,5 @@
-package terraform
+// Package hclfile parses HCL within limits, and places its values.
+package hclfile
 
 import (
 	"cmp"
@@ -14,17 +15,19 @@ import (
 
 // The HCL parser recurses without a limit, so sizes and depths have one here.
 const (
-	sizeLimit = 4 << 20
-	// maxParsed bounds memory: the tokens of a text can take three hundred times its size.
-	maxParsed = 1 << 20
+	// SizeLimit is the largest file that is opened.
+	SizeLimit = 4 << 20
+	// MaxParsed bounds memory: the tokens of a text can take three hundred times its size.
+	MaxParsed = 1 << 20
 	maxDepth  = 1000
 	// maxLinks bounds the conditionals, splats and template directives of one block, which nest without brackets.
 	maxLinks = 10000
 )
 
-func parseHCL(r *engine.Reading) (*hclsyntax.Body, error) {
-	if len(r.Text) > maxParsed {
-		return nil, r.Errorf(0, 0, "the file is longer than the limit of %d MiB for HCL", maxParsed>>20)
+// Parse reads a file of HCL.
+func Parse(r *engine.Reading) (*hclsyntax.Body, error) {
+	if len(r.Text) > MaxParsed {
+		return nil, r.Errorf(0, 0, "the file is longer than the limit of %d MiB for HCL", MaxParsed>>20)
 	}
 	r.Comments("#")
 	r.Comments("//")
@@ -34,7 +37,7 @@ func parseHCL(r *engine.Reading) (*hclsyntax.Body, error) {
 	file, diagnostics := hclsyntax.ParseConfig([]byte(r.Text), "", hcl.InitialPos)
 	for _, d := range diagnostics {
 		if d.Severity == hcl.DiagError {
-			at := spanOf(r, *cmp.Or(d.Subject, &hcl.Range{}))
+			at := Span(r, *cmp.Or(d.Subject, &hcl.Range{}))
 			return nil, cmp.Or[error](format.Damage(r), engine.Problemf(at, "invalid HCL: %s", d.Summary))
 		}
 	}
@@ -58,7 +61,7 @@ func checkDepth(r *engine.Reading) error {
 			links = 0
 		}
 		if links > maxLinks {
-			return engine.Problemf(spanOf(r, token.Range), "the block has more than the limit of %d conditionals and splats", maxLinks)
+			return engine.Problemf(Span(r, token.Range), "the block has more than the limit of %d conditionals and splats", maxLinks)
 		}
 		switch token.Type {
 		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
@@ -72,32 +75,33 @@ func checkDepth(r *engine.Reading) error {
 			signs = 0
 		}
 		if depth+signs > maxDepth {
-			return engine.Problemf(spanOf(r, token.Range), "the nesting is deeper than the limit of %d levels", maxDepth)
+			return engine.Problemf(Span(r, token.Range), "the nesting is deeper than the limit of %d levels", maxDepth)
 		}
 	}
 	return nil
 }
 
-func spanOf(r *engine.Reading, at hcl.Range) engine.Span {
+// Span places a range.
+func Span(r *engine.Reading, at hcl.Range) engine.Span {
 	end := min(at.End.Byte, len(r.Text))
 	return r.File.Span(min(at.Start.Byte, end), end)
 }
 
-// textAt places a value, leaving out the quotes around it.
-func textAt(r *engine.Reading, value string, at hcl.Range) model.Text {
-	span := spanOf(r, at)
+// Text places a value, leaving out the quotes around it.
+func Text(r *engine.Reading, value string, at hcl.Range) model.Text {
+	span := Span(r, at)
 	if text := span.Text(); len(text) > 1 && text[0] == '"' {
 		span.Start, span.End = span.Start+1, span.End-1
 	}
 	return model.Text{Value: value, Span: span}
 }
 
-// literal returns the value of a plain string. Nothing is evaluated, since a loop could be costly.
-func literal(r *engine.Reading, expr hcl.Expression) (model.Text, bool) {
+// Literal returns the value of a plain string. Nothing is evaluated, since a loop could be costly.
+func Literal(r *engine.Reading, expr hcl.Expression) (model.Text, bool) {
 	template, ok := expr.(*hclsyntax.TemplateExpr)
 	if !ok || !template.IsStringLiteral() {
 		return model.Text{}, false
 	}
 	value, _ := template.Value(nil) // a literal has no faults
-	return textAt(r, value.AsString(), expr.Range()), true
+	return Text(r, value.AsString(), expr.Range()), true
 }
