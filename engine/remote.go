@@ -91,6 +91,9 @@ type Refs map[string]Ref
 // A Ref is where a branch or tag points. Object differs from Commit only for an annotated tag.
 type Ref struct{ Commit, Object string }
 
+// Is reports whether a pin names the ref's commit, directly or through its annotated tag.
+func (r Ref) Is(pin string) bool { return pin != "" && (pin == r.Commit || pin == r.Object) }
+
 // Find returns the tag with a name or, failing that, the branch.
 func (refs Refs) Find(name string) (Ref, bool) {
 	for _, prefix := range []string{"refs/tags/", "refs/heads/", ""} {

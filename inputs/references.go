@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/image"
 )
 
@@ -23,11 +24,27 @@ func loadReferences(s *engine.Snapshot) []*model.Reference {
 	// One text is reached many times, through anchors, templates and overlays.
 	slices.SortStableFunc(references, compareReferences)
 	references = slices.CompactFunc(references, func(a, b *model.Reference) bool { return compareReferences(a, b) == 0 })
+	image.MarkOverridden(references, nil)
 	image.Place(references)
+	spareGenerated(references)
 	for _, ref := range references {
 		s.Count(ref.Written.Span.File, ref.Pinned())
 	}
 	return references
+}
+
+// spareGenerated closes the slots in files that a program writes, since its next run would undo a pin.
+func spareGenerated(references []*model.Reference) {
+	generated := map[*engine.File]bool{}
+	for _, ref := range references {
+		file := cmp.Or(ref.Slot.Pin.File, ref.Written.Span.File)
+		if _, seen := generated[file]; !seen {
+			generated[file] = format.Generated(file)
+		}
+		if generated[file] && ref.Obstacle == "" && ref.Varies == "" {
+			ref.Slot, ref.Obstacle = model.Slot{}, file.Path+" is generated: write the pin in its source, and generate it again"
+		}
+	}
 }
 
 func compareReferences(a, b *model.Reference) int {

@@ -89,8 +89,9 @@ var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usag
 		all.Builds[i] = build
 		builds[build.Dockerfile] = append(builds[build.Dockerfile], build)
 	}
+	untraced := slices.DeleteFunc(builds[nil], func(b usage.Build) bool { return !b.Untraced || len(b.Args)+len(b.Unsure) == 0 })
 	for _, f := range dockerfiles(s, all.Builds) {
-		all.Use(f.ImagesOfAll(builds[f.File])...)
+		all.Use(f.ImagesOfAll(builds[f.File], untraced)...)
 		all.Addresses = append(all.Addresses, f.Addresses()...)
 	}
 	return all

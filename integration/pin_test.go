@@ -238,3 +238,54 @@ func TestRefusedServersGetNoRequest(t *testing.T) {
 		t.Errorf("the refused server got %d requests", n)
 	}
 }
+
+func TestPinsFollowTheHistoryOfTheirRepository(t *testing.T) {
+	t.Parallel()
+	const name, workflow = "acme/setup", ".github/workflows/test.yml"
+	host := startGitHost(t)
+	git := func(args ...string) string {
+		return strings.TrimSpace(host.run(0, "git", append([]string{"-C", name}, args...)...).stdout)
+	}
+	untagged := func() string {
+		git("commit", "--quiet", "--allow-empty", "--message=work")
+		return git("rev-parse", "HEAD")
+	}
+	first := host.release(name, "v4.1.0")
+	between := untagged()
+	current := host.release(name, "v4.2.2")
+	git("tag", "v4")
+	later := untagged()
+	next := host.release(name, "v5.0.0")
+	forked := git("commit-tree", "-p", next, "-m", "from a fork", next+"^{tree}")
+	git("update-ref", "refs/pull/1/head", forked)
+
+	s := newOnlineSandbox(t, host.url)
+	const lead = "jobs:\n  a:\n    steps:\n      - uses: "
+	for _, c := range []struct {
+		revision string
+		// online is part of what `run --online` says, and left of why `pin --update` does not move it.
+		online, left string
+	}{
+		{revision: "v4", online: "is not pinned"},
+		{revision: first + " # v4"},
+		{revision: between + " # v4"},
+		{revision: later + " # v4", left: "later than v4"},
+		{revision: next + " # v4", online: "is v5.0.0, not v4", left: "is v5.0.0"},
+		{revision: next + " # v4.2.2", online: "is the commit " + current, left: "is v5.0.0"},
+		{revision: forked + " # v4", online: "leads to the commit " + forked},
+		{revision: strings.Repeat("ab", 20) + " # v4", online: "leads to the commit"},
+	} {
+		s.write(workflow, lead+name+"@"+c.revision+"\n")
+		wantText(t, s.run(min(len(c.online), 1), lockcheck, "run", "--online", "--fail-on", "unknown").stdout, c.online)
+		wantText(t, s.run(min(len(c.left), 1), lockcheck, "pin", "--update").stdout, c.left)
+		if c.left == "" {
+			c.revision = current + " # v4.2.2"
+		}
+		wantText(t, s.read(workflow), "@"+c.revision+"\n")
+	}
+
+	s.write(workflow, lead+"renamed/setup@"+between+"\n")
+	s.run(0, lockcheck, "run", "--online", "--fail-on", "unknown")
+	s.write(workflow, lead+"renamed/setup@"+forked+"\n")
+	wantText(t, s.run(1, lockcheck, "run", "--online").stdout, "leads to the commit")
+}

@@ -27,15 +27,18 @@ type Reference struct {
 	Name, Tag, Digest string
 	// Fault says why the reference or its digest is malformed.
 	Fault string
-	// Varies names a variable that differs from build to build, so that one digest cannot serve.
+	// Varies names a variable that can differ from build to build, so that one digest cannot serve.
 	Varies string
+	// Overrides is another image that the same text can name, and that the one Digest replaces too.
+	// It may be the reference itself, if a variable with no known value is in its name.
+	Overrides *Reference
 	// Source is the same for all spellings of one image or repository.
 	Source string
 	// Lock is the entry of a lock file that gives the Digest, or the file that should have one.
 	Lock engine.Span
 	// Exempt says why the reference cannot be pinned, so that nobody should be asked to.
 	Exempt string
-	// Obstacle says what a person has to do, where a digest alone would break a later step.
+	// Obstacle says what a person has to do, where a pin written in place would do harm or be lost.
 	Obstacle string
 	// Slot is zero if no edit of one place would pin it.
 	Slot Slot
@@ -112,14 +115,15 @@ func (r *Reference) Repository() engine.Repository {
 
 // Commented returns the tag that a version comment means. Comments often drop or add a v, and
 // leave out the directory by which a repository of several actions tells their tags apart.
-func (r *Reference) Commented(refs engine.Refs) (engine.Ref, bool) {
+// Of several such tags it takes the one that is pinned, or else the one that is spelt most alike.
+func (r *Reference) Commented(refs engine.Refs) (meant engine.Ref, found bool) {
 	bare := strings.TrimPrefix(r.Tag, "v")
-	for _, prefix := range []string{path.Base(r.Name) + "/", path.Base(r.Name) + "-", ""} {
+	for _, prefix := range []string{"", path.Base(r.Name) + "/", path.Base(r.Name) + "-"} {
 		for _, version := range []string{r.Tag, "v" + bare, bare} {
-			if tag, ok := refs["refs/tags/"+prefix+version]; ok {
-				return tag, true
+			if tag, ok := refs["refs/tags/"+prefix+version]; ok && (!found || tag.Is(r.Digest)) {
+				meant, found = tag, true
 			}
 		}
 	}
-	return engine.Ref{}, false
+	return meant, found
 }

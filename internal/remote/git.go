@@ -25,22 +25,22 @@ import (
 
 // Refs implements [engine.Remote].
 func (c *Client) Refs(ctx context.Context, repository engine.Repository) (engine.Refs, error) {
-	address := repository.Address
-	if repository.OnGitHub {
-		address = strings.TrimSuffix(cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com"), "/") + "/" + address
-	}
 	g := gitCall{client: c, anonymous: repository.Anonymous}
+	address := addressOf(repository)
 	return ask(ctx, c, question{fmt.Sprint("refs ", g.anonymous), address}, func(ctx context.Context) (engine.Refs, error) {
-		refs, err := g.list(ctx, address)
-		if !errors.Is(err, errRedirected) {
-			return refs, err
-		}
-		// git would follow a redirect unchecked, so the client finds out where it ends.
-		if address, err = c.redirected(ctx, address); err != nil {
+		listing, err := g.contact(ctx, []string{"ls-remote", "--heads", "--tags"}, address)
+		if err != nil {
 			return nil, err
 		}
-		return g.list(ctx, address)
+		return parseRefs(listing), nil
 	})
+}
+
+func addressOf(repository engine.Repository) string {
+	if repository.OnGitHub {
+		return strings.TrimSuffix(cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com"), "/") + "/" + repository.Address
+	}
+	return repository.Address
 }
 
 var errRedirected = errors.New("the server redirects git to another address")
@@ -68,13 +68,26 @@ type gitCall struct {
 	anonymous bool
 }
 
-func (g gitCall) list(ctx context.Context, address string) (engine.Refs, error) {
+// contact runs a command that takes an address, and then any further operands.
+func (g gitCall) contact(ctx context.Context, command []string, address string, operands ...string) (string, error) {
+	output, err := g.contactDirectly(ctx, command, address, operands)
+	if !errors.Is(err, errRedirected) {
+		return output, err
+	}
+	// git would follow a redirect unchecked, so the client finds out where it ends.
+	if address, err = g.client.redirected(ctx, address); err != nil {
+		return "", err
+	}
+	return g.contactDirectly(ctx, command, address, operands)
+}
+
+func (g gitCall) contactDirectly(ctx context.Context, command []string, address string, operands []string) (string, error) {
 	target, err := parseGitAddress(address)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if g.anonymous && !isHTTP(target) {
-		return nil, errors.New("only an http or https address can be read anonymously")
+		return "", errors.New("only an http or https address can be read anonymously")
 	} else if g.anonymous {
 		target.User = nil
 		address = target.String()
@@ -82,25 +95,25 @@ func (g gitCall) list(ctx context.Context, address string) (engine.Refs, error) 
 	// The user's own url.*.insteadOf may lead anywhere, as a proxy may.
 	rewritten, err := g.run(ctx, "ls-remote", "--get-url", "--", address)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	var addrs []netip.Addr
 	if strings.TrimSpace(rewritten) == address {
 		addrs, err = g.client.admit(ctx, target)
 	}
 	if err := cmp.Or(err, g.client.transport.rested(target)); err != nil {
-		return nil, err
+		return "", err
 	}
 	silence := strconv.Itoa(max(int(g.client.options.Patience/time.Second), 1))
 	args := []string{"-c", "http.followRedirects=false", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=" + silence}
 	if _, err := netip.ParseAddr(target.Hostname()); err != nil && len(addrs) > 0 && isHTTP(target) {
 		args = append(args, "-c", "http.curloptResolve="+resolution(target, addrs))
 	}
-	listing, err := g.run(ctx, append(args, "ls-remote", "--heads", "--tags", "--", address)...)
+	output, err := g.run(ctx, slices.Concat(args, command, []string{"--", address}, operands)...)
 	if err != nil {
-		return nil, g.client.gitError(target, err)
+		return "", g.client.gitError(target, err)
 	}
-	return parseRefs(listing), nil
+	return output, nil
 }
 
 func isHTTP(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "http" }
@@ -167,7 +180,7 @@ func complaint(stderr string) string {
 func (g gitCall) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR" ||
+		return name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR" || strings.Contains(name, "_OBJECT_DIRECTOR") ||
 			g.anonymous && (strings.HasPrefix(name, "GIT_CONFIG") || strings.HasSuffix(name, "_ASKPASS") || name == "NETRC")
 	})
 	env = append(env, "GIT_DIR="+os.DevNull, "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")

@@ -48,6 +48,8 @@ func unpinned(s *engine.Snapshot, ref *model.Reference) engine.Finding {
 	case ref.Fault != "":
 		f.Message = ref.Resolved + " is not a full commit: " + ref.Fault
 		f.Help = "write all 40 digits of the commit"
+	case ref.Obstacle != "":
+		f.Help = ref.Obstacle
 	case !ref.Slot.Open():
 		f.Help = "write the full commit, which `git ls-remote` prints for a tag or branch"
 	case ref.Tag == "HEAD":
@@ -58,7 +60,7 @@ func unpinned(s *engine.Snapshot, ref *model.Reference) engine.Finding {
 			at.File.Path, at.File.Position(at.Start).Line, other.Tag, other.Digest)
 		f.Suggestion = ref.Slot.Fill(other.Digest, other.Tag)
 	default:
-		f.Help = "run `lockcheck pin` to write the commit, with " + ref.Tag + " as a comment"
+		f.Help = "run `lockcheck pin` to write the commit, with its version as a comment"
 	}
 	f.Facts = fact.Revision(f.Subject)
 	return f

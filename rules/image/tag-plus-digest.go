@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -57,6 +58,10 @@ func checkTagPlusDigest(p *engine.Pass) {
 		case ref.Digest == "":
 			finding.Message = ref.Resolved + " is not pinned by digest"
 			finding.Help, finding.Suggestion = advise(p.Snapshot, ref)
+		case ref.Overrides != nil:
+			finding.Subject, finding.Related = ref.Written.Value, ref.Overrides.Origins
+			finding.Message = overridden(ref)
+			finding.Help = "give each image its own digest: let one variable hold the whole name, or write each in full"
 		case ref.Tag == "" && ref.Kind == model.Image && needsTag(p.Snapshot):
 			finding.Message = ref.Name + " has a digest but no tag, so nobody can tell which version it is"
 			finding.Help = "name the version too, as in " + ref.Name + ":TAG@" + ref.Digest
@@ -67,6 +72,15 @@ func checkTagPlusDigest(p *engine.Pass) {
 		findings = append(findings, finding)
 	}
 	reportEachPlace(p, findings)
+}
+
+// overridden says which images one digest is made to stand for.
+func overridden(ref *model.Reference) string {
+	named := func(ref *model.Reference) string { return strings.TrimSuffix(ref.Resolved, "@"+ref.Digest) }
+	if other := ref.Overrides; other.Varies != "" {
+		return named(other) + " stands for several images, and its one digest makes them all the same"
+	}
+	return named(ref) + " and " + named(ref.Overrides) + " share one digest, so one of them gets the wrong image"
 }
 
 // reportEachPlace makes one finding of those about the several values that one text takes.
@@ -96,6 +110,9 @@ func advise(s *engine.Snapshot, ref *model.Reference) (help string, suggestion *
 	switch other := inputs.PinnedElsewhere(s, ref); {
 	case ref.Kind == model.Feature:
 		return "run `devcontainer upgrade --workspace-folder .` and commit the lock that it writes", nil
+	case ref.Varies != "" && ref.Source != "":
+		return "a digest at the end would override " + ref.Varies + ": let one variable hold the whole name, as in " + tagged +
+			", or write each image in full, and then run `lockcheck pin`", nil
 	case ref.Varies != "":
 		return "if " + ref.Varies + " only picks a mirror, add @sha256:… at the end; if not, name each image in full, with its digest", nil
 	case ref.Obstacle != "":

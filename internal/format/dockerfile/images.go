@@ -1,12 +1,14 @@
 package dockerfile
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/image"
@@ -47,20 +49,41 @@ func (f *File) Images(build usage.Build) []*model.Reference {
 }
 
 // ImagesOfAll returns the images of each build, or those of the defaults if there is none.
-func (f *File) ImagesOfAll(builds []usage.Build) []*model.Reference {
+// Untraced are builds that may be of this file too.
+func (f *File) ImagesOfAll(builds, untraced []usage.Build) []*model.Reference {
 	var references []*model.Reference
-	plain := len(builds) == 0
+	plain, certain := false, false
 	for _, build := range builds {
-		if len(build.Args)+len(build.Contexts) == 0 {
+		if len(build.Args)+len(build.Contexts) > 0 {
+			references, certain = append(references, f.Images(build)...), true
+		} else if !build.Incidental {
 			plain = true
-		} else {
-			references = append(references, f.Images(build)...)
 		}
 	}
-	if plain {
+	if plain || !certain {
 		references = append(references, f.Images(usage.Build{})...)
 	}
+	if slices.ContainsFunc(references, func(ref *model.Reference) bool { return ref.Pinned() && ref.Interpolated() }) {
+		image.MarkOverridden(references, f.possibleImages(slices.Concat(builds, untraced)))
+	}
 	return references
+}
+
+// possibleImages returns the images that the defaults name, and those of builds that pass all that they may.
+func (f *File) possibleImages(builds []usage.Build) []*model.Reference {
+	possible := slices.DeleteFunc(f.Images(usage.Build{}), func(ref *model.Reference) bool { return ref.Source == "" })
+	for _, build := range builds {
+		if len(build.Unsure) > 0 || build.Untraced {
+			args := expand.Variables{}
+			maps.Copy(args, build.Args)
+			maps.Copy(args, build.Unsure)
+			// Where none of its arguments goes into an image, the build adds nothing.
+			possible = append(possible, slices.DeleteFunc(f.Images(usage.Build{Args: args}), func(ref *model.Reference) bool {
+				return !slices.ContainsFunc(ref.Origins, func(origin engine.Note) bool { return origin.Span.File == build.From })
+			})...)
+		}
+	}
+	return possible
 }
 
 // Addresses returns the words of each ADD, which may be URLs.

@@ -37,7 +37,7 @@ func TestImagesAreFoundWhereTheyAreWritten(t *testing.T) {
 			t.Fatalf("%v\n%s", err, saved)
 		}
 		var got []string
-		for _, ref := range f.ImagesOfAll(nil) {
+		for _, ref := range f.ImagesOfAll(nil, nil) {
 			got = append(got, ref.Written.Span.Text())
 		}
 		if !slices.Equal(got, want) {

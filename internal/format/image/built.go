@@ -45,6 +45,8 @@ func WithoutBuilt(references []*model.Reference, builds []usage.Build) []*model.
 			kept = append(kept, Unresolved(ref.Site, ref.Written, "the repository builds images under names that it computes, and this may be one"))
 		case ref.Kind == model.Image && ref.Resolved == ref.Name && strings.Contains(ref.Name, "_") && !strings.Contains(ref.Name, "/"):
 			kept = append(kept, Unresolved(ref.Site, ref.Written, "no official image has such a name, so it is a local image or a build context"))
+		case ref.Kind == model.Image && ref.Source != "" && ref.Site != model.InCI && ref.Exempt == "" && LooksLocal(ref):
+			kept = append(kept, Unresolved(ref.Site, ref.Written, MayBeLocal))
 		default:
 			kept = append(kept, ref)
 		}

@@ -36,11 +36,20 @@ func Place(references []*model.Reference) {
 				ref.Slot = slotIn(text, ref)
 			}
 		}
-		// A variable of a Dockerfile often serves its commands too, so the digest goes after it.
-		if at := ref.Written.Span; !ref.Slot.Open() && ref.Site == model.InDockerfile && ref.Digest == "" &&
-			serves[at] != several && at.Text() == ref.Written.Value {
-			ref.Slot = After(at, ref)
+		if !ref.Pinned() && ref.Interpolated() {
+			avoidVariables(ref)
 		}
+	}
+}
+
+// avoidVariables closes a slot in which a digest would override a variable.
+func avoidVariables(ref *model.Reference) {
+	at := ref.Slot.Pin
+	if !ref.Slot.Open() {
+		at = After(ref.Written.Span, ref).Pin
+	}
+	if ref.Varies = variableBefore(at, ref); ref.Varies != "" {
+		ref.Slot = model.Slot{}
 	}
 }
 

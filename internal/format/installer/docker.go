@@ -26,11 +26,6 @@ const (
 		"--no-healthcheck --oom-kill-disable --sig-proxy --replace --all-tags"
 	buildValued argv.Set = "-t --tag -f --file --build-arg --build-context --target --platform --cache-from --cache-to --label --network " +
 		"-o --output --progress --secret --ssh --iidfile --metadata-file --builder --add-host --annotation --attest --allow --shm-size --ulimit -m"
-	// official images are pulled under a bare name. Any other such name, with no version, is likely to be built on the spot.
-	official argv.Set = "alpine amazonlinux archlinux bash buildpack-deps busybox caddy cassandra centos composer consul debian docker " +
-		"eclipse-temurin elasticsearch elixir erlang fedora gcc golang gradle haproxy haskell hello-world httpd influxdb mariadb maven " +
-		"memcached mongo mysql nats neo4j nginx node openjdk perl php postgres pypy python rabbitmq redis registry rockylinux ruby rust " +
-		"swift tomcat traefik ubuntu vault wordpress zookeeper almalinux"
 )
 
 // Images returns the images that the jobs run or pull, and those that they build. Echoes are judged elsewhere.
@@ -131,7 +126,7 @@ func (e *containerEngine) tags(words []model.Word) []string {
 }
 
 func (e *containerEngine) build(c *model.Command, line argv.Line) {
-	build := usage.Build{From: c.Span.File, Tags: e.tags(line.Values("-t --tag")), Args: expand.Variables{}}
+	build := usage.Build{From: c.Span.File, Tags: e.tags(line.Values("-t --tag")), Args: expand.Variables{}, Unsure: expand.Variables{}}
 	e.loaded = e.loaded || len(line.Operands) > 1
 	for _, arg := range line.Values("--build-arg") {
 		name, _, given := strings.Cut(arg.Value, "=")
@@ -139,6 +134,8 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 			build.Args[name] = expanded(argv.From(arg, len(name)+1)).SetAt(name, arg.Span)
 		} else if value, set := c.Env[name]; set {
 			build.Args[name] = expanded(value).SetAt(name, arg.Span)
+		} else {
+			build.Unsure[name] = expand.Missing(name).SetAt(name, arg.Span)
 		}
 	}
 	for _, context := range line.Values("--build-context") {
@@ -147,13 +144,15 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	}
 	// Whoever runs a script by hand may leave its variables unset, so there only what it spells out displaces a default.
 	if build.Incidental = c.Job.Kind == model.Standalone; build.Incidental {
+		maps.Copy(build.Unsure, build.Args)
 		maps.DeleteFunc(build.Args, func(_ string, value expand.Value) bool { return !value.Known() })
 	}
-	if n := len(line.Operands); n > 0 && !e.echoes[c] && (!build.Incidental || len(build.Args)+len(build.Contexts) > 0) {
+	if n := len(line.Operands); n > 0 && !e.echoes[c] && (!build.Incidental || len(build.Unsure)+len(build.Contexts) > 0) {
 		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
 		if name, presence := c.Locate(e.snapshot, file); presence == model.Present {
 			build.Dockerfile = e.snapshot.File(name)
 		}
+		build.Untraced = build.Dockerfile == nil && strings.Contains(file, "$")
 	}
 	// Many jobs reach the same line, and each build has its Dockerfile expanded again.
 	if key := (buildKey{c.Span, build.Dockerfile, strings.Join(argv.Strings(c.Args), " ")}); !e.built[key] {
@@ -188,10 +187,9 @@ func (e *containerEngine) run(c *model.Command, args []model.Word) {
 			ref = image.Unresolved(model.InDeployment, written, "it may be the value of "+option.Name+", an option that lockcheck does not know")
 		}
 	}
-	released := ref.Tag != "" && ref.Tag[0] >= '0' && ref.Tag[0] <= '9'
-	if bare := !strings.Contains(ref.Name, "/") && !released; ref.Unresolved == "" && !ref.Pinned() && !official.Has(ref.Name) &&
-		(bare || e.loaded) {
-		ref = image.Unresolved(model.InDeployment, written, "it may be built or loaded on the same machine")
+	// A whole name that looks local is judged later, when all builds are known.
+	if ref.Unresolved == "" && !ref.Pinned() && (ref.Varies != "" && image.LooksLocal(ref) || e.loaded && !image.Official(ref.Name)) {
+		ref = image.Unresolved(model.InDeployment, written, image.MayBeLocal)
 	}
 	if ref.Unresolved == "" && ref.Digest == "" {
 		e.pulled[named.Value] = append(e.pulled[named.Value], ref)

@@ -40,9 +40,11 @@ func isAbbreviation(revision string) bool {
 
 var (
 	versionLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+(\.|$)|[/-]v\d`) })
-	// versionComment takes the first word, without what pinning tools put before it.
+	// versionComment takes the first word, without what pinning tools put before it. The first
+	// group is for those leads that also begin ordinary sentences.
 	versionComment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^#\s*(?:frozen:\s*|\S*[=@])?(\w[\w./+-]*\w|\w)(?:[\s,;]+(.*))?$`)
+		return regexp.MustCompile(`^#\s*(?:frozen:\s*|(?:renovate\s*:\s*)?(?:tag\s*=\s*|\S*[=@])|(renovate\s*:\s*(?:pin\s+)?|pin\s+|(?:tag|version):\s*))?` +
+			`(\w[\w./+-]*\w|\w)(?:[\s,;]+(.*))?$`)
 	})
 )
 
@@ -76,9 +78,9 @@ func trailingComment(value engine.Span) (version, room engine.Span) {
 	start := end + strings.IndexByte(rest[len(code):], '#')
 	comment := file.Span(start, line.End).Text()
 	if m := versionComment().FindStringSubmatchIndex(comment); m != nil {
-		alone := m[4] == m[5] || comment[m[4]] == '#'
-		if word := comment[m[2]:m[3]]; !model.IsCommit(word) && (alone || versionLike().MatchString(word)) {
-			version = file.Span(start+m[2], start+m[3])
+		alone := m[2] < 0 && (m[6] == m[7] || comment[m[6]] == '#')
+		if word := comment[m[4]:m[5]]; !model.IsCommit(word) && (alone || versionLike().MatchString(word)) {
+			version = file.Span(start+m[4], start+m[5])
 		}
 	}
 	return version, room

@@ -25,6 +25,10 @@ type Build struct {
 	From, Dockerfile *engine.File
 	// Args replace the defaults of ARG instructions.
 	Args expand.Variables
+	// Unsure are arguments that it may or may not pass. They displace no default.
+	Unsure expand.Variables
+	// Untraced says that it may be a build of any Dockerfile, since the path is decided at run time.
+	Untraced bool
 	// Contexts are the names of further build contexts, which hide images of those names.
 	Contexts []string
 	// Tags are the names of the result. A part that is not known is [expand.Outside].

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -58,6 +59,9 @@ type Step struct {
 	Env expand.Definitions
 	// With has the action's inputs, by their names in lower case.
 	With expand.Definitions
+
+	// runs is nil unless If looks at the matrix.
+	runs func() []combination
 }
 
 // Parser reads a workflow or an action.
@@ -197,12 +201,16 @@ func (j *Job) readSteps(steps, jobDefaults, fileDefaults *tree.Node) error {
 		setting := func(key string) model.Text {
 			return cmp.Or(node.Get(key), jobDefaults.Get(key), fileDefaults.Get(key)).Text()
 		}
-		j.Steps = append(j.Steps, &Step{
+		step := &Step{
 			Job: j, ID: node.Get("id").Text(), If: node.Get("if").Text(), ContinueOnError: node.Get("continue-on-error").Text(),
 			Uses: node.Get("uses").Text(), Run: node.Get("run").Text(),
 			Shell: setting("shell"), Dir: setting("working-directory"),
 			Env: definitions(node.Get("env")), With: inputs(node.Get("with")),
-		})
+		}
+		if strings.Contains(step.If.Value, "matrix") {
+			step.runs = sync.OnceValue(step.admitted)
+		}
+		j.Steps = append(j.Steps, step)
 	}
 	return steps.WantOrNull(tree.List)
 }

@@ -1,14 +1,12 @@
 package workflow
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/image"
 	"github.com/lockcheck/lockcheck/internal/format/usage"
 )
@@ -80,6 +78,9 @@ func reference(uses model.Text) *model.Reference {
 	}
 	ref.Resolved, ref.Name, ref.Source = uses.Value, name.Value, strings.ToLower(owner+"/"+repository)
 	usage.SetRevision(ref, revision, " # ")
+	if ref.Obstacle = discarded(ref); ref.Obstacle != "" {
+		ref.Slot = model.Slot{}
+	}
 	if ref.Source == slsaGenerator && strings.HasPrefix(subpath, ".github/workflows/") && ref.Release() && ref.Digest == "" {
 		ref.Exempt = "the SLSA generator refuses to be called by commit"
 	}
@@ -96,36 +97,7 @@ func (j *Job) usage(s *engine.Snapshot) usage.Usage {
 		}
 	}
 	for _, step := range j.Steps {
-		if strings.HasPrefix(strings.ToLower(step.Uses.Value), "docker/build-push-action@") {
-			u.Builds = append(u.Builds, step.builds(s)...)
-		}
+		u.Builds = append(u.Builds, step.builds(s)...)
 	}
 	return u
-}
-
-// builds reads the inputs of Docker's own action, for each run of the matrix.
-func (st *Step) builds(s *engine.Snapshot) []usage.Build {
-	var builds []usage.Build
-	for _, run := range st.Job.matrix() {
-		e := evaluator{Scope: st.Scope(), run: run}
-		input := func(name string) string { return e.interpolate(st.With[name].Value).Text }
-		build := usage.Build{From: st.Job.File.File, Args: expand.Variables{}}
-		build.Dockerfile = usage.Locate(s, cmp.Or(input("file"), cmp.Or(input("context"), ".")+"/Dockerfile"))
-		for line := range strings.Lines(st.With["build-args"].Value) {
-			if name, value, ok := strings.Cut(strings.Trim(line, "\" \t\n"), "="); ok {
-				build.Args[name] = e.interpolate(value).SetAt(name, st.With["build-args"].Span)
-			}
-		}
-		for line := range strings.Lines(input("build-contexts")) {
-			name, _, _ := strings.Cut(strings.TrimSpace(line), "=")
-			build.Contexts = append(build.Contexts, name)
-		}
-		if input("push") != "true" || input("load") == "true" {
-			build.Tags = strings.Fields(strings.ReplaceAll(input("tags"), ",", " "))
-		}
-		if builds = append(builds, build); !e.usedMatrix {
-			break
-		}
-	}
-	return builds
 }

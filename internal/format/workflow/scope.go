@@ -56,7 +56,7 @@ func (s Scope) expandImage(text string) []expand.Value {
 func (s Scope) each(guesses int, evaluate func(*evaluator) operand) []expand.Value {
 	var values []expand.Value
 	seen := map[string]bool{}
-	for _, run := range s.job.matrix() {
+	for _, run := range s.runs() {
 		usedMatrix := false
 		for ways, guessed := 0, 0; ways < 1<<guessed; ways++ {
 			e := evaluator{Scope: s, run: run, guesses: guesses, ways: ways}
@@ -106,6 +106,8 @@ type evaluator struct {
 	Scope
 	run        combination
 	usedMatrix bool
+	// onlyMatrix makes env and inputs unknown, since a run can be given others.
+	onlyMatrix bool
 	lookups    int
 	// guesses is how many more unknown conditions may be guessed, and ways has a bit for each.
 	guesses, ways int
@@ -144,6 +146,9 @@ func (e *evaluator) text(text string) operand {
 // lookup returns a member of a context, such as env.NAME.
 func (e *evaluator) lookup(context, key string) operand {
 	name := context + "." + key
+	if e.onlyMatrix && !strings.EqualFold(context, "matrix") {
+		return unknown(name)
+	}
 	switch strings.ToLower(context) {
 	case "matrix":
 		e.usedMatrix = true

@@ -21,6 +21,8 @@ type World struct {
 	Files        map[string]string
 	Images       map[string]*engine.Manifest
 	Repositories map[string]engine.Refs
+	// Histories has the commits at each address.
+	Histories map[string]engine.History
 	// Silent has the URLs, images and addresses for which there is no answer.
 	Silent []string
 }
@@ -85,4 +87,9 @@ func (w World) Manifest(_ context.Context, image string) (*engine.Manifest, erro
 // Refs implements [engine.Remote].
 func (w World) Refs(_ context.Context, repository engine.Repository) (engine.Refs, error) {
 	return find(w, w.Repositories, repository.Address)
+}
+
+// History implements [engine.HistoryRemote].
+func (w World) History(_ context.Context, repository engine.Repository) (engine.History, error) {
+	return find(w, w.Histories, repository.Address)
 }

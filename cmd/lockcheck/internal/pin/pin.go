@@ -88,7 +88,7 @@ func Make(ctx context.Context, job engine.Job, remote engine.Remote, update bool
 			plan.Left = append(plan.Left, Left{ref.Written.Span, label(ref), o.reason, o.cause})
 		case o.digest != ref.Digest:
 			plan.Changes = append(plan.Changes, Change{ref.Slot.Pin, label(ref), ref.Digest, o.digest})
-			fixes = append(fixes, ref.Slot.Fill(o.digest, ref.Tag))
+			fixes = append(fixes, ref.Slot.Fill(o.digest, o.tag))
 		}
 	}
 	var err error
@@ -154,6 +154,10 @@ func verify(s *engine.Snapshot, rewrites []engine.Rewrite, outcomes []outcome) e
 	for _, ref := range inputs.References.Get(s) {
 		uses[useOf(ref)] = true
 	}
+	resolved := func(o outcome) use { return use{o.ref.Written.Span.File.Path, o.ref.Source, o.tag} }
+	for _, o := range outcomes {
+		uses[resolved(o)] = true
+	}
 	for _, ref := range inputs.References.Get(s.With(overlay)) {
 		if !uses[useOf(ref)] {
 			return broken(ref)
@@ -161,7 +165,7 @@ func verify(s *engine.Snapshot, rewrites []engine.Rewrite, outcomes []outcome) e
 		pins[pin{useOf(ref), ref.Digest}] = true
 	}
 	for _, o := range outcomes {
-		if o.reason == "" && !pins[pin{useOf(o.ref), o.digest}] {
+		if o.reason == "" && !pins[pin{resolved(o), o.digest}] {
 			return broken(o.ref)
 		}
 	}

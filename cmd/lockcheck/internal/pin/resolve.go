@@ -1,6 +1,8 @@
 package pin
 
 import (
+	"cmp"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
@@ -10,6 +12,8 @@ import (
 type outcome struct {
 	ref    *model.Reference
 	digest string
+	// tag is the one that is to stand beside the pin.
+	tag string
 	// index is what the ledger is to record, if it has to change.
 	index  *engine.Manifest
 	reason string
@@ -28,11 +32,13 @@ func (o outcome) fail(err error) outcome {
 }
 
 func (p *planner) resolve(ref *model.Reference) outcome {
-	o := outcome{ref: ref, digest: ref.Digest}
+	o := outcome{ref: ref, digest: ref.Digest, tag: inputs.VersionOf(ref).Tag}
 	advice := p.reported[ref.Written.Span].Help
 	switch {
 	case ref.Unresolved != "":
 		return o.leave(Unknown, ref.Unresolved)
+	case ref.Overrides != nil:
+		return o.leave(Unpinnable, cmp.Or(advice, "its name varies, so no one digest is right"))
 	case ref.Kind == model.Image && ref.Source != "" && (ref.Slot.Open() || ref.Pinned()) && inputs.VersionOf(ref).Tag != "":
 		o = p.resolveImage(o)
 	case (ref.Kind == model.Action || ref.Kind == model.Hook) && (ref.Slot.Open() || ref.Pinned()):
@@ -41,7 +47,7 @@ func (p *planner) resolve(ref *model.Reference) outcome {
 		return o.leave(Unpinnable, advice)
 	}
 	if o.reason == "" && o.digest != ref.Digest && !ref.Slot.Open() {
-		return o.leave(Unpinnable, "no edit of one place would move it; write "+o.digest)
+		return o.leave(Unpinnable, cmp.Or(ref.Obstacle, "no edit of one place would move it; write "+o.digest))
 	}
 	return o
 }
@@ -81,29 +87,6 @@ func (p *planner) resolveImage(o outcome) outcome {
 		return o.fail(err)
 	case entry != nil && entry.Lacks(o.index) != "":
 		return o.leave(Unpinnable, "the tag no longer has an image for "+entry.Lacks(o.index)+", which the ledger lists")
-	}
-	return o
-}
-
-func (p *planner) resolveCommit(o outcome) outcome {
-	ref := o.ref
-	if other := inputs.PinnedElsewhere(p.snapshot, ref); other != nil && !p.update && ref.Release() && other.Tag == ref.Tag {
-		o.digest = other.Digest
-		return o
-	}
-	refs, err := p.remote.Refs(p.ctx, ref.Repository())
-	if err != nil {
-		return o.fail(err)
-	}
-	target, found := refs.Find(ref.Tag)
-	if !found && ref.Pinned() {
-		target, found = ref.Commented(refs)
-	}
-	switch {
-	case !found:
-		return o.leave(Unpinnable, "the repository has no tag or branch "+ref.Tag)
-	case ref.Digest != target.Object:
-		o.digest = target.Commit
 	}
 	return o
 }
