@@ -63,6 +63,15 @@ func (s *Snapshot) Absent(name string) bool {
 	return f != nil && f.Absence() != nil
 }
 
+// Need records that a check rests on the file at a path, so that it is reported if it is
+// [Snapshot.Absent]. Reading a file does the same.
+func (s *Snapshot) Need(name string) {
+	if s.Absent(name) {
+		f := s.File(name)
+		s.Reject(AsProblem(f, f.Absence()))
+	}
+}
+
 // Without returns a snapshot of the same files that does not discover those that hide accepts.
 // It still opens them for a file that points to them.
 func (s *Snapshot) Without(hide func(name string) bool) *Snapshot {

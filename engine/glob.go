@@ -43,7 +43,7 @@ func (s *Snapshot) Glob(dir, pattern string) []string {
 	file := path.Base(pattern)
 	for _, submodule := range s.submodules() {
 		if within(dir, submodule) {
-			s.missFiles(dir)
+			s.Need(path.Join(dir, pattern))
 		}
 		if name := submodule + "/" + file; !strings.ContainsAny(file, wildcards) && within(submodule, dir) && matches(name) && s.File(name) != nil {
 			found = append(found, name)
@@ -67,13 +67,6 @@ func (s *Snapshot) mayHideNewFiles(dir, pattern string) bool {
 		}
 	}
 	return false
-}
-
-// missFiles records that the files of a directory were wanted, if it lies in an absent submodule.
-func (s *Snapshot) missFiles(dir string) {
-	if f := s.File(dir + "/*"); f != nil && f.absence != nil {
-		s.Reject(AsProblem(f, f.absence))
-	}
 }
 
 func (s *Snapshot) submodules() []string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/pip"
 )
 
@@ -73,9 +74,6 @@ func amongTests(name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(testWords, word) })
 }
 
-// maxAbsent is how many absent files of one directory are named one by one.
-const maxAbsent = 3
-
 // gatherAbsent leaves one problem for each submodule, and for each directory of the root that lacks many files.
 func gatherAbsent(problems []*engine.Problem) []*engine.Problem {
 	type group struct {
@@ -101,7 +99,7 @@ func gatherAbsent(problems []*engine.Problem) []*engine.Problem {
 		case strings.HasPrefix(first.Span.File.Path, first.Absence.Submodule+"/"): // the file itself may not exist
 			first.Span = engine.NewFile(key.dir, nil).Whole()
 			first.Message = "what is used from here is not checked: it " + first.Absence.Predicate()
-		case len(members) > maxAbsent:
+		case len(members) > format.MaxAbsent:
 			first.Message += fmt.Sprintf(", like %d others that would be checked", len(members)-1)
 		default:
 			gathered = append(gathered, members...)

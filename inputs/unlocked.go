@@ -2,9 +2,12 @@ package inputs
 
 import (
 	"path"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/pip"
 )
 
 // Unlocked returns the manifests that ask for packages and have no lock in the repository.
@@ -17,7 +20,7 @@ func Unlocked(s *engine.Snapshot) []*model.Manifest {
 			answered[manifest.File] = answered[manifest.File] || s.Listed(lock.File.Path)
 		}
 	}
-	// A lock that is excluded or unreadable cannot say which manifests are its own.
+	// A lock that is excluded, absent or unreadable cannot say which manifests are its own.
 	unread := map[place]bool{}
 	for _, name := range s.KnownPaths() {
 		if format := lockFormatOf(name); format != nil && !read[name] && s.File(name) != nil {
@@ -26,11 +29,27 @@ func Unlocked(s *engine.Snapshot) []*model.Manifest {
 	}
 	var unlocked []*model.Manifest
 	for _, m := range Manifests.Get(s) {
-		if m.Lock != "" && len(m.Requirements) > 0 && !answered[m.File] && !(place{m.File.Dir(), m.Ecosystem}).below(unread) {
+		if m.Lock != "" && len(m.Requirements) > 0 && !answered[m.File] && !(place{m.File.Dir(), m.Ecosystem}).below(unread) && !lockMayBeAbsent(s, m) {
 			unlocked = append(unlocked, m)
 		}
 	}
 	return unlocked
+}
+
+// lockMayBeAbsent reports whether this checkout lacks a file that could be a manifest's lock, or
+// could make it a member of a workspace that has one.
+func lockMayBeAbsent(s *engine.Snapshot, m *model.Manifest) bool {
+	if m.Ecosystem == model.PyPI && slices.ContainsFunc(s.Glob(m.File.Dir(), "*.{txt,lock}"), func(name string) bool {
+		return pip.Named(name) && s.Absent(name)
+	}) {
+		return true
+	}
+	for dir := range format.Upward(m.File.Dir()) {
+		if s.Absent(path.Join(dir, m.File.Name())) || m.Ecosystem == model.NPM && s.Absent(path.Join(dir, "pnpm-workspace.yaml")) {
+			return true
+		}
+	}
+	return false
 }
 
 // A place is a directory as one ecosystem's tools see it.

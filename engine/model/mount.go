@@ -75,7 +75,7 @@ func (m *Mount) Locate(s *engine.Snapshot, abs string) (string, Presence) {
 		case s.Holds(name):
 			return name, Present
 		case behindLink(s, name):
-			if reach(s, name) {
+			if s.File(name) != nil {
 				return name, Present
 			}
 			foreign = true
@@ -90,16 +90,6 @@ func (m *Mount) Locate(s *engine.Snapshot, abs string) (string, Presence) {
 		return missing, Elsewhere
 	}
 	return missing, Missing
-}
-
-// reach reports whether there is a file at a path, or may be. Whatever a command does with one that
-// this checkout lacks cannot be judged, so it goes on record.
-func reach(s *engine.Snapshot, name string) bool {
-	file := s.File(name)
-	if file != nil && file.Absence() != nil {
-		s.Reject(engine.AsProblem(file, file.Absence()))
-	}
-	return file != nil
 }
 
 // behindLink reports whether a directory above the path is a symbolic link or a submodule.

@@ -7,6 +7,9 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
+// MaxAbsent is how many files that a checkout lacks for one reason are named one by one.
+const MaxAbsent = 3
+
 // Damage names what has happened to a file, if it is something that can happen to any format:
 // an unfinished merge, or an encoding that nothing announces.
 // It returns nil for a file that shows none of these.

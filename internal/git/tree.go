@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -14,12 +15,13 @@ import (
 )
 
 // A Tree is the files of one commit, as an [engine.Source]. They come straight from git's
-// objects, so no filter or checkout is involved.
+// objects and those of Git LFS, so no filter or checkout is involved.
 type Tree struct {
 	blobs      map[string]blob
 	dirs       map[string]bool
 	submodules map[string]*submodule
 	objects    *objectReader
+	lfs        lfsStore
 }
 
 type blob struct {
@@ -35,7 +37,7 @@ func (r *Repo) Tree(ctx context.Context, commit string) (*Tree, error) {
 	}
 	t := &Tree{
 		blobs: map[string]blob{}, dirs: map[string]bool{".": true}, submodules: map[string]*submodule{},
-		objects: newObjectReader(ctx, r),
+		objects: newObjectReader(ctx, r), lfs: newLFSStore(ctx, r),
 	}
 	for _, record := range records(listing) {
 		meta, name, _ := strings.Cut(record, "\t")
@@ -91,8 +93,20 @@ func (t *Tree) Stat(name string) (engine.Info, error) {
 	case link:
 		info.Target = target
 	}
-	info.Size, err = owner.objects.size(b.id)
+	info.Size, err = owner.size(b)
 	return info, err
+}
+
+func (t *Tree) size(b blob) (int64, error) {
+	size, err := t.objects.size(b.id)
+	if err != nil || !mayPoint(size) {
+		return size, err
+	}
+	content, err := t.objects.read(b.id)
+	if stored, size := t.lfs.find(content); stored != "" {
+		return size, nil
+	}
+	return size, err
 }
 
 // Open implements [engine.Source].
@@ -106,6 +120,11 @@ func (t *Tree) Open(name string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	content, err := owner.objects.read(owner.blobs[inside].id)
+	if mayPoint(int64(len(content))) {
+		if stored, _ := owner.lfs.find(content); stored != "" {
+			return os.Open(stored)
+		}
+	}
 	return io.NopCloser(strings.NewReader(content)), err
 }
 

@@ -59,7 +59,7 @@ func unmet(lock *model.Lock, file *engine.File) []engine.Note {
 
 func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File, notes ...engine.Note) (changed bool) {
 	actual := lockpolicy.Digest(file)
-	if recorded.Value == actual {
+	if recorded.Value == actual || file.Absence() != nil { // well-formed says that it is absent
 		return false
 	}
 	p.Report(engine.Finding{

@@ -3,8 +3,10 @@ package checksum
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // A Claim is a list that speaks of the repository's own files, rather than of downloads.
@@ -16,14 +18,28 @@ type Claim struct {
 	Update string
 }
 
-// Mismatches returns a finding for each file that differs, is absent or cannot be judged.
+// Mismatches returns a finding for each file that differs, is absent or cannot be judged. Of many that
+// the checkout lacks for one reason, the first stands for all.
 func (c Claim) Mismatches(s *engine.Snapshot) []engine.Finding {
 	var findings []engine.Finding
+	lacking := map[engine.Absence][]engine.Finding{}
 	for i, seen := range c.Observe(s) {
-		if seen.State != Matches && seen.State != Outside {
+		switch seen.State {
+		case Matches, Outside:
+		case NotCheckedOut:
+			lacking[*seen.Absence] = append(lacking[*seen.Absence], c.mismatch(s, c.Entries[i], seen))
+		default:
 			findings = append(findings, c.mismatch(s, c.Entries[i], seen))
 		}
 	}
+	for _, alike := range lacking {
+		if len(alike) > format.MaxAbsent {
+			alike[0].Message += fmt.Sprintf(", nor can those of %d more such files", len(alike)-1)
+			alike = alike[:1]
+		}
+		findings = append(findings, alike...)
+	}
+	slices.SortStableFunc(findings, func(a, b engine.Finding) int { return a.Span.Start - b.Span.Start })
 	return findings
 }
 

@@ -48,6 +48,7 @@ func (c *call) find(m manager, dir string) project {
 		for _, name := range append([]string{m.manifest}, m.locks...) {
 			if found, presence := c.Mounts.Locate(c.snapshot, path.Join(at, name)); presence == model.Present && p.dir == "" {
 				p.dir, start = path.Dir(found), at
+				c.snapshot.Need(found)
 			}
 		}
 		// A directory that the repository lacks is one that the job has made, with a project of its own.

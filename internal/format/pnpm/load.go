@@ -15,7 +15,7 @@ import (
 const workspaceName = "pnpm-workspace.yaml"
 
 var workspaceParser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: func(r *engine.Reading) (*tree.Node, error) {
-	root, err := tree.YAML(r)
+	root, err := tree.LossyYAML(r)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (d *drift) compare() {
 		}
 	}
 	// A member's own lock takes its settings from a root that it does not name.
-	if d.workspace != nil || d.manifest != nil && !d.insideWorkspace() {
+	if d.workspace != nil && !d.s.Absent(path.Join(root, js.ManifestName)) || d.manifest != nil && !d.insideWorkspace() {
 		d.stampOverrides()
 		d.stampPatches()
 	}

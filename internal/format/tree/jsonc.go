@@ -11,14 +11,14 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// JSONC reads JSON that may have comments and trailing commas.
+// JSONC reads JSON that may have comments and trailing commas. Its tools accept bytes that are not UTF-8.
 func JSONC(r *engine.Reading) (*Node, error) {
 	r.Comments("//")
 	if err := cmp.Or(checkNesting(r), roomAhead(r, r.Text, ",", "[", "{", ":")); err != nil {
 		return nil, err
 	}
 	// Standardize blanks without moving a byte. It needs a line end after a last comment.
-	plain, err := hujson.Standardize([]byte(r.Text + "\n"))
+	plain, err := hujson.Standardize([]byte(lossy(r.Text) + "\n"))
 	if err != nil {
 		var line, column int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // the place is only in the text

@@ -10,7 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-var settingsParser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: tree.YAML}
+var settingsParser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: tree.LossyYAML}
 
 // A berryGraph is never tidy: Yarn's built-in patches and extensions add entries that no file explains.
 type berryGraph struct {

@@ -85,6 +85,9 @@ func (w *Workspace) configFile(named string) (*engine.File, error) {
 
 // Trusted returns a file that sets the terms of the gate: the trusted revision's, if there is one.
 func (w *Workspace) Trusted(name string) *engine.File {
+	if w.Snapshot.Absent(name) {
+		return cmp.Or(w.trust.rooted, w.head, w.Snapshot).File(name)
+	}
 	return cmp.Or(w.trust.rooted, w.Snapshot).File(name)
 }
 

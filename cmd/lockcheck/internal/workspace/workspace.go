@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/viper"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
 	"github.com/lockcheck/lockcheck/engine"
@@ -48,7 +49,8 @@ type Workspace struct {
 
 	registry *engine.Registry
 	scalars  *viper.Viper
-	trust    trust // zero if the work tree is trusted
+	trust    trust            // zero if the work tree is trusted
+	head     *engine.Snapshot // nil unless a sparse checkout leaves out a file that sets the terms of the gate
 	closers  []io.Closer
 
 	shallow, linting, editing bool
@@ -105,7 +107,10 @@ func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
 	if options.Unsaved != nil {
 		w.Snapshot = w.Snapshot.With(engine.Overlay{w.Paths[0]: options.Unsaved})
 	}
-	return nil
+	if w.Git != nil && (w.Snapshot.Absent(config.Name) || w.Snapshot.Absent(baseline.Name)) {
+		w.head, err = w.Revision(ctx, "HEAD")
+	}
+	return err
 }
 
 // Close releases the directory and ends any git process. Nothing was written through them, so
