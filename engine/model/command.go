@@ -15,7 +15,9 @@ type Job struct {
 	Parent *Job
 	// Runners are the literal labels of a CI job's machine. There are none if they vary.
 	Runners []Text
-	Caches  []Cache
+	// Services are the host names of the containers that run beside a CI job.
+	Services []string
+	Caches   []Cache
 	// Commands are in the order in which they would run, with those of called scripts and make targets.
 	Commands []*Command
 	// Unread are the parts in a language that is not followed, such as PowerShell, and Unparsed
@@ -80,6 +82,16 @@ type Command struct {
 	Unheeded bool
 	// Mask is what keeps its failure from failing the job, or nil.
 	Mask *engine.Note
+	// OnSuccess and OnFailure lead to the commands that may run next, in its script or after it.
+	// Each loop is taken once, so they never lead back.
+	OnSuccess, OnFailure Sequel
+}
+
+// A Sequel is a place on the way through a job: a command, or else up to two ways on. The zero
+// value leads nowhere.
+type Sequel struct {
+	Command  *Command
+	Next, Or *Sequel
 }
 
 // A Step is a step of a CI job.

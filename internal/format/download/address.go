@@ -1,7 +1,9 @@
 package download
 
 import (
+	"net/netip"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -25,11 +27,28 @@ func split(url string) (host string, parts []string) {
 	return host, strings.Split(rest[:strings.IndexAny(rest+"?", "?#")], "/")
 }
 
-// Nearby reports whether a URL leads to the same machine, or to a service beside it, and so to no input.
+// Nearby reports whether a URL leads to the same machine or, by a bare name, perhaps to a service beside it.
 func Nearby(url string) bool {
 	host, _ := split(url)
-	return strings.HasPrefix(url, "file:") || !strings.ContainsAny(host, ".$") || strings.HasPrefix(host, "127.") || host == "0.0.0.0" ||
-		strings.HasPrefix(host, "169.254.") || strings.HasSuffix(host, ".internal") || strings.HasSuffix(host, ".localhost")
+	return onThisMachine(url) || !strings.ContainsAny(host, ".$:")
+}
+
+// nearby reports whether a URL leads to the same machine or to a service of the job, and so to no input.
+func (t *tracker) nearby(url string) bool {
+	host, _ := split(url)
+	return onThisMachine(url) || slices.Contains(t.job.Services, host) || !strings.ContainsAny(url, "./:$") // the value of an option
+}
+
+// onThisMachine reports whether a URL leads to the machine itself, to the host of its container, or to the
+// service that describes it in a cloud. A host in a private network is another machine.
+func onThisMachine(url string) bool {
+	host, _ := split(url)
+	if address, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+		return address.IsLoopback() || address.IsUnspecified() || address.IsLinkLocalUnicast()
+	}
+	const names argv.Set = "localhost localhost.localdomain host.docker.internal host.containers.internal metadata.google.internal"
+	return strings.HasPrefix(url, "file:") || host == "" || names.Has(host) || strings.HasSuffix(host, ".localhost") ||
+		strings.HasPrefix(host, "localhost$") || strings.HasPrefix(host, "127.0.0.")
 }
 
 // revision returns the part of a forge's URL that names a commit, branch or tag, or "".

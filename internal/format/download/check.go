@@ -27,13 +27,13 @@ func (t *tracker) check(c *model.Command) bool {
 		c.Is("gh release verify-asset"), c.Is("cosign verify-blob"), argv.Set("gpgv gpgv2 slsa-verifier minisign signify sqv").Has(c.Name):
 		t.signature(c)
 	case c.Is("gpg --import"), c.Is("gpg2 --import"):
-		t.fetchedKey = t.fetchedKey || slices.ContainsFunc(t.given(c), func(p *payload) bool { return !p.verified })
+		t.fetchedKey = t.fetchedKey || slices.ContainsFunc(t.given(c), func(p *payload) bool { return !t.trusted(p) })
 		t.noteAll(c, read, "")
 	case hashers.Has(c.Name), c.Is("openssl dgst"), c.Is("openssl sha256"):
 		for _, p := range t.given(c) {
 			t.digests[c] = p
 			p.void = &engine.Note{Span: c.Span, Message: "its hash is worked out, but compared with nothing"}
-			p.note(read, "")
+			t.note(p, read, "")
 		}
 	case comparers.Has(c.Name):
 		t.compare(c)
@@ -119,8 +119,11 @@ func (t *tracker) traceFile(s *source, c *model.Command, name string) bool {
 	if name == "" || name[0] == '-' {
 		return false
 	}
-	if p := t.file(c, name); p != nil {
+	known := len(s.fetched)
+	for p := range t.matches(c, name) {
 		s.fetched = append(s.fetched, p)
+	}
+	if len(s.fetched) > known {
 		return true
 	}
 	writers := t.texts[c.Abs(name)]
@@ -137,11 +140,11 @@ func (t *tracker) traceFile(s *source, c *model.Command, name string) bool {
 // list follows `sha256sum -c`.
 func (t *tracker) list(c *model.Command, line argv.Line) {
 	var s source
-	// With a list of its own, what is piped in is not the list but the file that it calls "-".
-	piped := t.stream(c.Pipe)
+	// With a list of its own, what it reads is not the list but the file that it calls "-".
+	piped := t.input(c)
 	if piped != nil && len(line.Operands) > 0 && line.First() != stdout && line.First() != "/dev/stdin" {
 		unpiped := *c
-		unpiped.Pipe = nil
+		unpiped.Pipe, unpiped.Input, unpiped.InputFile = nil, model.Word{}, model.Word{}
 		if t.trace(&s, &unpiped); slices.Contains(fileNames(s.text.String()), stdout) {
 			t.settle(c, piped, &s)
 		}
@@ -159,7 +162,7 @@ func (t *tracker) list(c *model.Command, line argv.Line) {
 		case p.path == "" || p.repository || slices.Contains(s.fetched, p):
 		case p.named(names):
 			covered = append(covered, p)
-		case !p.verified && p.use < used:
+		case !p.verified() && p.use < used:
 			others = append(others, p)
 		}
 	}
@@ -181,7 +184,10 @@ func (t *tracker) list(c *model.Command, line argv.Line) {
 func (p *payload) named(names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		open := model.Word{Text: model.Text{Value: name}}.Opaque()
-		return slices.ContainsFunc(p.names, func(own string) bool { return own == name || !open && (couldBe(own, name) || couldBe(name, own)) })
+		return slices.ContainsFunc(p.paths, func(at string) bool {
+			own := path.Base(at)
+			return own == name || !open && (couldBe(own, name) || couldBe(name, own))
+		})
 	})
 }
 
@@ -218,20 +224,17 @@ func (t *tracker) compare(c *model.Command) {
 func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 	why := ""
 	for _, list := range s.fetched {
-		if list.note(read, ""); !list.verified && list != p {
+		if t.note(list, read, ""); list != p && !t.trusted(list) {
 			why = "its hash is downloaded too, so whoever can change the one can change the other"
 		}
 	}
-	switch {
-	case slices.Contains(s.hashed, p):
+	if slices.Contains(s.hashed, p) {
 		why = "it is compared with its own hash"
-	case c.Unheeded:
-		why = "the script carries on if the check fails"
 	}
 	if why != "" {
 		p.void = &engine.Note{Span: c.Span, Message: why}
-	} else {
-		p.verified = true
+	} else if len(p.checks) < maxOpen {
+		p.checks = append(p.checks, c)
 	}
 	if p.alternative != nil {
 		t.settle(c, p.alternative, s)

@@ -27,11 +27,11 @@ func (t *tracker) git(c *model.Command) {
 		if len(line.Operands) < 2 {
 			return
 		}
-		if url := line.Operands[0]; !url.Opaque() && isRemote(url.Value) {
+		if url := line.Operands[0]; !url.Opaque() && t.isRemote(url.Value) {
 			t.remote = url
 		}
 		// Outside the repository's own checkout, a fetch is a clone in steps.
-		if _, presence := c.Mounts.Locate(t.snapshot, dir); presence != model.Present && t.cloneAt(dir) == nil && isRemote(t.remote.Value) {
+		if _, presence := c.Mounts.Locate(t.snapshot, dir); presence != model.Present && t.cloneAt(dir) == nil && t.isRemote(t.remote.Value) {
 			p := t.start(c, t.remote)
 			p.repository, p.path, t.remote = true, dir, model.Word{}
 		}
@@ -50,12 +50,12 @@ func (t *tracker) git(c *model.Command) {
 			t.signed(c, p)
 		}
 	case "commit", "push":
-		t.cloneAt(dir).note(read, "") // it is an output
+		t.note(t.cloneAt(dir), read, "") // it is an output
 	}
 }
 
 func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
-	i := slices.IndexFunc(line.Operands, func(w model.Word) bool { return isRemote(w.Value) })
+	i := slices.IndexFunc(line.Operands, func(w model.Word) bool { return t.isRemote(w.Value) })
 	if i < 0 {
 		return
 	}
@@ -71,8 +71,8 @@ func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
 	}
 }
 
-func isRemote(url string) bool {
-	return (strings.Contains(url, "://") || strings.HasPrefix(url, "git@")) && !Nearby(url) || strings.HasPrefix(url, "${") &&
+func (t *tracker) isRemote(url string) bool {
+	return (strings.Contains(url, "://") || strings.HasPrefix(url, "git@")) && !t.nearby(url) || strings.HasPrefix(url, "${") &&
 		!strings.Contains(url, "/")
 }
 

@@ -27,15 +27,19 @@ type payload struct {
 	// path is where it was first saved, and repository says that this is a clone.
 	path       string
 	repository bool
-	// names are those of the files that it has been put in.
-	names []string
+	// paths are those of the files that it has been put in.
+	paths []string
 	// alternative is a download to the same path in another branch, as where wget stands in for curl.
 	alternative *payload
 
 	use use
 	how string // as in "is unpacked"
 
-	verified bool
+	// pinned says that its address or ADD fixes its content, and checks are the commands that verify it.
+	pinned bool
+	checks []*model.Command
+	// guarded says that one of the checks has been seen to stand before a use.
+	guarded bool
 	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.
 	doubt string
 	void  *engine.Note
@@ -44,16 +48,19 @@ type payload struct {
 // pin notes the commit, branch or tag at which a download is taken.
 func (p *payload) pin(revision string) {
 	if model.IsCommit(revision) {
-		p.verified = true
+		p.pinned = true
 	} else if strings.HasPrefix(revision, "$") {
 		p.doubt = "the repository does not say whether " + revision + " is a commit"
 	}
 }
 
-// note records a use, unless the download has been verified by then.
-func (p *payload) note(u use, how string) {
-	if p != nil && u > p.use && (!p.verified || p.use >= used || u == read) {
+// verified reports whether it is pinned, or has a check that is not known to be worthless.
+func (p *payload) verified() bool { return p.pinned || len(p.checks) > 0 }
+
+// note records a use by the current command, unless the download has been verified by then.
+func (t *tracker) note(p *payload, u use, how string) {
+	if p != nil && u > p.use && (u == read || p.use >= used || !t.trusted(p)) {
 		p.use, p.how = u, how
-		p.alternative.note(u, how)
+		t.note(p.alternative, u, how)
 	}
 }

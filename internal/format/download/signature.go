@@ -25,7 +25,7 @@ func (t *tracker) signature(c *model.Command) {
 }
 
 func (t *tracker) signed(c *model.Command, p *payload) {
-	p.note(read, "")
+	t.note(p, read, "")
 	if t.fetchedKey && !t.fingerprint {
 		p.void = &engine.Note{Span: c.Span, Message: "the key for its signature is downloaded too"}
 		return

@@ -3,6 +3,7 @@
 package download
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,10 @@ const maxOpen = 64
 // A tracker follows the downloads of one job.
 type tracker struct {
 	snapshot *engine.Snapshot
+	job      *model.Job
+	// current is the command that is being looked at, and passed has those that came before it and after the first download.
+	current  *model.Command
+	passed   map[*model.Command]bool
 	payloads []*payload
 	// files has what lies at each path, and streams what each command writes to its output.
 	files   map[string]*payload
@@ -44,16 +49,19 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 		return nil
 	}
 	t := &tracker{
-		snapshot: s, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
+		snapshot: s, job: job, passed: map[*model.Command]bool{}, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
 		texts: map[string][]*model.Command{}, digests: map[*model.Command]*payload{},
 	}
 	for _, c := range job.Commands {
-		t.command(c)
+		t.current = c
+		if t.command(c); len(t.payloads) > 0 {
+			t.passed[c] = true
+		}
 	}
 	var downloads []*model.Download
 	gap := mayCheck(slices.Concat(job.Unread, job.Unparsed))
 	for _, p := range t.payloads {
-		if gap && p.path != "" && !p.verified {
+		if gap && p.path != "" && !p.verified() {
 			p.doubt = "a part of the job that cannot be read may check it"
 		}
 		if d := p.judge(); d != nil {
@@ -107,7 +115,7 @@ func (t *tracker) start(c *model.Command, url model.Word) *payload {
 
 func (t *tracker) fetch(c *model.Command, fetches []fetch) {
 	for _, f := range fetches {
-		if !Nearby(f.url.Value) {
+		if !t.nearby(f.url.Value) {
 			t.write(c, t.start(c, f.url), f.target)
 		}
 	}
@@ -130,12 +138,12 @@ func (t *tracker) write(c *model.Command, p *payload, target string) {
 		}
 		p.path = name
 	}
-	if t.files[name] = p; len(p.names) < maxOpen {
-		p.names = append(p.names, path.Base(name))
+	if t.files[name] = p; len(p.paths) < maxOpen {
+		p.paths = append(p.paths, name)
 	}
 	if dir := path.Base(path.Dir(name)); dir == "bin" || dir == "sbin" || dir == "cli-plugins" {
 		t.programs[path.Base(name)] = p
-		p.note(prepared, "is put on the path")
+		t.note(p, prepared, "is put on the path")
 	}
 }
 
@@ -158,25 +166,43 @@ func (t *tracker) add(c *model.Command) {
 	} else if strings.HasSuffix(target, "/") {
 		target += fileName(url)
 	}
-	p.verified = p.verified || line.Has("--checksum") || p.repository && (strings.Contains(query, "checksum=") ||
+	p.pinned = p.pinned || line.Has("--checksum") || p.repository && (strings.Contains(query, "checksum=") ||
 		strings.Contains(query, "commit="))
 	t.write(c, p, target)
-	p.note(prepared, "goes into the image")
+	t.note(p, prepared, "goes into the image")
 }
 
-// file returns the download that an argument names, by its path or by a pattern.
-func (t *tracker) file(c *model.Command, name string) *payload {
-	if name == "" || name[0] == '-' {
-		return nil
-	}
-	abs := c.Abs(name)
-	if p := t.files[abs]; p != nil || !strings.Contains(name, "*") {
-		return p
-	}
-	for _, p := range t.latest() {
-		if matched, _ := path.Match(abs, p.path); matched && t.files[p.path] == p { // a bad pattern matches nothing
-			return p
+// matches yields the downloads that an argument names, by their path or by a pattern, each with that path.
+func (t *tracker) matches(c *model.Command, name string) iter.Seq2[*payload, string] {
+	return func(yield func(*payload, string) bool) {
+		if name == "" || name[0] == '-' {
+			return
 		}
+		abs := c.Abs(name)
+		if p := t.files[abs]; p != nil {
+			yield(p, abs)
+			return
+		}
+		if !strings.ContainsAny(name, "*?[") {
+			return
+		}
+		pattern := strings.ReplaceAll(abs, "[!", "[^")
+		for _, p := range t.latest() {
+			i := slices.IndexFunc(p.paths, func(at string) bool {
+				matched, _ := path.Match(pattern, at) // a bad pattern matches nothing
+				return matched && t.files[at] == p
+			})
+			if i >= 0 && !yield(p, p.paths[i]) {
+				return
+			}
+		}
+	}
+}
+
+// file returns the first download that an argument names, or nil.
+func (t *tracker) file(c *model.Command, name string) *payload {
+	for p := range t.matches(c, name) {
+		return p
 	}
 	return nil
 }

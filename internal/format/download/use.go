@@ -53,8 +53,10 @@ func (t *tracker) given(c *model.Command) []*payload {
 		all = append(all, p)
 	}
 	for _, arg := range c.Args {
-		if p := t.file(c, strings.TrimPrefix(arg.Value, "--file=")); p != nil && !p.repository {
-			all = append(all, p)
+		for p := range t.matches(c, strings.TrimPrefix(arg.Value, "--file=")) {
+			if !p.repository {
+				all = append(all, p)
+			}
 		}
 	}
 	return all
@@ -62,16 +64,16 @@ func (t *tracker) given(c *model.Command) []*payload {
 
 func (t *tracker) noteAll(c *model.Command, u use, how string) {
 	for _, p := range t.given(c) {
-		p.note(u, how)
+		t.note(p, u, how)
 	}
 }
 
 // execute notes a download that is itself the program.
 func (t *tracker) execute(c *model.Command) {
 	if program := c.Program.Value; strings.ContainsAny(program, "/$") {
-		t.file(c, program).note(run, "is run")
+		t.note(t.file(c, program), run, "is run")
 	} else {
-		t.programs[program].note(run, "is run")
+		t.note(t.programs[program], run, "is run")
 	}
 }
 
@@ -85,7 +87,7 @@ func (t *tracker) interpret(c *model.Command) {
 	switch line := syntax.Parse(c.Args); {
 	case line.Has(inline):
 		p = t.content(c, line.Value(inline))
-		t.input(c).note(read, "")
+		t.note(t.input(c), read, "")
 	case line.Has("-n"):
 	case len(line.Operands) == 0 || line.First() == "-" || line.First() == "/dev/stdin" || line.Has("-s") ||
 		len(c.Args) > 0 && c.Args[0].Value == "--" && c.Name == "php":
@@ -93,7 +95,7 @@ func (t *tracker) interpret(c *model.Command) {
 	default:
 		p = t.content(c, line.Operands[0])
 	}
-	p.note(run, "is run")
+	t.note(p, run, "is run")
 }
 
 // move follows a download to another path.
@@ -103,21 +105,25 @@ func (t *tracker) move(c *model.Command) {
 	if target == "" && len(sources) > 1 {
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1].Value
 	}
-	for _, source := range sources {
-		p := t.file(c, source.Value)
-		if source.Value == "/dev/stdin" {
-			p = t.input(c)
-		}
-		if p == nil || target == "" {
-			continue
-		}
+	if target == "" {
+		return
+	}
+	put := func(p *payload, from string) {
 		// Whether the target is a directory is not known, so it is noted as both.
-		t.write(c, p, path.Join(target, path.Base(source.Value)))
+		t.write(c, p, path.Join(target, path.Base(from)))
 		if !strings.HasSuffix(target, "/") && target != "." {
 			t.write(c, p, target)
 		}
 		if c.Name == "install" && !strings.ContainsAny(line.Value("-m --mode").Value, "46") {
-			p.note(prepared, "is installed")
+			t.note(p, prepared, "is installed")
+		}
+	}
+	for _, source := range sources {
+		if p := t.input(c); p != nil && source.Value == "/dev/stdin" {
+			put(p, source.Value)
+		}
+		for p, from := range t.matches(c, source.Value) {
+			put(p, from)
 		}
 	}
 }
@@ -154,11 +160,11 @@ func (t *tracker) build(c *model.Command) {
 		case strings.Contains(c.Program.Value, "/") && inside(c.Program),
 			interprets && len(operands) > 0 && inside(operands[0]) && strings.ContainsAny(operands[0].Value, "./") &&
 				!strings.Contains(operands[0].Value, " "):
-			p.note(run, "is run")
+			t.note(p, run, "is run")
 		case builders.Has(c.Name) && (entered && c.Name != "pip" || slices.ContainsFunc(operands, func(w model.Word) bool {
 			return inside(w) && (!entered || strings.HasPrefix(w.Value, "."))
 		})):
-			p.note(used, "is built")
+			t.note(p, used, "is built")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -19,9 +20,12 @@ func (p *payload) judge() *model.Download {
 			d.URL.Value = text
 		}
 	}
+	if len(p.checks) > 0 && !p.guarded && !slices.ContainsFunc(p.checks, func(c *model.Command) bool { return !unheeded(c) }) {
+		p.dropChecks()
+	}
 	url := d.URL.Value
 	switch {
-	case p.verified && p.use < used:
+	case p.verified() && p.use < used:
 		return d
 	case p.use == read, p.use == untraced && p.path == "":
 		return nil
@@ -31,7 +35,7 @@ func (p *payload) judge() *model.Download {
 		d.Verdict, d.Message = model.Unknowable, url+" "+p.how+", and cannot be judged: "+p.doubt
 	case p.repository:
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" at whatever commit its branch or tag has that day"
-	case p.verified:
+	case p.verified():
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" before it is checked"
 	case p.void != nil:
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" unverified: "+p.void.Message

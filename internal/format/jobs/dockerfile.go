@@ -139,7 +139,7 @@ func lookup(env environment, name string) *model.Word {
 }
 
 func (st *stage) run(in dockerfile.Instruction) {
-	start := shell.Start{Dir: st.dir, Env: with(st.args, st.env), Flags: st.shell[1:]}
+	start := shell.Start{Dir: st.dir, Env: with(st.args, st.env), Shell: st.shell[0], Flags: st.shell[1:]}
 	defer st.bind(in)()
 	switch {
 	case in.Exec:
@@ -154,7 +154,7 @@ func (st *stage) run(in dockerfile.Instruction) {
 		// A here-document by itself is the script.
 		_, body := st.lines(in)
 		if shebang := script.Shebang(body.Text()); shebang != nil {
-			if start.Flags = shebang[1:]; !script.IsShell(shebang[0]) {
+			if start.Shell, start.Flags = shebang[0], shebang[1:]; !script.IsShell(shebang[0]) {
 				return
 			}
 		}

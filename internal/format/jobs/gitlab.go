@@ -29,7 +29,7 @@ func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
 		return job
 	}
 	start := shell.Start{
-		Dir: model.Checkout, Flags: []string{"-eo", "pipefail"}, Step: &model.Step{},
+		Dir: model.Checkout, Shell: "bash", Flags: []string{"-eo", "pipefail"}, Step: &model.Step{},
 		Env: environment{"CI": literal("true"), "CI_PROJECT_DIR": literal(model.Checkout)},
 	}
 	for name, definition := range written.Variables {
@@ -55,6 +55,7 @@ func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
 	w.Run(start, sources(slices.Concat(written.BeforeScript, written.Script))...)
 	if len(written.AfterScript) > 0 {
 		start.Mask = &engine.Note{Span: written.AfterScript[0].Span, Message: "a failure in after_script does not fail the job"}
+		start.Regardless = true
 		w.Run(start, sources(written.AfterScript)...)
 	}
 	return job

@@ -88,10 +88,27 @@ func guarded(start shell.Start, scope workflow.Scope, condition, lenient model.T
 			start.Mask = &engine.Note{Span: condition.Span, Message: "its condition is never true"}
 		}
 	}
-	if value, _ := scope.Constant(lenient.Value); strings.EqualFold(value, "true") {
+	if isTrue(scope, lenient) {
 		start.Mask = &engine.Note{Span: lenient.Span, Message: "continue-on-error hides its failure"}
 	}
 	return start
+}
+
+func isTrue(scope workflow.Scope, setting model.Text) bool {
+	value, _ := scope.Constant(setting.Value)
+	return strings.EqualFold(value, "true")
+}
+
+// asksAbout reports whether the condition of any step depends on how one of them went.
+func asksAbout(steps []*workflow.Step, one *workflow.Step) bool {
+	return one.ID.Value != "" && slices.ContainsFunc(steps, func(step *workflow.Step) bool {
+		return strings.Contains(step.If.Value, "steps."+one.ID.Value+".outcome")
+	})
+}
+
+func runsAfterFailure(condition string) bool {
+	return !strings.Contains(condition, "steps.") &&
+		(strings.Contains(condition, "always()") || strings.Contains(condition, "failure()") || strings.Contains(condition, "!cancelled()"))
 }
 
 func never(scope workflow.Scope, condition string) bool {
@@ -109,16 +126,18 @@ func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
 	for _, step := range steps {
 		start := guarded(outer, step.Scope(), step.If, step.ContinueOnError)
 		start.Step.ID = cmp.Or(outer.Step.ID, step.ID.Value)
+		start.Tolerated = outer.Tolerated || isTrue(step.Scope(), step.ContinueOnError) && !asksAbout(steps, step)
+		start.Regardless = outer.Regardless || runsAfterFailure(step.If.Value)
 		if step.Run.Value == "" {
 			r.uses(step, start)
 			continue
 		}
-		flags, ok := r.shellFlags(step)
+		program, ok := r.shell(step)
 		if !ok {
 			r.Job.Unread = append(r.Job.Unread, step.Run)
 			continue
 		}
-		start.Flags = flags
+		start.Shell, start.Flags = program[0], program[1:]
 		from := len(r.Job.Commands)
 		variants, axes := r.variants(step)
 		start.Conditional = start.Conditional || axes > 1 // values of two axes may be paired as no run pairs them
@@ -133,18 +152,18 @@ func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
 	}
 }
 
-// shellFlags returns the options with which a step's shell starts, and false if that is no sh.
-func (r *stepRunner) shellFlags(step *workflow.Step) ([]string, bool) {
+// shell returns the shell of a step with its options, and false if that is no sh.
+func (r *stepRunner) shell(step *workflow.Step) ([]string, bool) {
 	name := r.expand(step, step.Shell.Value, 0).Value
 	switch words := script.Shebang("#!" + name); name {
 	case "":
 		condition := strings.ToLower(step.If.Value)
 		onlyWindows := strings.Contains(condition, "windows") && !strings.Contains(condition, "!")
-		return []string{"-e"}, !r.allWindows && (!r.anyWindows || !onlyWindows)
+		return []string{"bash", "-e"}, !r.allWindows && (!r.anyWindows || !onlyWindows)
 	case "bash":
-		return []string{"-eo", "pipefail"}, true
+		return []string{"bash", "-eo", "pipefail"}, true
 	case "sh":
-		return []string{"-e"}, true
+		return []string{"sh", "-e"}, true
 	default:
 		return words, words != nil && script.IsShell(words[0])
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/script"
 )
@@ -19,6 +20,8 @@ type Recipe struct {
 	Shell string
 	Flags []string
 	Env   map[string]model.Word
+	// Ignored is what makes make carry on after a failure of any of its lines, or nil.
+	Ignored *engine.Note
 }
 
 // A Shell is one line of a recipe or, under .ONESHELL, all of them.
@@ -104,7 +107,7 @@ func (r *Run) recipe(target, matched string, prerequisites []string, lines []rec
 		defer r.bind(automatic[0], automatic[1])()
 	}
 	r.at = lines[0].span
-	recipe := Recipe{Target: target, Shell: "sh", Env: r.environment()}
+	recipe := Recipe{Target: target, Shell: "sh", Env: r.environment(), Ignored: r.ignored(target)}
 	if r.variables["SHELL"] != nil {
 		if words := script.Shebang("#!" + r.value("SHELL")); words != nil {
 			recipe.Shell, recipe.Flags = words[0], words[1:]
@@ -112,58 +115,63 @@ func (r *Run) recipe(target, matched string, prerequisites []string, lines []rec
 	}
 	if r.variables[".SHELLFLAGS"] != nil {
 		recipe.Flags = append(recipe.Flags, strings.Fields(r.value(".SHELLFLAGS"))...)
+	} else if r.rules[".POSIX"] != nil {
+		recipe.Flags = append(recipe.Flags, "-e")
 	}
-	for i, l := range lines {
-		if i == 0 || r.rules[".ONESHELL"] == nil {
-			recipe.Shells = append(recipe.Shells, Shell{Source: &script.Source{}, Conditional: l.conditional})
-		}
+	for _, l := range lines {
 		r.at = l.span
-		r.writeLine(&recipe.Shells[len(recipe.Shells)-1])
+		for _, shell := range r.shells() {
+			if shell.Conditional = l.conditional; len(recipe.Shells) == 0 || r.rules[".ONESHELL"] == nil {
+				recipe.Shells = append(recipe.Shells, shell)
+			} else {
+				recipe.Shells[0].Source.Append(shell.Source, 0, len(shell.Source.Text()))
+			}
+		}
 	}
 	return recipe
 }
 
-// writeLine expands the current line for a shell, without the marks @, - and + that are meant for make.
-func (r *Run) writeLine(shell *Shell) {
-	at, text, started := r.at, r.at.Text(), false
-	unmarked := func(part string) string {
-		if started {
-			return part
+// shells expands the current line. A variable may bring in further lines, and each is for a shell of its own.
+func (r *Run) shells() []Shell {
+	source := r.expandLine()
+	var shells []Shell
+	start, end, allIgnored := 0, 0, strings.Contains(marksOf(r.at.Text()), "-")
+	for line := range strings.Lines(source.Text()) {
+		if end += len(line); strings.HasSuffix(strings.TrimRight(line, "\r\n"), `\`) && end < len(source.Text()) {
+			continue
 		}
-		rest := strings.TrimLeft(part, "@-+ \t")
-		shell.Ignored = shell.Ignored || strings.Contains(part[:len(part)-len(rest)], "-")
-		started = rest != ""
-		return rest
+		marks := marksOf(source.Text()[start:end])
+		shell := Shell{Source: &script.Source{}, Ignored: allIgnored || strings.Contains(marks, "-")}
+		shell.Source.Append(source, start+len(marks), end)
+		shells, start = append(shells, shell), end
 	}
+	return shells
+}
+
+// marksOf returns the @, - and + in front of a line, which are meant for make.
+func marksOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, "@-+ \t"))] }
+
+func (r *Run) expandLine() *script.Source {
+	at, text, source := r.at, r.at.Text(), &script.Source{}
 	for from := 0; from < len(text); {
 		end := len(text)
 		if i := strings.IndexByte(text[from:], '$'); i >= 0 {
 			end = from + i
 		}
 		if end > from {
-			shell.Source.Copy(at.File.Span(at.Start+end-len(unmarked(text[from:end])), at.Start+end))
+			source.Copy(at.File.Span(at.Start+from, at.Start+end))
 		} else {
 			end = referenceEnd(text, from)
 			value := r.expand(strings.ReplaceAll(strings.ReplaceAll(text[from:end], "\\\r\n", " "), "\\\n", " "))
-			if !started && (value == unknown("Q") || value == unknown("QUIET") || value == unknown("AT")) {
+			if (value == unknown("Q") || value == unknown("QUIET") || value == unknown("AT")) && marksOf(source.Text()) == source.Text() {
 				value = "" // by custom these hold @ or nothing
 			}
-			shell.Source.Insert(withoutMarks(unmarked(value)), at.File.Span(at.Start+from, at.Start+end))
+			source.Insert(value, at.File.Span(at.Start+from, at.Start+end))
 		}
 		from = end
 	}
-	shell.Source.Insert("\n", at.File.Span(at.End, at.End))
-}
-
-// withoutMarks takes the marks off the further lines that a variable brings into a recipe.
-func withoutMarks(value string) string {
-	lines := strings.Split(value, "\n")
-	for i := 1; i < len(lines); i++ {
-		if !strings.HasSuffix(lines[i-1], `\`) {
-			lines[i] = strings.TrimLeft(lines[i], "@-+ \t")
-		}
-	}
-	return strings.Join(lines, "\n")
+	source.Insert("\n", at.File.Span(at.End, at.End))
+	return source
 }
 
 func (r *Run) environment() map[string]model.Word {
@@ -171,7 +179,7 @@ func (r *Run) environment() map[string]model.Word {
 	if r.exportAll {
 		names = slices.Sorted(maps.Keys(r.variables))
 	}
-	if len(names) == 0 {
+	if len(names) == 0 && r.call.IgnoresErrors.File == nil {
 		return r.call.Env
 	}
 	env := make(map[string]model.Word, len(r.call.Env)+len(names))
@@ -181,6 +189,9 @@ func (r *Run) environment() map[string]model.Word {
 		if v := r.variables[name]; v != nil {
 			env[name] = model.Word{Text: model.Text{Value: r.value(name), Span: r.at}, Varies: v.unsure}
 		}
+	}
+	if at := r.call.IgnoresErrors; at.File != nil { // for a make that the recipe starts
+		env["MAKEFLAGS"] = model.Word{Text: model.Text{Value: "i", Span: at}}
 	}
 	return env
 }

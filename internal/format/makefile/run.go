@@ -39,6 +39,8 @@ type Call struct {
 	Env  map[string]model.Word
 	// Overrides are the NAME=VALUE arguments.
 	Overrides []model.Word
+	// IgnoresErrors is where it is given -i, if it is.
+	IgnoresErrors engine.Span
 }
 
 type variable struct {
@@ -50,6 +52,7 @@ type variable struct {
 }
 
 type rule struct {
+	span          engine.Span
 	target        string
 	prerequisites []string
 	recipe        *[]recipeLine // shared between the targets of one line
@@ -71,6 +74,14 @@ func Start(view *script.View, call Call, names ...string) *Run {
 		name, value, _ := strings.Cut(override.Value, "=")
 		r.variables[name] = &variable{value: value, simple: true, fixed: true, unsure: override.Varies}
 		r.exported = append(r.exported, name)
+		if flagVariables.Has(name) && ignoresErrors(value) {
+			r.call.IgnoresErrors = override.Span
+		}
+	}
+	for name := range strings.FieldsSeq(string(flagVariables)) {
+		if flags := call.Env[name]; ignoresErrors(flags.Value) {
+			r.call.IgnoresErrors = flags.Span
+		}
 	}
 	for _, name := range names {
 		r.include(name)
@@ -133,7 +144,7 @@ func (r *Run) statement(l line, unsure bool) *[]recipeLine {
 }
 
 func (r *Run) rule(l line, targets []string, rest string) *[]recipeLine {
-	template := rule{recipe: &[]recipeLine{}}
+	template := rule{span: l.span, recipe: &[]recipeLine{}}
 	switch i := outside(rest, "=;"); {
 	case i >= 0 && rest[i] == '=':
 		template.assignments, rest = []string{strings.TrimSpace(rest)}, ""
@@ -196,6 +207,9 @@ func (r *Run) assign(text string, unsure bool) {
 		next.unsure = unsure || !r.sure(value)
 	}
 	r.variables[name] = next
+	if flagVariables.Has(name) && ignoresErrors(r.expand(value)) {
+		r.call.IgnoresErrors = r.at
+	}
 }
 
 func (r *Run) lookup(name string) *variable {

@@ -115,6 +115,14 @@ type File struct {
 	Shebang []string
 }
 
+// Shell returns the shell that the first line names, or else another.
+func (f *File) Shell(otherwise string) string {
+	if f.Shebang == nil {
+		return otherwise
+	}
+	return f.Shebang[0]
+}
+
 // Parser reads a file that is, or is run as, a shell script.
 var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: func(r *engine.Reading) (*File, error) {
 	shebang := Shebang(r.Text)

@@ -20,6 +20,10 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 		p.changeDir(c)
 	case "set":
 		p.setBuiltin(c)
+	case "shopt":
+		if line := (argv.Syntax{}).Parse(c.Args); line.Has("-s") {
+			p.options(argv.Strings(line.Operands))
+		}
 	case "shift":
 		p.shift(c, f)
 	case "unset", "read", "mapfile", "readarray", "getopts":
@@ -42,6 +46,10 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 			p.enter("eval "+at.Text(), func() {
 				inner = p.source(script.Of(model.Text{Value: strings.Join(argv.Strings(c.Args), " "), Span: at}), f)
 			})
+		}
+	case "trap":
+		if n := len(c.Args); n > 1 && c.Args[n-1].Value == "ERR" && soundsFatal(c.Args[0].Value) {
+			p.errexit = true // it comes to the same
 		}
 	case "source", ".":
 		inner = p.include(c, f)
@@ -76,7 +84,7 @@ func (p *process) changeDir(c *model.Command) {
 	if !strings.HasPrefix(p.dir, "/") && !strings.HasPrefix(p.dir, "$") || len(p.dir) > 4096 {
 		p.dir = "${PWD}"
 	}
-	p.bind("OLDPWD", &variable{[]model.Word{{Text: model.Text{Value: from}}}})
+	p.bind("OLDPWD", &variable{words: []model.Word{{Text: model.Text{Value: from}}}})
 }
 
 func (p *process) setBuiltin(c *model.Command) {
@@ -126,7 +134,8 @@ func (p *process) output(c *model.Command) (string, bool) {
 		return c.Dir, true
 	case "git":
 		if c.Is("git rev-parse --show-toplevel") && p.Job.Kind != model.ImageStage {
-			return model.Checkout, strings.HasPrefix(c.Dir, model.Checkout) || p.Job.Kind == model.Standalone
+			_, inCheckout := model.Within(c.Dir, model.Checkout)
+			return model.Checkout, inCheckout || p.Job.Kind == model.Standalone
 		}
 	case "echo":
 		if len(c.Args) == 1 {

@@ -21,6 +21,7 @@ func (p *process) simple(call *syntax.CallExpr, f flow) []*model.Command {
 		}
 	}
 	if len(words) == 0 {
+		p.now, f.assigns = p.now.as(succeeds), true // its status is that of a command in it
 		for _, a := range call.Assigns {
 			p.assign(a, f)
 		}
@@ -53,6 +54,7 @@ func (p *process) dispatch(words []model.Word, env map[string]model.Word, f flow
 	}
 	if replaces {
 		f.lapse = nil
+		defer p.jump(&p.exits)
 	}
 	c := p.emit(words, env, f)
 	if p.depth++; p.depth > maxDepth {
@@ -65,7 +67,11 @@ func (p *process) dispatch(words []model.Word, env map[string]model.Word, f flow
 	if inner := runs(c); len(inner) > 0 {
 		return p.dispatch(inner, env, f)
 	}
-	p.follow(c)
+	followed := len(p.Job.Commands)
+	if p.follow(c); f.conditional && followed == len(p.Job.Commands) && soundsFatal(c.Name) {
+		p.now = p.now.as(fails)
+		p.jump(&p.exits)
+	}
 	return []*model.Command{c}
 }
 
@@ -86,6 +92,7 @@ func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *m
 		}
 	}
 	p.ownEnv = false
+	p.step(c)
 	p.Job.Commands = append(p.Job.Commands, c)
 	return c
 }

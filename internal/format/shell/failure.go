@@ -13,8 +13,9 @@ import (
 
 const (
 	// harmless commands do not fail, so one that follows || swallows the failure.
-	harmless argv.Set = "true : echo printf cat sleep rm ls tee touch warn warning log info"
-	tests    argv.Set = "[ test grep egrep command which type hash cmp diff"
+	harmless   argv.Set = "true : echo printf cat sleep rm ls tee touch warn warning log info"
+	fatalWords argv.Set = "die fail failure fatal abort err error exit bail panic kill throw quit"
+	tests      argv.Set = "[ test grep egrep command which type hash cmp diff"
 )
 
 func (p *process) note(node syntax.Node, message string) *engine.Note {
@@ -28,15 +29,18 @@ func (p *process) noteAt(pos syntax.Pos, message string) *engine.Note {
 // followed returns the flow of a statement that is not the last of its list.
 func (p *process) followed(stmt *syntax.Stmt, f flow) flow {
 	f.followed = true
-	if !p.errexit {
+	switch {
+	case !p.errexit:
 		f.lapse = p.note(stmt, "the script carries on after it fails, as `set -e` is not in force")
+	case f.exempt:
+		f.lapse = p.note(stmt, "the script carries on after it fails, as `set -e` is off in whatever `if`, `!`, && or || tests")
 	}
 	return f
 }
 
 // tested returns the flow of a statement whose outcome chooses what runs next.
 func (f flow) tested() flow {
-	f.unheeded, f.followed, f.lapse = false, false, nil
+	f.unheeded, f.followed, f.lapse, f.exempt = false, false, nil, true
 	return f
 }
 

@@ -36,6 +36,7 @@ func (p *process) follow(c *model.Command) {
 
 func (p *process) shell(start Start, c *model.Command) {
 	line := Syntax.Parse(c.Args)
+	start.Shell = c.Name
 	start.Flags = argv.Strings(c.Args[:len(c.Args)-len(line.Operands)])
 	switch {
 	case line.Has("-n"):
@@ -53,6 +54,7 @@ func (p *process) inline(start Start, text model.Word, args []model.Word) {
 		child := p.process(start)
 		child.args = append(child.args, args...)
 		p.enter("inline "+text.Value, func() { child.source(script.Of(text.Text), flow{}) })
+		child.finish()
 	}
 }
 
@@ -73,12 +75,13 @@ func (p *process) scriptFile(start Start, name string, args []model.Word, execut
 	if !ok {
 		return
 	}
+	if executed {
+		start.Shell, start.Flags = f.Shell(p.start.Shell), f.Shebang
+	}
 	child := p.process(start)
 	child.name, child.args = model.Join(start.Dir, name), append(child.args, args...)
-	if executed {
-		child.options(f.Shebang)
-	}
 	p.enter(file.Path, func() { child.run(f.Script, flow{}) })
+	child.finish()
 }
 
 // include follows `source FILE`.
@@ -97,7 +100,8 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 		if len(c.Args) > 1 {
 			p.args = c.Args[1:]
 		}
-		p.enter(file.Path, func() { commands = p.run(included.Script, f) })
+		f.exempt = f.exempt && p.start.Shell == "bash"
+		p.returning(func() { p.enter(file.Path, func() { commands = p.run(included.Script, f) }) })
 		p.file, p.args, p.start.Caller, p.returned = outer.file, outer.args, caller, false
 	}
 	return commands

@@ -76,5 +76,14 @@ func (p *process) skips(fn *function, args []model.Word, f flow) bool {
 	for name := range fn.sets {
 		p.forget(name, nil)
 	}
+	switch { // it ends as it did before
+	case fn.succeeded != fn.failed:
+		p.now = p.now.as(outcomeOf(fn.succeeded))
+	case fn.succeeded:
+		p.now = p.now.as(undecided)
+	default:
+		p.now = p.now.as(fails)
+		p.jump(&p.exits)
+	}
 	return true
 }

@@ -18,9 +18,6 @@ func (w *Walker) make(start Start, args []model.Word) {
 	for _, dir := range line.Values("-C --directory") {
 		start.Dir = model.Join(start.Dir, dir.Value)
 	}
-	if line.Has("-i --ignore-errors") {
-		start.Mask = &engine.Note{Span: start.Caller.Span, Message: "make is told to ignore errors"}
-	}
 	names := argv.Strings(line.Values("-f --file --makefile"))
 	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
 		if len(names) == 0 && w.open(start.Dir, name) != nil {
@@ -28,6 +25,9 @@ func (w *Walker) make(start Start, args []model.Word) {
 		}
 	}
 	var call makefile.Call
+	if line.Has("-i --ignore-errors") {
+		call.IgnoresErrors = start.Caller.Span
+	}
 	goals := slices.DeleteFunc(line.Operands, func(operand model.Word) bool {
 		if strings.Contains(operand.Value, "=") {
 			call.Overrides = append(call.Overrides, operand)
@@ -69,17 +69,20 @@ func (w *Walker) runMake(start Start, call makefile.Call, names []string, goals 
 		return
 	}
 	run := makefile.Start(w.View, call, names...)
+	var failures ends
 	for _, goal := range goals(run) {
-		run.Make(goal, func(recipe makefile.Recipe) { w.recipe(start, recipe) })
+		run.Make(goal, func(recipe makefile.Recipe) { failures = failures.or(w.recipe(start, recipe)) })
 	}
+	w.now = w.now.or(failures)
 	if run.Problem != nil {
 		w.stop(run.Problem.Span, run.Problem.Kind, "%s", run.Problem.Message)
 	}
 	w.spend(run.Spent/bytesPerStep, func() engine.Span { return w.Job.Name.Span })
 }
 
-func (w *Walker) recipe(start Start, recipe makefile.Recipe) {
-	start.Env, start.Flags = recipe.Env, recipe.Flags
+// recipe follows the shells of a recipe, and returns the failures at which make stops.
+func (w *Walker) recipe(start Start, recipe makefile.Recipe) (failures ends) {
+	start.Env, start.Shell, start.Flags = recipe.Env, recipe.Shell, recipe.Flags
 	for _, shell := range recipe.Shells {
 		at := shell.Source.Span(0, len(shell.Source.Text()))
 		if base := strings.ToLower(recipe.Shell); strings.HasPrefix(base, "powershell") || strings.HasPrefix(base, "pwsh") ||
@@ -87,10 +90,17 @@ func (w *Walker) recipe(start Start, recipe makefile.Recipe) {
 			w.Job.Unread = append(w.Job.Unread, model.Text{Value: shell.Source.Text(), Span: at})
 			continue
 		}
-		f := flow{conditional: shell.Conditional, unheeded: shell.Ignored}
+		f := flow{conditional: shell.Conditional, mask: recipe.Ignored}
 		if shell.Ignored {
 			f.mask = &engine.Note{Span: at, Message: "the - in front tells make to ignore its failure"}
 		}
-		w.process(start).source(shell.Source, f)
+		f.unheeded = f.mask != nil
+		p := w.process(start)
+		p.source(shell.Source, f)
+		if p.finish(); f.mask != nil {
+			w.now = w.now.as(succeeds)
+		}
+		failures.failed, w.now.failed = meet(failures.failed, w.now.failed), nil
 	}
+	return failures
 }

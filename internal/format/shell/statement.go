@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"slices"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -21,6 +19,10 @@ type flow struct {
 	// mayExit and mayReturn say that an exit or a return here need not be reached.
 	mayExit, mayReturn bool
 
+	// exempt says that its status is being tested, which turns `set -e` off all the way down.
+	exempt bool
+	// assigns says that it only assigns, and so has the status of a $(…) in it.
+	assigns  bool
 	unheeded bool
 	mask     *engine.Note
 	// followed says that other statements come after it, and lapse is the mask that it has for that reason alone.
@@ -45,7 +47,7 @@ func (p *process) list(stmts []*syntax.Stmt, f flow) []*model.Command {
 			break
 		}
 		own := f
-		if i+1 < len(stmts) && (p.errexit && !isList(stmt) || !readsStatus(stmts[i+1])) {
+		if i+1 < len(stmts) && (p.stops(f) && !isList(stmt) || !readsStatus(stmts[i+1])) {
 			own = p.followed(stmt, f)
 		}
 		commands = append(commands, p.statement(stmt, own)...)
@@ -64,10 +66,45 @@ func (p *process) statement(stmt *syntax.Stmt, f flow) []*model.Command {
 	if stmt.Background {
 		f.mask = p.note(stmt, "it runs in the background")
 	}
+	if stmt.Negated && !f.exempt {
+		f.mask, f.unheeded = p.note(stmt, "the ! turns its failure into success"), true
+	}
+	f.exempt = f.exempt || stmt.Negated
+	if stmt.Background {
+		defer func() { p.now = p.now.as(undecided) }()
+		return p.subshell(func() []*model.Command { return p.command(stmt, f) })
+	}
+	commands := p.command(stmt, f)
+	if stmt.Negated {
+		p.now = p.now.not()
+	}
+	if hasOwnStatus(stmt) {
+		p.leaveOnFailure(f)
+	}
+	return commands
+}
+
+// hasOwnStatus reports whether `set -e` looks at a statement as a whole, and not only at those in it.
+func hasOwnStatus(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return isPipe(cmd)
+	case *syntax.CallExpr, *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd:
+		return true
+	}
+	return false
+}
+
+func (p *process) command(stmt *syntax.Stmt, f flow) []*model.Command {
+	last := p.now
+	p.last = last
 	f = p.redirect(stmt.Redirs, f)
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
-		return p.simple(cmd, f)
+		commands := p.simple(cmd, f)
+		p.testStatus(cmd, last)
+		p.leave(cmd, last)
+		return commands
 	case *syntax.BinaryCmd:
 		return p.chain(cmd, f)
 	case *syntax.Block:
@@ -79,15 +116,18 @@ func (p *process) statement(stmt *syntax.Stmt, f flow) []*model.Command {
 	case *syntax.CaseClause:
 		return p.caseClause(cmd, f)
 	case *syntax.ForClause:
-		return p.forClause(cmd, f)
+		return p.looping(func() []*model.Command { return p.forClause(cmd, f) })
 	case *syntax.WhileClause:
-		f.uncertain = true
-		p.list(cmd.Cond, f.tested())
-		return p.list(cmd.Do, f.branch())
+		return p.whileClause(cmd, f)
 	case *syntax.TestClause:
 		p.emit(append([]model.Word{{Text: model.Text{Value: "test", Span: p.script.At(cmd)}}}, p.testWords(cmd.X, f)...), p.env, f)
+		p.testStatus(cmd, last)
+	case *syntax.ArithmCmd:
+		p.now = p.now.as(undecided)
+		p.testStatus(cmd, last)
 	case *syntax.DeclClause:
 		p.declare(cmd, f)
+		p.now = p.now.as(succeeds)
 	case *syntax.FuncDecl:
 		p.define(cmd)
 	case *syntax.TimeClause:
@@ -127,164 +167,4 @@ func (p *process) redirect(redirects []*syntax.Redirect, f flow) flow {
 		}
 	}
 	return f
-}
-
-// chain follows a pipeline, or a list joined by && and ||.
-func (p *process) chain(cmd *syntax.BinaryCmd, last flow) []*model.Command {
-	links := []*syntax.BinaryCmd{cmd}
-	for { // the parser nests to the left, as deep as the chain is long
-		left, ok := links[len(links)-1].X.Cmd.(*syntax.BinaryCmd)
-		if !ok || isPipe(left) != isPipe(cmd) {
-			break
-		}
-		links = append(links, left)
-	}
-	slices.Reverse(links)
-	if isPipe(cmd) {
-		return p.pipeline(links, last)
-	}
-	flows := p.listFlows(links, last)
-	commands := p.statement(links[0].X, flows[0])
-	status, guarded := p.outcome(links[0].X, last), isTest(links[0].X)
-	for i, link := range links {
-		f := flows[i+1]
-		if status == fails && link.Op == syntax.AndStmt || status == succeeds && link.Op == syntax.OrStmt {
-			continue
-		}
-		if status == undecided {
-			f.mayExit, f.mayReturn = true, true
-			f.conditional = f.conditional || guarded || link.Op == syntax.OrStmt
-		}
-		commands = append(commands, p.statement(link.Y, f)...)
-		if guarded = guarded || isTest(link.Y); status != undecided {
-			status = p.outcome(link.Y, f)
-		}
-	}
-	return commands
-}
-
-func isList(stmt *syntax.Stmt) bool {
-	_, ok := stmt.Cmd.(*syntax.BinaryCmd)
-	return ok
-}
-
-func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
-
-func (p *process) pipeline(links []*syntax.BinaryCmd, f flow) []*model.Command {
-	stmt := links[0].X
-	for _, link := range links {
-		early := f
-		early.outputFile = nil
-		if !p.pipefail {
-			early.mask = p.noteAt(link.OpPos, "the pipe hides its failure, as pipefail is not set")
-			early.unheeded = f.unheeded || !isTest(link.Y)
-		}
-		f.pipe = p.subshell(func() []*model.Command { return p.statement(stmt, early) })
-		stmt, f.input, f.inputFile = link.Y, nil, nil
-	}
-	return p.subshell(func() []*model.Command { return p.statement(stmt, f) })
-}
-
-func (p *process) ifClause(clause *syntax.IfClause, f flow) []*model.Command {
-	var commands []*model.Command
-	test := f.tested()
-	if !p.canFail(clause) {
-		test.mask = p.noteAt(clause.Position, "the `if` takes its failure, and no branch fails")
-		test.unheeded = onlyPrints(clause)
-	}
-	paths := branches{process: p, from: p.dir}
-	for ; clause != nil; clause = clause.Else {
-		p.dir = paths.from
-		test.conditional = f.conditional
-		p.list(clause.Cond, test)
-		status := succeeds
-		if len(clause.Cond) > 0 {
-			status = p.outcome(clause.Cond[len(clause.Cond)-1], f)
-		}
-		if status == undecided {
-			f = f.branch()
-		}
-		if status != fails {
-			commands = append(commands, paths.follow(clause.Then, f)...)
-		}
-		if status == succeeds {
-			break
-		}
-	}
-	paths.join()
-	return commands
-}
-
-func (p *process) caseClause(clause *syntax.CaseClause, f flow) []*model.Command {
-	var commands []*model.Command
-	subject := p.word(clause.Word, f)
-	if len(subject.From) > 0 {
-		p.emit([]model.Word{{Text: model.Text{Value: "test", Span: subject.Span}}, subject}, p.env, f.tested())
-	}
-	paths := branches{process: p, from: p.dir}
-	for _, item := range clause.Items {
-		status := p.matches(subject, item.Patterns, f)
-		if status == undecided {
-			f = f.branch()
-		}
-		if status != fails {
-			commands = append(commands, paths.follow(item.Stmts, f)...)
-		}
-		if status == succeeds && item.Op == syntax.Break {
-			break
-		}
-	}
-	paths.join()
-	return commands
-}
-
-// branches starts each branch of a statement in the same directory, and goes on in the last one
-// that a branch changed to.
-type branches struct {
-	*process
-	from, to string
-}
-
-func (b *branches) follow(stmts []*syntax.Stmt, f flow) []*model.Command {
-	b.dir = b.from
-	commands := b.list(stmts, f)
-	if b.dir != b.from && (len(stmts) == 0 || !leaves(stmts[len(stmts)-1])) {
-		b.to = b.dir
-	}
-	return commands
-}
-
-func (b *branches) join() {
-	if b.dir = b.from; b.to != "" {
-		b.dir = b.to
-	}
-}
-
-func (p *process) forClause(clause *syntax.ForClause, f flow) []*model.Command {
-	f.mayExit, f.mayReturn, f.uncertain = true, true, true
-	loop, ok := clause.Loop.(*syntax.WordIter)
-	if !ok {
-		return p.list(clause.Do, f.branch())
-	}
-	var items []model.Word
-	var from []*model.Command
-	for _, word := range loop.Items {
-		items = append(items, p.fields(word, f)...)
-	}
-	for _, item := range items {
-		from = merged(from, item.From)
-	}
-	if len(items) == 0 || len(items) > maxItems || slices.ContainsFunc(items, isPattern) {
-		p.forget(loop.Name.Value, from)
-		return p.list(clause.Do, f.branch())
-	}
-	if isCount(items) { // a loop that tries again
-		items = items[:1]
-	}
-	var commands []*model.Command
-	for _, item := range items {
-		p.set(loop.Name.Value, item)
-		commands = append(commands, p.list(clause.Do, f.branch())...)
-	}
-	return commands
 }

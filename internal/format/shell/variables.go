@@ -21,7 +21,7 @@ func (p *process) bind(name string, v *variable) {
 }
 
 func (p *process) set(name string, word model.Word) {
-	p.bind(name, &variable{[]model.Word{word}})
+	p.bind(name, &variable{words: []model.Word{word}})
 	if _, exported := p.env[name]; exported || p.allexport {
 		p.export(name, word)
 	}
@@ -67,8 +67,9 @@ func (p *process) assign(a *syntax.Assign, f flow) {
 			words[i].Varies = words[i].Varies || f.conditional
 		}
 		p.spend(len(words)/8, func() engine.Span { return p.script.At(a) })
-		p.bind(name, &variable{append([]model.Word{}, words...)})
+		p.bind(name, &variable{words: append([]model.Word{}, words...)})
 	default:
+		status := p.statusIn(a.Value, p.last)
 		word := p.value(a, f)
 		if a.Append && len(old) == 1 {
 			word.Value, word.From, word.Varies = old[0].Value+word.Value, merged(old[0].From, word.From), word.Varies || old[0].Varies
@@ -76,6 +77,7 @@ func (p *process) assign(a *syntax.Assign, f flow) {
 			word.Value = script.Placeholder(name) + word.Value
 		}
 		p.set(name, word)
+		p.variables[name].status = status
 	}
 }
 

@@ -33,7 +33,9 @@ type Walker struct {
 
 	spent, earned, depth int
 	stopped              bool
-	read                 map[engine.Span]bool
+	// now is how the job may have come to the statement that is being followed.
+	now  ends
+	read map[engine.Span]bool
 	// active has the scripts, functions and make goals under way, so that none is followed into itself.
 	active map[string]bool
 	// printed has the output of commands that depend on nothing but their arguments.
@@ -53,7 +55,8 @@ type Start struct {
 	Dir string
 	// Env is shared with the commands, so it must not change afterwards.
 	Env map[string]model.Word
-	// Flags are the shell's options, such as -e.
+	// Shell is the program, and Flags are its options, such as -e.
+	Shell string
 	Flags []string
 
 	Step        *model.Step
@@ -61,20 +64,26 @@ type Start struct {
 	Conditional bool
 	// Mask is what hides a failure of the whole script, or nil.
 	Mask *engine.Note
+	// Tolerated says that the job goes on if the script fails, and Regardless that the script runs after a failure too.
+	Tolerated, Regardless bool
 }
 
 // Run follows sources, one after another in one shell.
 func (w *Walker) Run(start Start, sources ...*script.Source) {
-	p := w.process(start)
-	for _, source := range sources {
-		p.source(source, flow{})
-	}
+	w.job(start, func() {
+		p := w.process(start)
+		for _, source := range sources {
+			p.source(source, flow{})
+			p.exits.failed, p.now.failed = meet(p.exits.failed, p.now.failed), nil
+		}
+		p.finish()
+	})
 }
 
 // Exec follows a program that is started with no shell.
 func (w *Walker) Exec(start Start, words []model.Word) {
 	p := w.process(start)
-	p.dispatch(words, p.env, flow{})
+	w.job(start, func() { p.dispatch(words, p.env, flow{}) })
 }
 
 // Standalone follows a script that nothing is known to call, and then the functions that it did not call itself.
@@ -83,6 +92,7 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	if !ok {
 		return
 	}
+	start.Shell = f.Shell("bash")
 	p := w.process(start)
 	p.name, p.args = as, nil
 	p.options(f.Shebang)
@@ -90,7 +100,7 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	w.enter(file.Path, func() { p.run(f.Script, flow{}) })
 	for i := 0; i < len(p.declared); i++ {
 		if fn := p.declared[i]; fn.calls == 0 {
-			p.exited, p.errexit = false, true
+			p.exited, p.errexit, p.now = false, true, ends{}
 			p.call(fn, nil, flow{conditional: true, uncertain: true})
 		}
 	}

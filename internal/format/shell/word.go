@@ -146,8 +146,18 @@ func merged(a, b []*model.Command) []*model.Command {
 
 // substitute follows $(…) or <(…). The first has a known value if its commands only work out a path or print a text.
 func (p *process) substitute(stmts []*syntax.Stmt, asText bool, f flow) model.Word {
-	inner := flow{conditional: f.conditional, uncertain: f.uncertain, mask: f.mask, pipe: f.pipe}
-	commands := p.subshell(func() []*model.Command { return p.list(stmts, inner) })
+	inner := flow{conditional: f.conditional, uncertain: f.uncertain, mask: f.mask, pipe: f.pipe, exempt: f.exempt && p.start.Shell == "bash"}
+	if f.assigns && asText {
+		inner.unheeded, inner.lapse = f.unheeded, f.lapse
+	} else if inner.mask == nil && !f.exempt && len(stmts) > 0 {
+		inner.mask = p.note(stmts[0], "only its output is used, and not its status")
+	}
+	last := p.last
+	commands := p.subshell(func() []*model.Command {
+		p.errexit = p.errexit && (p.inheritErrexit || !asText)
+		return p.list(stmts, inner)
+	})
+	p.last = last
 	word := model.Word{From: commands[max(len(commands)-maxSources, 0):]}
 	if len(commands) == 0 {
 		return p.unknown("output")
