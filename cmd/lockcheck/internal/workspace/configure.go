@@ -84,9 +84,12 @@ func (w *Workspace) configFile(named string) (*engine.File, error) {
 }
 
 // Trusted returns a file that sets the terms of the gate: the trusted revision's, if there is one.
+// One that the checkout lacks comes from HEAD.
 func (w *Workspace) Trusted(name string) *engine.File {
-	if w.Snapshot.Absent(name) {
-		return cmp.Or(w.trust.rooted, w.head, w.Snapshot).File(name)
+	if w.trust.rooted == nil && w.Snapshot.Absent(name) {
+		if head, err := w.head(); err == nil && head.File(name) != nil { // or else reading the file says why it is absent
+			return head.File(name)
+		}
 	}
 	return cmp.Or(w.trust.rooted, w.Snapshot).File(name)
 }

@@ -4,10 +4,10 @@ package workspace
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/spf13/viper"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
 	"github.com/lockcheck/lockcheck/engine"
@@ -49,8 +49,8 @@ type Workspace struct {
 
 	registry *engine.Registry
 	scalars  *viper.Viper
-	trust    trust            // zero if the work tree is trusted
-	head     *engine.Snapshot // nil unless a sparse checkout leaves out a file that sets the terms of the gate
+	trust    trust // zero if the work tree is trusted
+	head     func() (*engine.Snapshot, error)
 	closers  []io.Closer
 
 	shallow, linting, editing bool
@@ -107,10 +107,8 @@ func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
 	if options.Unsaved != nil {
 		w.Snapshot = w.Snapshot.With(engine.Overlay{w.Paths[0]: options.Unsaved})
 	}
-	if w.Git != nil && (w.Snapshot.Absent(config.Name) || w.Snapshot.Absent(baseline.Name)) {
-		w.head, err = w.Revision(ctx, "HEAD")
-	}
-	return err
+	w.head = sync.OnceValues(func() (*engine.Snapshot, error) { return w.Revision(ctx, "HEAD") })
+	return nil
 }
 
 // Close releases the directory and ends any git process. Nothing was written through them, so
