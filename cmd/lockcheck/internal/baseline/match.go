@@ -59,8 +59,14 @@ func (m *match) accept(findings []*engine.Finding) {
 	p, open := m.pool(), m.open(findings)
 	slices.SortStableFunc(open, func(a, b *engine.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	for _, f := range open {
-		if slices.ContainsFunc(claimsOf(f), p.spend) {
-			m.accepted[f] = true
+		for _, claims := range claimsOf(f) {
+			if payers := p.spend(claims); payers != nil {
+				m.accepted[f] = true
+				if a := payers[0]; len(payers) == 1 && a.bySubject() && len(a.left) == 0 && len(a.spent) == len(claims) {
+					m.settle(a, f)
+				}
+				break
+			}
 		}
 	}
 }
@@ -87,9 +93,11 @@ func (m *match) acceptUnchanged(findings []*engine.Finding) {
 	}
 }
 
-// settle spends a whole entry on a finding.
+// settle spends a whole entry on a finding. One that had no facts learns them.
 func (m *match) settle(a *account, f *engine.Finding) {
-	a.spent, a.left, a.Fingerprint = a.left, nil, f.Fingerprint
+	severity := a.Severity
+	a.Entry = entryOf(f)
+	a.Severity, a.spent, a.left = severity, a.Facts, nil
 	m.accepted[f] = true
 }
 
@@ -136,13 +144,14 @@ func (m *match) pool() pool {
 	return p
 }
 
-// spend meets all of some claims, each at the lowest severity that will do, or none of them.
-func (p pool) spend(claims []claim) bool {
+// spend meets all of some claims, each at the lowest severity that will do, and returns the accounts
+// that paid. If it cannot meet them all, it meets none.
+func (p pool) spend(claims []claim) (payers []*account) {
 	needed := map[claim]int{}
 	for _, c := range claims {
 		for needed[c] == len(p[c]) {
 			if c.severity++; c.severity > engine.Error {
-				return false
+				return nil
 			}
 		}
 		needed[c]++
@@ -151,8 +160,9 @@ func (p pool) spend(claims []claim) bool {
 		for _, a := range p[c][:n] {
 			i := slices.Index(a.left, c.fact)
 			a.spent, a.left = append(a.spent, c.fact), slices.Delete(a.left, i, i+1)
+			payers = append(payers, a)
 		}
 		p[c] = p[c][n:]
 	}
-	return len(claims) > 0
+	return slices.Compact(payers)
 }
