@@ -24,6 +24,9 @@ type Job struct {
 	Ignores []*Ignore
 	// Trusted, if set, limits inline ignores to those that it has too.
 	Trusted *Snapshot
+	// Renamed, if set, says where the files of Trusted have gone. It is called at most once, and
+	// only if an ignore seems to be new.
+	Renamed func() Renames
 	// NoIgnores switches off all ignores, inline ones included.
 	NoIgnores bool
 }

@@ -39,7 +39,7 @@ func newSilencer(r *runner, entries []entry) *silencer {
 			uses = append(uses, newIgnoreUse(ignore, job.Registry))
 		}
 		if job.Trusted != nil && len(uses) > 0 {
-			distrust(uses, job.Trusted.File(e.file.Path))
+			distrust(uses, s.trusted.file(e.file.Path))
 		}
 		s.inline[e.file.Path], s.reviewed = newStatements(uses), append(s.reviewed, uses...)
 	}

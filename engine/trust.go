@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // distrust marks the ignores that the trusted file, which may be nil, does not have on the same
@@ -49,6 +51,9 @@ type trustedFindings struct {
 	runner *runner
 	ran    map[*Rule]bool
 	facts  map[trustedFact]bool
+	// followed has the rules whose facts are also there under today's paths.
+	followed map[*Rule]bool
+	renames  func() Renames
 }
 
 type trustedFact struct {
@@ -62,7 +67,28 @@ func newTrustedFindings(r *runner) *trustedFindings {
 	}
 	job := r.job
 	job.Snapshot = job.Trusted.Under(job.Snapshot.options)
-	return &trustedFindings{&runner{ctx: r.ctx, job: job, selected: r.selected}, map[*Rule]bool{}, map[trustedFact]bool{}}
+	t := &trustedFindings{
+		runner: &runner{ctx: r.ctx, job: job, selected: r.selected},
+		ran:    map[*Rule]bool{}, facts: map[trustedFact]bool{}, followed: map[*Rule]bool{}, renames: func() Renames { return nil },
+	}
+	if job.Renamed != nil {
+		t.renames = sync.OnceValue(job.Renamed)
+	}
+	return t
+}
+
+// file returns the trusted revision's version of a file, whatever its name was there, or nil.
+func (t *trustedFindings) file(name string) *File {
+	trusted := t.runner.job.Trusted
+	if f := trusted.File(name); f != nil {
+		return f
+	}
+	for from, to := range t.renames() {
+		if to == name {
+			return trusted.File(from)
+		}
+	}
+	return nil
 }
 
 // has reports whether the trusted revision has the finding too. A rule is run there only once an ignore of it is needed.
@@ -78,5 +104,14 @@ func (t *trustedFindings) has(f *Finding) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(f.Facts, func(fact string) bool { return !t.facts[trustedFact{f.Rule, f.Span.File.Path, fact}] })
+	lacks := func(fact string) bool { return !t.facts[trustedFact{f.Rule, f.Span.File.Path, fact}] }
+	if !t.followed[f.Rule] && slices.ContainsFunc(f.Facts, lacks) {
+		t.followed[f.Rule] = true
+		for _, old := range slices.Collect(maps.Keys(t.facts)) {
+			if old.rule == f.Rule {
+				t.facts[trustedFact{old.rule, t.renames().Path(old.path), t.renames().Reword(old.fact)}] = true
+			}
+		}
+	}
+	return !slices.ContainsFunc(f.Facts, lacks)
 }

@@ -80,6 +80,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	job.Renamed = func() engine.Renames { return w.RenamedSince(cmd.Context(), f.trustRev) }
 	recorded, earlier, err := f.oldFindings(cmd, w, job)
 	if err != nil {
 		return err

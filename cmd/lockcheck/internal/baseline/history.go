@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
@@ -17,7 +16,7 @@ import (
 type History struct {
 	baseline Baseline
 	present  func(name string) bool
-	renames  func() map[string]string
+	renames  func() engine.Renames
 	// lost has the files that went before the history of a shallow clone begins.
 	lost func() []string
 }
@@ -49,14 +48,12 @@ func (b Baseline) Parted(ctx context.Context, w *workspace.Workspace, revision s
 
 func (b Baseline) history(ctx context.Context, w *workspace.Workspace, since func() string) *History {
 	h := &History{baseline: b, present: func(name string) bool { return w.Snapshot.Listed(name) }, lost: func() []string { return nil }}
-	h.renames = sync.OnceValue(func() map[string]string {
-		renames := map[string]string{}
+	h.renames = sync.OnceValue(func() engine.Renames {
+		renames := engine.Renames{}
 		if w.Git == nil {
 			return renames
 		}
-		direct, _ := w.Git.Renames(ctx, since())
-		maps.Copy(renames, direct)
-		maps.DeleteFunc(renames, func(from, _ string) bool { return h.present(from) }) // made again, and not yet added
+		maps.Copy(renames, w.RenamedSince(ctx, since()))
 		if gone := h.gone(b.moved(renames)); len(gone) > 0 {
 			maps.Copy(renames, w.Git.Trace(ctx, gone, h.present))
 		}
@@ -107,23 +104,14 @@ func (b Baseline) byPath() map[string]Baseline {
 }
 
 // moved returns the baseline with new paths, in subjects and facts too.
-func (b Baseline) moved(renames map[string]string) Baseline {
+func (b Baseline) moved(renames engine.Renames) Baseline {
 	b = slices.Clone(b)
 	for i, e := range b {
-		reword := func(text string) string {
-			words := strings.Split(cmp.Or(renames[text], text), " ")
-			for i, word := range words {
-				if strings.ContainsAny(word, "./") { // any other word is more likely a package
-					words[i] = cmp.Or(renames[word], word)
-				}
-			}
-			return strings.Join(words, " ")
-		}
 		moved := &b[i]
 		moved.origin.path, moved.origin.subject = cmp.Or(e.origin.path, e.Path), cmp.Or(e.origin.subject, e.Subject)
-		moved.Path, moved.Subject, moved.Facts = cmp.Or(renames[e.Path], e.Path), reword(e.Subject), nil
+		moved.Path, moved.Subject, moved.Facts = renames.Path(e.Path), renames.Reword(e.Subject), nil
 		for _, fact := range e.Facts {
-			moved.Facts = append(moved.Facts, reword(fact))
+			moved.Facts = append(moved.Facts, renames.Reword(fact))
 		}
 		slices.Sort(moved.Facts)
 	}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 
@@ -33,6 +34,20 @@ func (w *Workspace) trustRevision(ctx context.Context, options Options) (err err
 		w.trust.rooted, err = w.Revision(ctx, *options.Trust)
 	}
 	return err
+}
+
+// RenamedSince says where the files of a revision have gone. Where git cannot say, none has moved.
+func (w *Workspace) RenamedSince(ctx context.Context, revision string) engine.Renames {
+	if w.Git == nil {
+		return nil
+	}
+	commit, err := w.Git.Commit(ctx, revision)
+	if err != nil {
+		return nil
+	}
+	renames, _ := w.Git.Renames(ctx, commit)
+	maps.DeleteFunc(renames, func(from, _ string) bool { return w.Snapshot.Listed(from) }) // made again, and not yet added
+	return renames
 }
 
 func (t trust) marks(dir string) bool {
