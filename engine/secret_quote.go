@@ -28,10 +28,12 @@ func (s Span) Redact(text string) string {
 	}
 	var pairs []string
 	for _, piece := range pieces {
-		if !mixed(piece) { // a password may be a word that the sentence has too
+		if mixed(piece) {
+			pairs = append(pairs, strings.ToLower(piece), stars)
+		} else { // a password may be a word that the sentence has too
 			pairs = append(pairs, " "+piece+" ", " "+piece+" ")
 		}
-		pairs = append(pairs, piece, stars, strings.ToLower(piece), stars)
+		pairs = append(pairs, piece, stars)
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
 }

@@ -42,9 +42,12 @@ var secretRows = [][3]string{
 	{"https://h.example/x?moss", "https://h.example/x?***", ""},
 	{"https://h.example/x#token=moss", "https://h.example/x#token=***", ""},
 	{"setup.sh?id=moss", "setup.sh?id=***", ""},
-	{"https://p.example/?u=https://a:b@h.example&k=moss", "https://p.example/?u=***://***@h.example&k=***", "b"},
+	{"https://p.example/?u=https://a:b@h.example&k=moss", "https://p.example/?u=***&k=***", "b"},
 	{"https://h.example/t/ab-0a1b2c3d-0a1b2c3d4e5f/lab", "https://h.example/t/***/lab", "ab-0a1b2c3d-0a1b2c3d4e5f"},
 	{"https://h.example/Ab1cD2efGh3ijKl4m/simple", "https://h.example/***/simple", ""},
+	{"curl -u ci:moss --password fern -o x", "curl -u *** --password *** -o x", ""},
+	{`-H "Authorization: Bearer moss" -H 'Private-Token: fern'`, `-H "Authorization: Bearer ***" -H 'Private-Token: ***'`, ""},
+	{"API_TOKEN=moss; NPM_TOKEN=Moss7Fern", "API_TOKEN=***; NPM_TOKEN=***", ""},
 }
 
 var readable = []string{
@@ -55,6 +58,7 @@ var readable = []string{
 	"https://h.example:8443/@scope/name", "https://h.example:${PORT}/x@a.example", "https://h.example/x.zip#egg=x&sha256=ab",
 	"https://h.example/packages/source/t/typeguard/x.tgz", "https://h.example/Miniconda3-py39_4.9.2-Linux-x86_64.sh",
 	"alder@1.0.0-rc.next", "npm:alder@1.0.0", "alder@npm:birch@latest", "@lab/alder@patch:@lab/alder@npm%3A1.0.0#./a.patch",
+	"alder@npm:@lab/alder@1.0.0", "alder@patch:alder@~1.0#~builtin<compat/alder>", "docker run -u 1000:1000 -e TOKEN=$TOKEN", `-u "ci:$TOKEN"`,
 	"alpine:3@sha256:abab", "docker://alpine:3@sha256:abab", "docker://alpine:3@${DIGEST}", "h.example:5000/a:1@sha256:abab",
 	"lab/setup@release/v1", "h.example/x@v0.1.0/go.mod", "alder@git+https://h.example/x", "VERSION?=1", "why? a=b",
 	`{"url":"https://h.example","by":"ann@h.example","git":"git@h.example:x"}`,

@@ -23,6 +23,9 @@ func (s *search) add(start int, part, host string, sure bool) {
 func (s *search) urls() {
 	start, inQuery, scheme := 0, false, false
 	for url := range strings.SplitSeq(s.word, "://") {
+		if inQuery { // this URL is the rest of a value
+			s.add(start-len("://"), "://"+strings.TrimRight(upTo(url, "&#"), closing), "", false)
+		}
 		var skipped int
 		if scheme {
 			skipped = s.userAfterScheme(start, url)
@@ -113,15 +116,16 @@ func (s *search) userWithoutScheme(start int, text string) int {
 	}
 	rest := text[at+1:]
 	host, _, hasPath := strings.Cut(bare(rest), "/")
-	if _, port, found := strings.Cut(host, ":"); found && !isNumber(port) { // as in user@host:path, or name@npm:other
+	if _, port, found := strings.Cut(host, ":"); host == "" || found && !isNumber(port) { // as in user@host:path, or name@npm:other
 		hasPath = false
 	}
 	lead := upToOutside(text[:at], ":")
 	from := strings.LastIndexAny(strings.TrimRight(lead, "="), "=`") + 1
 	from += len(lead[from:]) - len(strings.TrimLeft(lead[from:], "/([<"+quoting))
 	name, password := lead[from:], strings.TrimPrefix(text[len(lead):at], ":")
+	protocol := lead[strings.LastIndexAny(lead, "@=`([<"+quoting)+1:]
 	switch {
-	case strings.ContainsAny(name, "/?"), slices.Contains(protocols, name), !named && !hasPath,
+	case strings.ContainsAny(name, "/?"), len(lead) < at && slices.Contains(protocols, protocol), !named && !hasPath,
 		isHost(name) && strings.Contains(password, "/"),                       // host:port/name@revision
 		strings.HasPrefix(name, "git@"), strings.HasSuffix(text[:at], ":git"), // git@host:name@revision, scm:git@host
 		len(lead) == at && (!named || !hasPath && !isToken(name)), // name@version, or an e-mail address

@@ -8,10 +8,15 @@ import (
 // searchWords finds the suspects in each word of a text.
 func searchWords(text string) []suspect {
 	var s search
+	var before [2]string
 	for s.offset < len(text) {
 		s.word = firstWord(text[s.offset:])
 		if strings.ContainsAny(s.word, "/@?") {
 			s.urls()
+		}
+		if s.word != "" && s.word != `\` {
+			s.option(before)
+			before = [2]string{before[1], s.word}
 		}
 		s.offset += len(s.word) + 1
 	}

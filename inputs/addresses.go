@@ -62,7 +62,8 @@ func manifestAddresses(manifest *model.Manifest, visit func(model.Text)) {
 func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
 	seen := map[engine.Span]bool{}
 	word := func(w model.Word) {
-		if !strings.Contains(w.Value, "/") || download.Nearby(w.Value) { // curl and wget need no scheme
+		// curl and wget need no scheme. A slash in a password would make the user's name pass for the host.
+		if !strings.Contains(w.Value, "/") || download.Nearby(w.Value) && download.Nearby(engine.Redact(w.Value)) {
 			return
 		}
 		for _, at := range []engine.Span{w.Span, w.Origin} {

@@ -115,6 +115,15 @@ func TestDiffHidesSecrets(t *testing.T) {
 	}
 }
 
+func TestDiffNamesTheFilesThatItMasks(t *testing.T) {
+	const secret = "https://bench:saw\\\ndust@data.example.org\n"
+	var patch strings.Builder
+	masked, err := rewrite.Diff(&patch, "", change("next", "a\n"+secret, "b\n"+secret), change("far", "a\nb\n"+secret, "c\nb\n"+secret))
+	if err != nil || len(masked) != 1 || masked[0] != "next" || strings.Contains(patch.String(), "saw") {
+		t.Errorf("masked %q (%v):\n%s", masked, err, &patch)
+	}
+}
+
 func BenchmarkDiffOfEveryLine(b *testing.B) {
 	whole := change("long", numbered(100_000, "\r\n"), numbered(100_000, "\n"))
 	for b.Loop() {
