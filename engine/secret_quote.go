@@ -42,6 +42,9 @@ func (s Span) Redact(text string) string {
 // parts of the span's words. One without a digit counts only as part of a sure secret.
 func (s Span) secretPieces() []string {
 	written := s.words()
+	if !mayHoldSecret(written) {
+		return nil
+	}
 	var pieces []string
 	for _, found := range suspects(written, deepestEscape) {
 		for piece := range strings.FieldsFuncSeq(unescaped(written[found.Start:found.End]), isSeparator) {
