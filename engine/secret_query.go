@@ -60,7 +60,7 @@ func (s *search) query(start int, url, host string, begun bool) bool {
 		secret := isSecretValue(key, literal(value))
 		switch inQuery := begun && !fragment; {
 		case pair == "", !inQuery && !secret, isVariable(value), isVariable(pair):
-		case slices.Contains(harmlessKeys, key) && atBeforeHost(value, isHost) < 0:
+		case slices.Contains(harmlessKeys, key) && atBeforeHost(value) < 0:
 		case strings.Trim(value, "=") != "":
 			s.add(at+len(name)+len("="), value, host, secret && inQuery && host != "")
 		case name == pair || mixed(name): // a token with no key, perhaps padded with =

@@ -47,7 +47,8 @@ func (s Span) secretPieces() []string {
 	}
 	var pieces []string
 	for _, found := range suspects(written, deepestEscape) {
-		for piece := range strings.FieldsFuncSeq(unescaped(written[found.Start:found.End]), isSeparator) {
+		part := written[found.Start:found.End]
+		for piece := range strings.FieldsFuncSeq(part+" "+unescaped(part), isSeparator) {
 			if len(piece) >= shortestPiece && (found.sure || mixed(piece)) {
 				pieces = append(pieces, piece)
 			}

@@ -29,6 +29,7 @@ var secretRows = [][3]string{
 	{"https://ci:mo\\\n  ss@h.example", "https://***\\\n***@h.example", "mo\\\n  ss"},
 	{`"https:\/\/ci:moss@h.example\/x"`, `"https:\/\/***@h.example\/x"`, "moss"},
 	{"u=https%253A%252F%252Fci%253Amoss%2540h.example", "u=https%253A%252F%252F***%2540h.example", "moss"},
+	{"from https://ci:moss, not http://db:5432.", "from https://***, not http://db:5432.", ""},
 	{"curl ci:moss@h.example/x", "curl ***@h.example/x", "moss"},
 	{"--proxy=ci:moss@h.example:3128", "--proxy=***@h.example:3128", ""},
 	{"moss@h.example/x", "***@h.example/x", ""},

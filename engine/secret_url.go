@@ -72,15 +72,17 @@ func (s *search) userAfterScheme(start int, url string) int {
 	if isDigest(url[at+1:]) {
 		return 0
 	}
+	name := upToOutside(authority, ":")
+	port := strings.TrimRight(strings.TrimPrefix(authority[len(name):], ":"), closing)
+	hostless := at < 0 && literal(port) != "" && !isNumber(bare(port)) && !isHost(name) && !strings.HasPrefix(name, "[")
 	// People write a slash or a # into a password without escaping it, so the host may come later.
-	if name := upToOutside(authority, ":"); name != authority && !strings.HasPrefix(name, "[") {
-		port := bare(authority[len(name)+1:])
-		if at < 0 && !isNumber(port) && !isVariable(port) && !isHost(name) || at > len(name) && !isHost(hostOf(url[at+1:])) {
-			at = max(at, atBeforeHost(url, isHost))
-		}
+	if hostless || at > len(name) && !isHost(hostOf(url[at+1:])) {
+		at = max(at, atBeforeHost(url))
 	}
 	if at > 0 {
 		s.user(start, url[:at], url[at+1:], true)
+	} else if hostless && authority == url { // a reader has cut the URL at that #
+		s.add(start, strings.TrimRight(url, closing), "", false)
 	}
 	return at + 1
 }
@@ -90,10 +92,10 @@ func isDigest(text string) bool {
 }
 
 // atBeforeHost returns the offset of the first @ that a host follows, or -1.
-func atBeforeHost(text string, accept func(host string) bool) int {
+func atBeforeHost(text string) int {
 	at := -1
 	for part := range strings.SplitSeq(text, "@") {
-		if at >= 0 && accept(hostOf(part)) {
+		if at >= 0 && isHost(hostOf(part)) {
 			return at
 		}
 		at += len(part) + 1
@@ -106,7 +108,7 @@ var protocols = []string{"npm", "jsr", "patch", "workspace", "github", "gitlab",
 
 // userWithoutScheme is like userAfterScheme, where only the shape tells user:password@host from name:tag@version.
 func (s *search) userWithoutScheme(start int, text string) int {
-	at := atBeforeHost(text, isHost)
+	at := atBeforeHost(text)
 	named := at >= 0
 	if !named {
 		at = strings.LastIndexByte(upTo(text, "/"), '@')
