@@ -29,6 +29,9 @@ func (a *app) pinCommand() *cobra.Command {
 		}
 		defer w.Close()
 		plan, err := pin.Make(cmd.Context(), w.Job(), a.remote(cmd, w.Root), *update)
+		if err == nil {
+			err = plan.PruneBaseline(cmd.Context(), w)
+		}
 		if err == nil && !*diff {
 			err = w.Write(plan.Rewrites...)
 		}

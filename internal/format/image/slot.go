@@ -48,8 +48,9 @@ func avoidVariables(ref *model.Reference) {
 	if !ref.Slot.Open() {
 		at = After(ref.Written.Span, ref).Pin
 	}
-	if ref.Varies = variableBefore(at, ref); ref.Varies != "" {
-		ref.Slot = model.Slot{}
+	// A variable that holds the whole name only lacks a place for its digest.
+	if name := variableBefore(at, ref); name != "" && (ref.Slot.Open() || name != strings.Trim(ref.Written.Value, "$({ })")) {
+		ref.Slot, ref.Varies = model.Slot{}, name
 	}
 }
 

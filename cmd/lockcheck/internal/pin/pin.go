@@ -20,6 +20,11 @@ type Plan struct {
 	Rewrites []engine.Rewrite
 	Changes  []Change
 	Left     []Left
+	// Pruned says that the baseline is among the rewrites.
+	Pruned bool
+
+	// before is what the rules found ahead of the rewrites.
+	before *engine.Result
 }
 
 // A Change is one pin that is written, moved or, with no To, dropped.
@@ -69,9 +74,11 @@ func Make(ctx context.Context, job engine.Job, remote engine.Remote, update bool
 	if file := imageledger.File(s); file != nil && (p.ledger == nil || len(p.ledger.Faults) > 0) {
 		return nil, fmt.Errorf("%s is malformed, so nothing was changed; `lockcheck run --only image` says how", file.Path)
 	}
-	if err := p.lint(job); err != nil {
+	before, err := lint(ctx, job)
+	if err != nil {
 		return nil, err
 	}
+	p.reported = pinningFindings(before)
 	references := slices.DeleteFunc(slices.Clone(inputs.References.Get(s)), func(ref *model.Reference) bool { return !p.concerns(ref) })
 	// The remote bounds what is asked at once. This only has to keep it busy.
 	outcomes := iter.Mapper[*model.Reference, outcome]{MaxGoroutines: 64}.Map(references, func(ref **model.Reference) outcome {
@@ -80,7 +87,7 @@ func Make(ctx context.Context, job engine.Job, remote engine.Remote, update bool
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	plan := &Plan{}
+	plan := &Plan{before: before}
 	var fixes []*engine.Fix
 	for _, o := range outcomes {
 		switch ref := o.ref; {
@@ -91,26 +98,37 @@ func Make(ctx context.Context, job engine.Job, remote engine.Remote, update bool
 			fixes = append(fixes, ref.Slot.Fill(o.digest, o.tag))
 		}
 	}
-	var err error
 	if plan.Rewrites, err = engine.Apply(append(fixes, p.keepLedger(plan, outcomes)...)...); err != nil {
 		return nil, err
 	}
 	return plan, verify(s, plan.Rewrites, outcomes)
 }
 
-func (p *planner) lint(job engine.Job) error {
+func lint(ctx context.Context, job engine.Job) (*engine.Result, error) {
 	job.Selection.Only = []string{"image", "build"}
-	result, err := engine.Run(p.ctx, job)
+	result, err := engine.Run(ctx, job)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.reported = map[engine.Span]engine.Finding{}
+	return result, result.Err
+}
+
+func pinningFindings(result *engine.Result) map[engine.Span]engine.Finding {
+	byPlace := map[engine.Span]engine.Finding{}
 	for _, f := range result.Findings {
 		if slices.Contains(pinningRules, f.Rule.Name) {
-			p.reported[f.Span] = f
+			byPlace[f.Span] = f
 		}
 	}
-	return result.Err
+	return byPlace
+}
+
+func edited(s *engine.Snapshot, rewrites []engine.Rewrite) *engine.Snapshot {
+	overlay := engine.Overlay{}
+	for _, rewrite := range rewrites {
+		overlay[rewrite.Path] = rewrite.Data
+	}
+	return s.With(overlay)
 }
 
 func (p *planner) concerns(ref *model.Reference) bool {
@@ -138,10 +156,6 @@ func verify(s *engine.Snapshot, rewrites []engine.Rewrite, outcomes []outcome) e
 	if len(rewrites) == 0 {
 		return nil
 	}
-	overlay := engine.Overlay{}
-	for _, rewrite := range rewrites {
-		overlay[rewrite.Path] = rewrite.Data
-	}
 	type use struct{ path, source, tag string }
 	type pin struct {
 		use
@@ -158,7 +172,7 @@ func verify(s *engine.Snapshot, rewrites []engine.Rewrite, outcomes []outcome) e
 	for _, o := range outcomes {
 		uses[resolved(o)] = true
 	}
-	for _, ref := range inputs.References.Get(s.With(overlay)) {
+	for _, ref := range inputs.References.Get(edited(s, rewrites)) {
 		if !uses[useOf(ref)] {
 			return broken(ref)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
@@ -24,6 +25,9 @@ func (plan *Plan) WriteText(w io.Writer, display func(string) string) error {
 		default:
 			say(c.Span, "moved "+c.Reference+" to "+c.To)
 		}
+	}
+	if plan.Pruned {
+		fmt.Fprintf(out, "%s: dropped the entries of what was pinned\n", display(baseline.Name))
 	}
 	for _, left := range plan.Left {
 		say(left.Span, "left "+left.Reference+": "+left.Reason)
