@@ -21,11 +21,12 @@ func VersionOf(ref *model.Reference) Version {
 	return Version{ref.Kind, ref.Source, ref.Tag}
 }
 
-// Pins loads the references that pin each version in their own text.
+// Pins loads the references that pin each version in their own text. A digest that
+// stands for several images says nothing of any.
 var Pins = &engine.Loader[map[Version][]*model.Reference]{Load: func(s *engine.Snapshot) map[Version][]*model.Reference {
 	pins := map[Version][]*model.Reference{}
 	for _, ref := range References.Get(s) {
-		if ref.Pinned() && ref.Source != "" && ref.Tag != "" && ref.Lock.File == nil {
+		if ref.Pinned() && ref.Source != "" && ref.Tag != "" && ref.Lock.File == nil && ref.Overrides == nil {
 			pins[VersionOf(ref)] = append(pins[VersionOf(ref)], ref)
 		}
 	}
@@ -38,7 +39,7 @@ var agreed = &engine.Loader[map[Version]*model.Reference]{Load: func(s *engine.S
 	pins := map[Version]*model.Reference{}
 	for _, ref := range References.Get(s) {
 		version := VersionOf(ref)
-		for more := ref.Pinned() && Pins.Get(s)[version] != nil; more; {
+		for more := ref.Pinned() && ref.Overrides == nil && Pins.Get(s)[version] != nil; more; {
 			if first, seen := pins[version]; !seen {
 				pins[version] = ref
 			} else if first != nil && first.Digest != ref.Digest {

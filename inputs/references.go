@@ -41,7 +41,7 @@ func spareGenerated(references []*model.Reference) {
 		if _, seen := generated[file]; !seen {
 			generated[file] = format.Generated(file)
 		}
-		if generated[file] && ref.Obstacle == "" && ref.Varies == "" {
+		if generated[file] && (ref.Obstacle == "" || ref.Kind == model.Image) {
 			ref.Slot, ref.Obstacle = model.Slot{}, file.Path+" is generated: write the pin in its source, and generate it again"
 		}
 	}

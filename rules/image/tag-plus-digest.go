@@ -110,13 +110,13 @@ func advise(s *engine.Snapshot, ref *model.Reference) (help string, suggestion *
 	switch other := inputs.PinnedElsewhere(s, ref); {
 	case ref.Kind == model.Feature:
 		return "run `devcontainer upgrade --workspace-folder .` and commit the lock that it writes", nil
+	case ref.Obstacle != "":
+		return ref.Obstacle, nil
 	case ref.Varies != "" && ref.Source != "":
 		return "a digest at the end would override " + ref.Varies + ": let one variable hold the whole name, as in " + tagged +
 			", or write each image in full, and then run `lockcheck pin`", nil
 	case ref.Varies != "":
 		return "if " + ref.Varies + " only picks a mirror, add @sha256:… at the end; if not, name each image in full, with its digest", nil
-	case ref.Obstacle != "":
-		return ref.Obstacle, nil
 	case !ref.Slot.Open():
 		return "write each image in full where it is set, as in " + tagged + ", and then run `lockcheck pin`", nil
 	case other != nil:

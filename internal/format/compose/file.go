@@ -33,6 +33,9 @@ type service struct {
 }
 
 type build struct {
+	// passedOn are the arguments that take their value from the environment, if it has one.
+	passedOn []model.Text
+
 	context, dockerfile, inline model.Text
 	args, contexts              expand.Definitions
 	tags                        []string
@@ -128,9 +131,26 @@ func (f *file) add(node *tree.Node) {
 		s.build = &build{
 			context: cmp.Or(b.Get("context"), b).Text(), dockerfile: b.Get("dockerfile").Text(), inline: b.Get("dockerfile_inline").Text(),
 			args: assignments(b.Get("args")), contexts: assignments(b.Get("additional_contexts")), tags: b.Get("tags").Values(),
+			passedOn: bareNames(b.Get("args")),
 		}
 	}
 	f.services, f.byName[s.name] = append(f.services, s), s
+}
+
+// bareNames returns the names that [assignments] leaves out.
+func bareNames(node *tree.Node) []model.Text {
+	var names []model.Text
+	for _, member := range node.Members() {
+		if member.Kind() == tree.Null {
+			names = append(names, member.Key())
+		}
+	}
+	for _, item := range node.Items() {
+		if !strings.Contains(item.Value(), "=") {
+			names = append(names, item.Text())
+		}
+	}
+	return names
 }
 
 // assignments reads a mapping, or a list of NAME=VALUE. A name with no value is left out.

@@ -103,7 +103,7 @@ func (p *project) addBuild(own *service) {
 		if b == nil {
 			continue
 		}
-		merged = cmp.Or(merged, &usage.Build{From: own.file.File, Args: expand.Variables{}})
+		merged = cmp.Or(merged, &usage.Build{From: own.file.File, Args: expand.Variables{}, Unsure: expand.Variables{}})
 		value := func(text string) expand.Value { return layer.file.interpolate(p.snapshot, text) }
 		if dir == "" || b.context.Value != "" {
 			dir, context = layer.file.Dir(), value(b.context.Value).Text
@@ -113,6 +113,9 @@ func (p *project) addBuild(own *service) {
 		}
 		for arg, text := range b.args {
 			merged.Args[arg] = value(text.Value).SetAt(arg, text.Span)
+		}
+		for _, arg := range b.passedOn {
+			merged.Unsure[arg.Value] = value("${"+arg.Value+"}").SetAt(arg.Value, arg.Span)
 		}
 		merged.Contexts = slices.AppendSeq(merged.Contexts, maps.Keys(b.contexts))
 		for _, tag := range b.tags {

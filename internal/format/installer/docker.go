@@ -1,9 +1,6 @@
 package installer
 
 import (
-	"cmp"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -40,6 +37,7 @@ func Images(s *engine.Snapshot, jobs []*model.Job, echoes map[*model.Command]boo
 			} else {
 				e.other(c)
 			}
+			e.untracedBuild(c)
 		}
 	}
 	return u
@@ -57,6 +55,8 @@ type containerEngine struct {
 	made     map[string]bool
 	// pulled has the images that it has fetched by tag alone.
 	pulled map[string][]*model.Reference
+	// traced is the last command that was read as a build.
+	traced *model.Command
 	// loaded says that the job has made images whose names it does not show.
 	loaded bool
 }
@@ -123,47 +123,6 @@ func (e *containerEngine) tags(words []model.Word) []string {
 		e.made[strings.TrimSuffix(word.Value, ":latest")], tags = true, append(tags, expanded(word).Text)
 	}
 	return tags
-}
-
-func (e *containerEngine) build(c *model.Command, line argv.Line) {
-	build := usage.Build{From: c.Span.File, Tags: e.tags(line.Values("-t --tag")), Args: expand.Variables{}, Unsure: expand.Variables{}}
-	e.loaded = e.loaded || len(line.Operands) > 1
-	for _, arg := range line.Values("--build-arg") {
-		name, _, given := strings.Cut(arg.Value, "=")
-		if given {
-			build.Args[name] = expanded(argv.From(arg, len(name)+1)).SetAt(name, arg.Span)
-		} else if value, set := c.Env[name]; set {
-			build.Args[name] = expanded(value).SetAt(name, arg.Span)
-		} else {
-			build.Unsure[name] = expand.Missing(name).SetAt(name, arg.Span)
-		}
-	}
-	for _, context := range line.Values("--build-context") {
-		name, _, _ := strings.Cut(context.Value, "=")
-		build.Contexts = append(build.Contexts, name)
-	}
-	// Whoever runs a script by hand may leave its variables unset, so there only what it spells out displaces a default.
-	if build.Incidental = c.Job.Kind == model.Standalone; build.Incidental {
-		maps.Copy(build.Unsure, build.Args)
-		maps.DeleteFunc(build.Args, func(_ string, value expand.Value) bool { return !value.Known() })
-	}
-	if n := len(line.Operands); n > 0 && !e.echoes[c] && (!build.Incidental || len(build.Unsure)+len(build.Contexts) > 0) {
-		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
-		if name, presence := c.Locate(e.snapshot, file); presence == model.Present {
-			build.Dockerfile = e.snapshot.File(name)
-		}
-		build.Untraced = build.Dockerfile == nil && strings.Contains(file, "$")
-	}
-	// Many jobs reach the same line, and each build has its Dockerfile expanded again.
-	if key := (buildKey{c.Span, build.Dockerfile, strings.Join(argv.Strings(c.Args), " ")}); !e.built[key] {
-		e.built[key], e.usage.Builds = true, append(e.usage.Builds, build)
-	}
-}
-
-type buildKey struct {
-	at         engine.Span
-	dockerfile *engine.File
-	args       string
 }
 
 func (e *containerEngine) run(c *model.Command, args []model.Word) {

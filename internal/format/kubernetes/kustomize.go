@@ -16,7 +16,10 @@ type kustomization struct {
 	file                  *engine.File
 	resources, components []model.Text
 	// latePatches apply after the names and labels have changed.
-	patches, latePatches      []patch
+	patches, latePatches []patch
+	// copies are the entries of `replacements`, and copyFiles the files that hold more.
+	copies                    []fieldCopy
+	copyFiles                 []string
 	images                    []replacement
 	prefix, suffix, namespace string
 	labels, annotations       pairs
@@ -68,10 +71,16 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 	for _, item := range root.Get("components").Items() {
 		k.components = append(k.components, item.Text())
 	}
-	var errs [3]error
+	var errs [4]error
 	k.patches, errs[0] = readPatches(slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items()))
 	k.latePatches, errs[1] = readPatches(root.Get("patchesJson6902").Items())
 	k.images, errs[2] = readImages(root.Get("images"))
+	k.copies, errs[3] = readCopies(root.Get("replacements").Items())
+	for _, item := range root.Get("replacements").Items() {
+		if name := item.Get("path").Value(); name != "" {
+			k.copyFiles = append(k.copyFiles, name)
+		}
+	}
 	return k, cmp.Or(errs[:]...)
 }
 

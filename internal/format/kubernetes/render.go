@@ -105,6 +105,7 @@ func (r *renderer) render(k *kustomization, all []deployed) []deployed {
 			all[i].replace(k.images)
 		}
 	}
+	r.markCopied(k, all)
 	seen := make(map[deployed]bool, len(all))
 	return slices.DeleteFunc(all, func(d deployed) bool {
 		repeated := seen[d]
