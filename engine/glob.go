@@ -56,13 +56,13 @@ func (s *Snapshot) Glob(dir, pattern string) []string {
 // mayHideNewFiles reports whether a pattern can match a file that a [Tracker] has not looked for.
 func (s *Snapshot) mayHideNewFiles(dir, pattern string) bool {
 	if foreign, _ := classify(dir + "/"); foreign || strings.Contains(pattern, "**") {
-		return s.IsDir(dir)
+		return s.hasDir(dir)
 	}
 	steps := strings.Split(pattern, "/")
 	for depth, step := range steps[:len(steps)-1] {
 		for _, foreign := range foreignDirs {
-			if matched, err := doublestar.Match(step, foreign); (matched || err != nil) && (depth > 0 || s.IsDir(path.Join(dir, foreign))) {
-				return s.IsDir(dir)
+			if matched, err := doublestar.Match(step, foreign); (matched || err != nil) && (depth > 0 || s.hasDir(path.Join(dir, foreign))) {
+				return s.hasDir(dir)
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func (s *Snapshot) searchAll() []string {
 // Below returns the sorted paths of the files below a directory. Do not change the slice.
 // It may start git.
 func (s *Snapshot) Below(dir string) []string {
-	if !s.IsDir(dir) {
+	if !s.hasDir(dir) {
 		return below(s.paths, dir)
 	}
 	return below(s.Paths(), dir)
@@ -52,8 +52,11 @@ func (s *Snapshot) Below(dir string) []string {
 // Holds reports whether a path is a file of the repository, or a directory with one below it.
 func (s *Snapshot) Holds(name string) bool {
 	return len(below(s.paths, name)) > 0 || s.Listed(name) ||
-		s.IsDir(name) && s.mayHideNewFiles(name, "*/*") && len(s.Below(name)) > 0 // only this starts git
+		s.hasDir(name) && s.mayHideNewFiles(name, "*/*") && len(s.Below(name)) > 0 // only this starts git
 }
+
+// hasDir is like [Snapshot.IsDir], but false in an absent submodule, where there is nothing to search.
+func (s *Snapshot) hasDir(name string) bool { return s.IsDir(name) && s.File(name) == nil }
 
 func (s *Snapshot) untracked() []string {
 	if tracker, ok := s.source.(Tracker); ok {

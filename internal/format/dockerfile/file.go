@@ -2,6 +2,7 @@
 package dockerfile
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -80,7 +81,7 @@ func parse(r *engine.Reading) (*File, error) {
 	first := firstWord(r.File)
 	starts := strings.EqualFold(first.Value, "FROM") || strings.EqualFold(first.Value, "ARG")
 	likely := starts || certain || strings.Contains(r.Text, "\nFROM ") || strings.Contains(r.Text, "F\x00R\x00O\x00M")
-	if err := format.Damage(r); err != nil && likely {
+	if err := cmp.Or(format.Damage(r), format.LoneCR(r)); err != nil && likely {
 		return nil, err
 	}
 	switch {

@@ -82,6 +82,9 @@ func parse(r *engine.Reading) (*File, error) {
 	if err := format.Damage(r); err != nil {
 		return nil, err
 	}
+	if r.File.Name() == "requirements.lock" && strings.Contains("\n"+r.Text, "\ndependencies:") { // a Helm 2 chart's
+		return nil, engine.ErrOtherFormat
+	}
 	r.Comments("#")
 	p := parser{Reading: r, file: &File{File: r.File}}
 	for line := range p.lines {

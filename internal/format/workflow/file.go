@@ -105,7 +105,7 @@ func parse(r *engine.Reading) (*File, error) {
 	if guessed && !strings.Contains(r.Text, "runs") && format.Damage(r) == nil {
 		return nil, engine.ErrOtherFormat
 	}
-	root, err := tree.YAML(r)
+	root, err := tree.LossyYAML(r)
 	switch {
 	case err != nil && guessed && strings.Contains(r.Text, "{%"):
 		return nil, format.UnlessTemplate(r, err)

@@ -3,9 +3,12 @@ package workspace
 import (
 	"io/fs"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/cargo"
+	"github.com/lockcheck/lockcheck/internal/format/js"
 	"github.com/lockcheck/lockcheck/internal/format/npm"
 	"github.com/lockcheck/lockcheck/internal/format/pnpm"
 	"github.com/lockcheck/lockcheck/internal/format/poetry"
@@ -20,6 +23,17 @@ const workflows = ".github/workflows"
 var largeLocks = map[string]func(*engine.File){
 	"package-lock.json": npm.Prepare, "pnpm-lock.yaml": pnpm.Prepare, "yarn.lock": yarn.Prepare,
 	"Cargo.lock": cargo.Prepare, "uv.lock": uv.Prepare, "poetry.lock": poetry.Prepare,
+}
+
+// hasDeepMembers reports whether the root is a JavaScript workspace whose members may lie at any depth.
+// Every directory must then be searched for new files, and to do so at once saves a second run of git.
+func hasDeepMembers(s *engine.Snapshot) bool {
+	deep := func(glob string) bool { return strings.Contains(glob, "**") && !strings.Contains(glob, "!") }
+	if f := s.File("pnpm-workspace.yaml"); f != nil {
+		return f.Size() < 1<<20 && slices.ContainsFunc(strings.Split(f.Text(), "\n"), deep)
+	}
+	m := js.ManifestIn(s, ".")
+	return m != nil && slices.ContainsFunc(m.Workspaces(), deep)
 }
 
 // prepare starts to parse the costly files whose places are known, since a run would otherwise

@@ -54,7 +54,7 @@ func walked(paths []string, err error) (*listing, error) {
 // since discovery passes over them. That search can take longer than the lint.
 func (w *Workspace) unsearched() []string {
 	named := slices.ContainsFunc(w.Paths, func(name string) bool { return name != "." })
-	if !w.linting || named || len(w.Config.Include) > 0 || w.Git == nil || w.Root != w.Git.Top {
+	if !w.linting || named || w.deepMembers || len(w.Config.Include) > 0 || w.Git == nil || w.Root != w.Git.Top {
 		return nil
 	}
 	return engine.ForeignDirs()

@@ -54,6 +54,8 @@ type Workspace struct {
 	closers  []io.Closer
 
 	shallow, linting, editing bool
+	// deepMembers says that a workspace's members may lie in any directory.
+	deepMembers bool
 }
 
 // Open finds the root, lists its files and reads its configuration.
@@ -100,6 +102,7 @@ func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
 	w.Snapshot = engine.Unlisted(w.workTree(ctx))
 	if w.linting && options.Unsaved == nil {
 		w.prepare(w.Snapshot)
+		w.deepMembers = hasDeepMembers(w.Snapshot)
 	}
 	if w.Snapshot, err = w.Snapshot.Refresh(); err != nil {
 		return err
