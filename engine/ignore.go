@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const ignoreMarker = "lockcheck:ignore"
@@ -21,6 +22,7 @@ type Ignore struct {
 	Path, Subject string
 
 	statement Span // what a comment silences; zero for an entry of the configuration
+	literal   bool // its parser found it in a string
 }
 
 // Inline reports whether the ignore is a comment rather than an entry of the configuration.
@@ -40,10 +42,54 @@ func (r *Reading) Comments(leader string) {
 		from = marker + len(ignoreMarker)
 		before, ok := strings.CutSuffix(strings.TrimRight(r.Text[:marker], " \t"), leader)
 		if ok && endsInSpace(before) && startsWithSpace(r.Text[from:]) {
-			from = r.File.Line(r.File.Position(marker).Line).End
-			r.comments = append(r.comments, r.File.Span(len(before), from))
+			r.comments = append(r.comments, r.File.Span(len(before), r.File.Line(r.File.Position(marker).Line).End))
 		}
 	}
+}
+
+// Literal tells the engine, after [Reading.Comments], of a string: what looks like a comment in it is none.
+func (r *Reading) Literal(start, end int) {
+	if len(r.comments) > 0 && start < end {
+		r.literals = append(r.literals, r.File.Span(start, end))
+	}
+}
+
+// Comment tells the engine of a comment in a string, as where the string is a script. A loader calls it.
+func (s *Snapshot) Comment(at Span) {
+	s.ledger.update(at.File, func(e *entry) { e.comments = append(e.comments, at) })
+}
+
+// startingIn returns those of some sorted ignores that start in a span.
+func startingIn(ignores []*Ignore, at Span) []*Ignore {
+	index := func(offset int) int {
+		i, _ := slices.BinarySearchFunc(ignores, offset, func(ig *Ignore, offset int) int { return cmp.Compare(ig.Span.Start, offset) })
+		return i
+	}
+	return ignores[index(at.Start):index(at.End)]
+}
+
+// inForce returns, once each and in order, the ignores of a file that are comments.
+func (e *entry) inForce() []*Ignore {
+	// Two parsers of one file find the same comments. Of a statement and one inside it, as a line of
+	// a script is in a YAML block, the inner counts. Of two that start together, the longer.
+	ignores := slices.SortedFunc(slices.Values(e.ignores), func(a, b *Ignore) int {
+		return cmp.Or(
+			cmp.Compare(a.Span.Start, b.Span.Start),
+			cmp.Compare(b.statement.Start, a.statement.Start),
+			cmp.Compare(b.statement.End, a.statement.End),
+		)
+	})
+	isComment := map[Span]bool{}
+	for _, ignore := range ignores {
+		isComment[ignore.Span] = isComment[ignore.Span] || !ignore.literal
+	}
+	for _, comment := range e.comments {
+		for _, ignore := range startingIn(ignores, comment) {
+			isComment[ignore.Span] = true
+		}
+	}
+	ignores = slices.DeleteFunc(ignores, func(ig *Ignore) bool { return !isComment[ig.Span] })
+	return slices.CompactFunc(ignores, func(a, b *Ignore) bool { return a.Span.End == b.Span.End }) // a line has one comment
 }
 
 func endsInSpace(s string) bool     { return s == "" || startsWithSpace(s[len(s)-1:]) }
@@ -66,9 +112,11 @@ func (r *Reading) ignores() []*Ignore {
 	ignores := make([]*Ignore, len(r.comments))
 	for i, comment := range slices.Backward(r.comments) {
 		_, words, _ := strings.Cut(comment.Text(), ignoreMarker)
+		words = strings.TrimSpace(words)
 		ignore := &Ignore{Span: comment}
-		if fields := strings.Fields(words); len(fields) > 0 {
-			ignore.Rule, ignore.Reason = fields[0], strings.Join(fields[1:], " ")
+		ignore.Rule = words
+		if i := strings.IndexFunc(words, unicode.IsSpace); i >= 0 {
+			ignore.Rule, ignore.Reason = words[:i], strings.TrimSpace(words[i:])
 		}
 		line := r.File.Position(comment.Start).Line
 		if r.startsLine(comment) {
@@ -76,10 +124,15 @@ func (r *Reading) ignores() []*Ignore {
 		}
 		ignore.statement = r.statementAt(r.File.Line(line))
 		// Ignores may be stacked, one a line, above one statement.
-		if next := i + 1; next < len(ignores) && r.File.Position(r.comments[next].Start).Line == line {
+		if next := i + 1; next < len(ignores) && r.File.Position(r.comments[next].Start).Line == line && r.startsLine(r.comments[next]) {
 			ignore.statement = ignores[next].statement
 		}
 		ignores[i] = ignore
+	}
+	for _, literal := range r.literals {
+		for _, ignore := range startingIn(ignores, literal) {
+			ignore.literal = true
+		}
 	}
 	return ignores
 }

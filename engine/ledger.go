@@ -20,6 +20,7 @@ type entry struct {
 	file           *File
 	problem        *Problem
 	ignores        []*Ignore
+	comments       []Span // that loaders found in strings
 	newer          Span
 	inputs, pinned int
 }

@@ -116,6 +116,7 @@ type Reading struct {
 
 	marked     func() bool // whether the text holds an ignore; a format without comments never asks
 	comments   []Span
+	literals   []Span
 	statements []Span
 	newer      Span
 }

@@ -25,17 +25,8 @@ func newSilencer(r *runner, entries []entry) *silencer {
 		s.reviewed = slices.Clone(s.configured)
 	}
 	for _, e := range entries {
-		// Two parsers of one file find the same comments. Of a statement and one inside it, as a line of
-		// a script is in a YAML block, the inner counts. Of two that start together, the longer.
-		ignores := slices.SortedFunc(slices.Values(e.ignores), func(a, b *Ignore) int {
-			return cmp.Or(
-				cmp.Compare(a.Span.Start, b.Span.Start),
-				cmp.Compare(b.statement.Start, a.statement.Start),
-				cmp.Compare(b.statement.End, a.statement.End),
-			)
-		})
 		var uses []*IgnoreUse
-		for _, ignore := range slices.CompactFunc(ignores, func(a, b *Ignore) bool { return a.Span == b.Span }) {
+		for _, ignore := range e.inForce() {
 			uses = append(uses, newIgnoreUse(ignore, job.Registry))
 		}
 		if job.Trusted != nil && len(uses) > 0 {

@@ -109,6 +109,7 @@ func parse(r *engine.Reading) (*File, error) {
 	for _, node := range result.AST.Children {
 		instruction := locate(lines, node)
 		r.Statement(instruction.Span.Start, instruction.Span.End)
+		markLiterals(r, instruction)
 		if err := f.add(instruction); err != nil {
 			return nil, err
 		}

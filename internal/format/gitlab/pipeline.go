@@ -32,6 +32,8 @@ type Job struct {
 	Variables expand.Definitions
 	// Images has the job's image, if it has one, and those of its services.
 	Images []model.Text
+	// ServiceNames are the host names under which scripts reach the services.
+	ServiceNames []string
 	// BeforeScript and Script run in one shell, and AfterScript in another. Each item is one entry of the list.
 	BeforeScript, Script, AfterScript []model.Text
 	Caches                            []Cache
@@ -78,6 +80,10 @@ func (m *merger) job(name model.Text, own layers) *Job {
 		if name := cmp.Or(m.get(used, "name").first(), used.first()); name.Value() != "" {
 			job.Images = append(job.Images, name.Text())
 		}
+	}
+	for _, service := range m.entries(setting("services")) {
+		image := cmp.Or(m.get(service, "name").first(), service.first()).Value()
+		job.ServiceNames = append(job.ServiceNames, serviceNames(image, m.get(service, "alias").first().Value())...)
 	}
 	for _, cache := range m.entries(setting("cache")) {
 		key := m.get(cache, "key")

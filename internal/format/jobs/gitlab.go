@@ -23,7 +23,7 @@ func pipelines(s *engine.Snapshot) []task {
 }
 
 func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
-	job := &model.Job{Kind: model.CIJob, Name: written.Name, Runners: written.Tags, Caches: pipelineCaches(written)}
+	job := &model.Job{Kind: model.CIJob, Name: written.Name, Runners: written.Tags, Services: written.ServiceNames, Caches: pipelineCaches(written)}
 	if slices.ContainsFunc(slices.Concat(written.Tags, written.Images), namesWindows) {
 		job.Unread = slices.Concat(written.BeforeScript, written.Script, written.AfterScript)
 		return job

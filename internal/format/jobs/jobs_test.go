@@ -137,11 +137,11 @@ func TestLimits(t *testing.T) {
 		{"a.sh", "a=(x)\n" + strings.Repeat(`a+=("${a[@]}")`+"\n", 100), "the limit of"},
 		{"a.sh", numbered("f%d() { f%d; mv a b; f%[2]d; }\n", 60) + "f0", "more than the limit of 200000 steps"},
 		{"a.sh", numbered("export A%d=1; mv a %d\n", 2000), "more than the limit of 200000 steps"},
-		{"a.sh", strings.Repeat("( ", 500_000), "nests past the limit"},
+		{"a.sh", strings.Repeat("( ", 500_000), "nesting is deeper than 10000 levels"},
 		{"Makefile", "A := x\n" + strings.Repeat("A := $(A)$(A)\n", 100), "a make variable grows past the limit of 1 MiB"},
 		{"Makefile", "A = $(A) $(A)\nall:\n\techo $(A)", "the make variable A refers to itself"},
 		{"Makefile", numbered("A%d = $(A%d)$(A%[2]d)\n", 60) + "A60 =\nall:\n\techo $(A0)", "expand past the limit of 32 MiB"},
-		{"a.sh", strings.Repeat("true && ", 20_000) + "pip install alder", "fetches alder"},
+		{"a.sh", strings.Repeat("true && ", 9000) + "pip install alder", "fetches alder"},
 	} {
 		if got := ruletest.Format(lint(t, ruletest.Files{c.name: c.text})); !strings.Contains(got, c.want) {
 			t.Errorf("%.40q gave %q, want %q", c.text, got, c.want)

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"hash/maphash"
+	"slices"
 	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -53,6 +54,11 @@ func (t task) run(s *engine.Snapshot, listing uint64) []*model.Job {
 	}
 	view := script.NewView(s)
 	jobs := t.follow(view)
+	for _, job := range jobs {
+		for _, text := range slices.Concat(job.Unread, job.Unparsed) {
+			view.Comment(text.Span) // which of it is a comment cannot be told
+		}
+	}
 	view.Close()
 	kept.Store(t.part, result{jobs, view, listing})
 	return jobs

@@ -48,7 +48,7 @@ type stepRunner struct {
 }
 
 func workflowJob(v *script.View, written *workflow.Job) *model.Job {
-	job := &model.Job{Kind: model.CIJob, Name: written.ID}
+	job := &model.Job{Kind: model.CIJob, Name: written.ID, Services: written.ServiceNames}
 	r := &stepRunner{
 		Walker: shell.NewWalker(v, job, checkout()),
 		env:    environment{"CI": literal("true"), "GITHUB_WORKSPACE": literal(model.Checkout)},

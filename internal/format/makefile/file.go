@@ -70,10 +70,22 @@ func parse(r *engine.Reading) (*File, error) {
 			}
 		case defines == 0 && l.text != "":
 			f.lines = append(f.lines, l)
+			r.Literal(start+recipeStart(raw), end) // the shell finds the comments of a recipe
 		}
 		start = offset
 	}
 	return f, nil
+}
+
+// recipeStart returns where the part of a line starts that is for a shell, or else its length.
+func recipeStart(raw string) int {
+	if strings.HasPrefix(raw, "\t") {
+		return 0
+	}
+	if i := outside(raw, ";=#"); i >= 0 && raw[i] == ';' {
+		return i
+	}
+	return len(raw)
 }
 
 // joined returns a logical line as make reads it outside recipes.

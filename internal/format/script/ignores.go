@@ -1,15 +1,34 @@
 package script
 
 import (
+	"cmp"
+	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/lockcheck/lockcheck/engine"
 )
 
+const ignoreMarker = "lockcheck:ignore"
+
+// commentsOf returns the comments of a text, in order.
+func commentsOf(file *syntax.File) []*syntax.Comment {
+	var comments []*syntax.Comment
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if comment, ok := node.(*syntax.Comment); ok {
+			comments = append(comments, new(*comment))
+		}
+		return true
+	})
+	slices.SortFunc(comments, func(a, b *syntax.Comment) int { return cmp.Compare(a.Hash.Offset(), b.Hash.Offset()) })
+	return comments
+}
+
 // Ignores tells the engine how far an inline ignore reaches in a file that holds shell text: over a
 // line and those that continue it.
 func Ignores(r *engine.Reading) {
-	if !strings.Contains(r.Text, "lockcheck:ignore") {
+	if !strings.Contains(r.Text, ignoreMarker) {
 		return
 	}
 	r.Comments("#")

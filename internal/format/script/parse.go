@@ -2,11 +2,8 @@ package script
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"path"
-	"runtime"
 	"strings"
 	"sync"
 
@@ -35,12 +32,28 @@ func (s *Script) At(node syntax.Node) engine.Span {
 // does not parse that again. The text is the key since it may depend on other files.
 var embedded = &engine.Parser[*sync.Map]{Parse: func(r *engine.Reading) (*sync.Map, error) {
 	Ignores(r)
+	r.Literal(0, len(r.Text)) // where its comments are is known only as each text is parsed
 	return &sync.Map{}, nil
 }}
 
 type parsed struct {
+	// edits lead, one after another, to the text that the other fields are about.
+	edits []edit
 	stmts []*syntax.Stmt
-	err   error
+	// comments are kept only if the text may hold an ignore.
+	comments []*syntax.Comment
+	err      error
+}
+
+// of returns the script of a source that has the text that was parsed.
+func (p parsed) of(source *Source) (*Script, *engine.Problem) {
+	for _, e := range p.edits {
+		source = source.with(e)
+	}
+	if p.err != nil {
+		return nil, doubt(source, p.err)
+	}
+	return &Script{source, p.stmts}, nil
 }
 
 // Parse reads shell text that is part of a file. If that fails, it tells the snapshot and returns nil.
@@ -54,58 +67,52 @@ func Parse(v *View, source *Source) *Script {
 		known = parse(source.Text())
 		memo.Store(source.Text(), known)
 	}
-	result := known.(parsed)
-	if result.err != nil {
-		v.Reject(doubt(source, result.err))
+	s, problem := known.(parsed).of(source)
+	if problem != nil {
+		v.Reject(problem)
 		return nil
 	}
-	return &Script{source, result.stmts}
+	for _, comment := range known.(parsed).comments {
+		v.Comment(s.At(comment))
+	}
+	return s
 }
 
 // maxText bounds memory: the syntax of a text can take two hundred times its size.
 const maxText = 2 << 20
 
-func parse(text string) parsed {
+func parse(text string) (p parsed) {
 	if len(text) > maxText {
 		return parsed{err: fmt.Errorf("it is longer than the limit of %d MiB", maxText>>20)}
 	}
-	file, err := syntax.NewParser().Parse(&shallow{Reader: strings.NewReader(text)}, "")
-	if err != nil {
-		return parsed{err: err}
+	marked := strings.Contains(text, ignoreMarker)
+	parser := syntax.NewParser(syntax.KeepComments(marked))
+	for text = asUTF8(text); ; {
+		file, err := parser.Parse(strings.NewReader(text), "")
+		if err == nil {
+			if p.stmts = file.Stmts; marked {
+				p.comments = commentsOf(file)
+			}
+			return p
+		}
+		at, _ := explain(err)
+		e, ok := mend(text, at, file.Stmts)
+		if !ok || len(p.edits) == maxMends {
+			p.err = err
+			return p
+		}
+		p.edits, text = append(p.edits, e), text[:e.start]+e.text+text[e.end:]
 	}
-	return parsed{stmts: file.Stmts}
 }
 
 // doubt explains a syntax error. It is never a defect: the text may be a template, or meant for another shell.
 func doubt(source *Source, err error) *engine.Problem {
-	offset, reason := 0, err.Error()
-	if located, ok := errors.AsType[syntax.ParseError](err); ok {
-		offset, reason = int(located.Pos.Offset()), located.Text
-	} else if located, ok := errors.AsType[syntax.LangError](err); ok {
-		offset, reason = int(located.Pos.Offset()), located.Feature+" are no part of bash"
-	}
+	offset, reason := explain(err)
 	return &engine.Problem{
 		Span: source.Span(offset, offset), Kind: engine.Doubtful,
 		Message: "this shell text cannot be read as bash, so the commands in it are not checked: " + reason,
 		Help:    "repair it or, if it is meant for another shell, name that shell",
 	}
-}
-
-// maxFrames is a call stack deep enough for a thousand levels of nesting.
-const maxFrames = 12_000
-
-// shallow stops the parser, which has no limit of its own, before nesting exhausts the stack.
-type shallow struct {
-	io.Reader
-	reads int
-}
-
-func (r *shallow) Read(p []byte) (int, error) {
-	// Walking the stack is slow, and a few buffers of text cannot exhaust it.
-	if r.reads++; r.reads%4 == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
-		return 0, fmt.Errorf("it nests past the limit of about %d levels", 1000)
-	}
-	return r.Reader.Read(p)
 }
 
 // A File is a shell script in a file of its own.
@@ -133,12 +140,18 @@ var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: func(r *engine.Readin
 		return nil, engine.Doubt(r.File, err) // an installer may carry its payload
 	}
 	Ignores(r)
-	source := Verbatim(r.File.Span(0, len(r.Text)))
 	result := parse(r.Text)
-	if result.err != nil {
-		return nil, doubt(source, result.err)
+	s, problem := result.of(Verbatim(r.File.Span(0, len(r.Text))))
+	if problem != nil {
+		return nil, problem
 	}
-	return &File{&Script{source, result.stmts}, shebang}, nil
+	from := 0
+	for _, comment := range result.comments {
+		r.Literal(from, s.At(comment).Start)
+		from = s.At(comment).End
+	}
+	r.Literal(from, len(r.Text))
+	return &File{s, shebang}, nil
 }}
 
 // Shebang returns the name of the program that a text's first line asks for, and its arguments.

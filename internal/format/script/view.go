@@ -1,6 +1,10 @@
 package script
 
-import "github.com/lockcheck/lockcheck/engine"
+import (
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
 
 // A View reads a snapshot and remembers what it read, so that work done through it can stand for
 // a later snapshot that has the same paths and, of those that it read, the same files.
@@ -36,8 +40,19 @@ func Get[T any](v *View, parser *engine.Parser[T], file *engine.File) (T, bool) 
 
 // Reject is [engine.Snapshot.Reject] through a view.
 func (v *View) Reject(problem *engine.Problem) {
-	v.effects = append(v.effects, func(s *engine.Snapshot) { s.Reject(problem) })
-	v.Snapshot.Reject(problem)
+	v.tell(func(s *engine.Snapshot) { s.Reject(problem) })
+}
+
+// Comment is [engine.Snapshot.Comment] through a view.
+func (v *View) Comment(at engine.Span) {
+	if strings.Contains(at.Text(), ignoreMarker) {
+		v.tell(func(s *engine.Snapshot) { s.Comment(at) })
+	}
+}
+
+func (v *View) tell(effect func(*engine.Snapshot)) {
+	v.effects = append(v.effects, effect)
+	effect(v.Snapshot)
 }
 
 // Close lets go of the snapshot. Only [View.Replay] may be called afterwards.

@@ -32,6 +32,9 @@ func (b *builder) node(kind Kind, start, end int) *Node {
 	n := b.next(b.nodes)
 	b.nodes++
 	n.kind, n.start, n.end = kind, int32(start), int32(end)
+	if kind == String {
+		b.Literal(start, end)
+	}
 	return n
 }
 
@@ -73,6 +76,7 @@ func (b *builder) put(parent *Node, k key, child *Node) error {
 		return b.repeated(k, first)
 	}
 	child.keyed, child.key, child.keyStart, child.keyEnd = true, k.name, int32(k.start), int32(k.end)
+	b.Literal(k.start, k.end)
 	b.adopt(parent, child)
 	switch {
 	case parent.index != nil:

@@ -40,7 +40,9 @@ type Job struct {
 	// Container and Services are images.
 	Container model.Text
 	Services  []model.Text
-	Steps     []*Step
+	// ServiceNames are the host names under which steps reach the services.
+	ServiceNames []string
+	Steps        []*Step
 	// Uses is the workflow that the job calls, and With its inputs.
 	Uses model.Text
 	With expand.Definitions
@@ -176,6 +178,7 @@ func (f *File) readJob(node *tree.Node) *Job {
 	}
 	for _, service := range services.Members() {
 		job.Services = append(job.Services, imageOf(service))
+		job.ServiceNames = append(job.ServiceNames, strings.ToLower(service.Key().Value))
 	}
 	return job
 }
