@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sourcegraph/conc/iter"
-
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/dockerfile"
@@ -18,12 +16,13 @@ import (
 
 // All returns the jobs of a repository, by kind. To the Dockerfiles that it is given it adds those that commands build.
 func All(s *engine.Snapshot, dockerfiles []*dockerfile.File) []*model.Job {
-	tasks, paths := slices.Concat(workflows(s), pipelines(s), devContainers(s), standalone(s)), listing(s)
+	tasks, paths := slices.Concat(workflows(s), pipelines(s), devContainers(s)), listing(s)
 	followed := map[*dockerfile.File]bool{}
 	for _, f := range dockerfiles {
 		tasks, followed[f] = append(tasks, image(f)), true
 	}
-	jobs := slices.Concat(iter.Map(tasks, func(t *task) []*model.Job { return t.run(s, paths) })...)
+	jobs := runAll(s, append(tasks, standalone(s)...), paths) // last, so that a limit takes them first
+	jobs = append(jobs, runAll(s, libraries(s, jobs), paths)...)
 	for _, build := range installer.Images(s, jobs, nil).Builds {
 		if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
 			jobs, followed[f] = append(jobs, image(f).run(s, paths)...), true

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -19,10 +20,35 @@ func standalone(s *engine.Snapshot) []task {
 	var tasks []task
 	for _, file := range s.FindBuilt(mayHoldCommands) {
 		if !vaibify.Generated(s, file.Path) && (makefile.Named(file.Path) || shell.Interpreter(file) != "") {
-			tasks = append(tasks, task{file, "by itself", func(v *script.View) []*model.Job { return byItself(v, file) }})
+			tasks = append(tasks, alone(file))
 		}
 	}
 	return tasks
+}
+
+// libraries follows by itself each file that a script sources and that has no job yet, for the functions that nothing calls.
+func libraries(s *engine.Snapshot, jobs []*model.Job) []task {
+	followed := map[*engine.File]bool{nil: true}
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job *model.Job) bool { return job.Kind != model.Standalone })
+	for _, job := range jobs {
+		followed[job.Name.Span.File] = true
+	}
+	var tasks []task
+	for _, job := range jobs {
+		for _, c := range job.Commands {
+			if c.Name != "source" && c.Name != "." || len(c.Args) == 0 {
+				continue
+			}
+			if name, presence := c.Locate(s, c.Args[0].Value); presence == model.Present && !followed[s.File(name)] && !vaibify.Generated(s, name) {
+				tasks, followed[s.File(name)] = append(tasks, alone(s.File(name))), true
+			}
+		}
+	}
+	return tasks
+}
+
+func alone(file *engine.File) task {
+	return task{file, "by itself", func(v *script.View) []*model.Job { return byItself(v, file) }}
 }
 
 func mayHoldCommands(name string) bool {
@@ -45,7 +71,7 @@ func byItself(v *script.View, file *engine.File) []*model.Job {
 		shell.NewWalker(v, job, checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
 	case makefile.Named(file.Path), shell.Interpreter(file) == "make":
 		shell.NewWalker(v, job, guessedDir(file)).Makefile(shell.Start{Dir: format.CallerDir}, as)
-	case script.IsShell(shell.Interpreter(file)):
+	case script.IsShell(cmp.Or(shell.Interpreter(file), "sh")):
 		shell.NewWalker(v, job, guessedDir(file)).Standalone(shell.Start{Dir: format.CallerDir}, file, as)
 	default:
 		return nil

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
@@ -15,6 +16,8 @@ import (
 type File struct {
 	File  *engine.File
 	lines []line
+	// shared has the runs of lines that those who include the file share.
+	shared func() []*definitions
 }
 
 // A line is a line with its continuations, or a whole define.
@@ -48,6 +51,7 @@ func parse(r *engine.Reading) (*File, error) {
 	}
 	script.Ignores(r)
 	f := &File{File: r.File}
+	f.shared = sync.OnceValue(f.share)
 	start, offset, defines, bodyStart := 0, 0, 0, 0
 	for physical := range strings.Lines(r.Text) {
 		content := strings.TrimRight(physical, "\r\n")

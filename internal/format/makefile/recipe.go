@@ -31,7 +31,7 @@ type Shell struct {
 	Ignored, Conditional bool
 }
 
-// Targets returns every target, in the order of the files.
+// Targets returns the targets in the order of the files, but for those of a library that mean nothing to a build's inputs.
 func (r *Run) Targets() []string { return r.targets }
 
 // DefaultGoal returns the target that make takes when it is given none.
@@ -39,12 +39,7 @@ func (r *Run) DefaultGoal() string {
 	if r.variables[".DEFAULT_GOAL"] != nil {
 		return strings.TrimSpace(r.value(".DEFAULT_GOAL"))
 	}
-	for _, target := range r.targets {
-		if !strings.Contains(target, "%") && (target[0] != '.' || strings.Contains(target, "/")) {
-			return target
-		}
-	}
-	return ""
+	return r.firstGoal
 }
 
 // Make hands run the recipes of a target's prerequisites and then its own, leaving out those made before.
@@ -86,7 +81,7 @@ func (r *Run) Make(target string, run func(Recipe)) {
 
 // rulesFor returns the rules of a target, and what % stands for in them.
 func (r *Run) rulesFor(target string) ([]*rule, string) {
-	rules := r.rules[target]
+	rules := r.rulesOf(target)
 	if slices.ContainsFunc(rules, func(rule *rule) bool { return len(*rule.recipe) > 0 }) || strings.Contains(target, "$") {
 		return rules, unknown("stem")
 	}
@@ -177,7 +172,7 @@ func (r *Run) expandLine() *script.Source {
 func (r *Run) environment() map[string]model.Word {
 	names := r.exported
 	if r.exportAll {
-		names = slices.Sorted(maps.Keys(r.variables))
+		names = r.variableNames()
 	}
 	if len(names) == 0 && r.call.IgnoresErrors.File == nil {
 		return r.call.Env
@@ -186,7 +181,7 @@ func (r *Run) environment() map[string]model.Word {
 	maps.Copy(env, r.call.Env)
 	r.spend(len(env) + len(names))
 	for _, name := range names {
-		if v := r.variables[name]; v != nil {
+		if v := r.lookup(name); r.variables[name] != nil {
 			env[name] = model.Word{Text: model.Text{Value: r.value(name), Span: r.at}, Varies: v.unsure}
 		}
 	}

@@ -24,6 +24,8 @@ type Run struct {
 	rules     map[string][]*rule
 	patterns  []*rule
 	targets   []string
+	firstGoal string
+	borrowed  []*definitions
 	included  map[*engine.File]bool
 	made      map[string]bool
 
@@ -84,12 +86,13 @@ func Start(view *script.View, call Call, names ...string) *Run {
 		}
 	}
 	for _, name := range names {
-		r.include(name)
+		r.include(name, false)
 	}
 	return r
 }
 
-func (r *Run) include(name string) {
+// include reads a file. Of a library, it borrows what it can.
+func (r *Run) include(name string, library bool) {
 	file := r.call.Open(name)
 	if r.included[file] {
 		return
@@ -100,29 +103,47 @@ func (r *Run) include(name string) {
 		return
 	}
 	r.assign("MAKEFILE_LIST += "+name, false)
-	var branches conditions
-	var recipe *[]recipeLine
-	for _, l := range f.lines {
-		r.at = l.span
-		if !r.spend(len(l.text) + 1) {
-			return
+	var shared []*definitions
+	if library {
+		shared = f.shared()
+	}
+	var at place
+	for i := 0; i < len(f.lines) && r.Problem == nil; i++ {
+		r.at = f.lines[i].span
+		if len(shared) > 0 && shared[0].start < i {
+			shared = shared[1:]
 		}
-		keyword, rest := directive(l.text)
-		switch inRecipe := l.indented && recipe != nil; {
-		case !inRecipe && branches.follow(r, keyword, rest), branches.skipping():
-		case inRecipe:
-			*recipe = append(*recipe, recipeLine{l.span, branches.unsure()})
-		case keyword == "define":
-			r.assign(strings.TrimRight(rest, " :?+=")+" = "+l.body, branches.unsure())
-			recipe = nil
-		case keyword == "include" || keyword == "-include" || keyword == "sinclude":
-			for name := range strings.FieldsSeq(r.expand(rest)) {
-				r.include(name)
-			}
-			recipe = nil
-		default:
-			recipe = r.statement(l, branches.unsure())
+		if len(shared) > 0 && shared[0].start == i && !at.skipping() && !at.unsure() {
+			r.borrow(shared[0])
+			i, at.recipe = shared[0].end-1, nil
+		} else if r.spend(len(f.lines[i].text) + 1) {
+			r.read(f.lines[i], &at)
 		}
+	}
+}
+
+// A place is what is open at a line of a file.
+type place struct {
+	conditions
+	recipe *[]recipeLine
+}
+
+func (r *Run) read(l line, at *place) {
+	keyword, rest := directive(l.text)
+	switch inRecipe := l.indented && at.recipe != nil; {
+	case !inRecipe && at.follow(r, keyword, rest), at.skipping():
+	case inRecipe:
+		*at.recipe = append(*at.recipe, recipeLine{l.span, at.unsure()})
+	case keyword == "define":
+		r.assign(strings.TrimRight(rest, " :?+=")+" = "+l.body, at.unsure())
+		at.recipe = nil
+	case keyword == "include" || keyword == "-include" || keyword == "sinclude":
+		for name := range strings.FieldsSeq(r.expand(rest)) {
+			r.include(name, true)
+		}
+		at.recipe = nil
+	default:
+		at.recipe = r.statement(l, at.unsure())
 	}
 }
 
@@ -163,7 +184,10 @@ func (r *Run) rule(l line, targets []string, rest string) *[]recipeLine {
 		if r.rules[target] == nil {
 			r.targets = append(r.targets, target)
 		}
-		r.rules[target] = append(r.rules[target], &made)
+		if r.firstGoal == "" && !strings.Contains(target, "%") && (target[0] != '.' || strings.Contains(target, "/")) {
+			r.firstGoal = target
+		}
+		r.rules[target] = append(r.rulesOf(target), &made)
 	}
 	return template.recipe
 }
@@ -210,14 +234,4 @@ func (r *Run) assign(text string, unsure bool) {
 	if flagVariables.Has(name) && ignoresErrors(r.expand(value)) {
 		r.call.IgnoresErrors = r.at
 	}
-}
-
-func (r *Run) lookup(name string) *variable {
-	if v := r.variables[name]; v != nil {
-		return v
-	}
-	if word, ok := r.call.Env[name]; ok && name != "SHELL" {
-		return &variable{value: word.Value, simple: true, unsure: word.Varies}
-	}
-	return nil
 }

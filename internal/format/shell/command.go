@@ -34,7 +34,7 @@ func (p *process) simple(call *syntax.CallExpr, f flow) []*model.Command {
 			env[a.Name.Value] = p.value(a, f)
 		}
 	}
-	if fn := p.functions[words[0].Value]; fn != nil && !p.active["function "+words[0].Value] {
+	if fn := p.function(words[0].Value); fn != nil && !p.active["function "+words[0].Value] {
 		if len(call.Assigns) == 0 {
 			return p.call(fn, words[1:], f)
 		}

@@ -100,8 +100,9 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 		if len(c.Args) > 1 {
 			p.args = c.Args[1:]
 		}
+		shared, _ := libraries.Peek(file) // it has been read, and without them it is only slower
 		f.exempt = f.exempt && p.start.Shell == "bash"
-		p.returning(func() { p.enter(file.Path, func() { commands = p.run(included.Script, f) }) })
+		p.returning(func() { p.enter(file.Path, func() { commands = p.run(included.Script, f, shared...) }) })
 		p.file, p.args, p.start.Caller, p.returned = outer.file, outer.args, caller, false
 	}
 	return commands

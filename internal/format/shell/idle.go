@@ -52,9 +52,9 @@ func (p *process) isIdle(fn *function) bool {
 func (p *process) isIdleCall(call *syntax.CallExpr, sets map[string]bool) bool {
 	name := literal(call, 0)
 	switch {
-	case p.functions[name] != nil:
-		idle := p.isIdle(p.functions[name])
-		maps.Copy(sets, p.functions[name].sets)
+	case p.function(name) != nil:
+		idle := p.isIdle(p.function(name))
+		maps.Copy(sets, p.function(name).sets)
 		return idle
 	case name == "command":
 		return literal(call, 1) == "-v"

@@ -17,7 +17,7 @@ func (p *process) lookup(name string) ([]model.Word, bool) {
 	one := func(value string) ([]model.Word, bool) {
 		return []model.Word{{Text: model.Text{Value: value}}}, value != ""
 	}
-	if v := p.variables[name]; v != nil {
+	if v := p.variable(name); v != nil {
 		return v.words, true
 	}
 	switch name {

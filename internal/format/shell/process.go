@@ -34,7 +34,9 @@ type process struct {
 type state struct {
 	dir    string
 	pushed []string
-	env    map[string]model.Word
+	// borrowed has what libraries define. The shell's own functions and variables come first.
+	borrowed []borrowed
+	env      map[string]model.Word
 	// ownEnv says that no command holds env yet, so that it can be changed in place.
 	ownEnv bool
 	// name is $0, and file the script being read.
@@ -114,12 +116,12 @@ func (p *process) source(source *script.Source, f flow) []*model.Command {
 	return nil
 }
 
-func (p *process) run(s *script.Script, f flow) []*model.Command {
+func (p *process) run(s *script.Script, f flow, shared ...*definitions) []*model.Command {
 	outer := p.script
 	p.script = s
 	p.earn(s.Span(0, len(s.Text())))
 	defer func() { p.script = outer }()
-	return p.list(s.Stmts, f)
+	return p.list(s.Stmts, f, shared...)
 }
 
 // subshell calls follow, and then undoes what that did to the shell.

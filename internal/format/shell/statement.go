@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/script"
 )
 
 // maxItems is the longest list for which a loop is followed item by item.
@@ -40,13 +41,15 @@ func (f flow) branch() flow {
 
 // list follows statements in a row. Like every method that follows something, it returns the
 // commands that write to the standard output of the whole.
-func (p *process) list(stmts []*syntax.Stmt, f flow) []*model.Command {
+func (p *process) list(stmts []*syntax.Stmt, f flow, shared ...*definitions) []*model.Command {
 	var commands []*model.Command
-	for i, stmt := range stmts {
-		if p.exited || p.returned || p.stopped {
-			break
+	for i := 0; i < len(stmts) && !p.exited && !p.returned && !p.stopped; i++ {
+		if len(shared) > 0 && shared[0].start == i && !p.allexport {
+			p.borrow(shared[0], f)
+			i, shared = shared[0].end-1, shared[1:]
+			continue
 		}
-		own := f
+		stmt, own := stmts[i], f
 		if i+1 < len(stmts) && (p.stops(f) && !isList(stmt) || !readsStatus(stmts[i+1])) {
 			own = p.followed(stmt, f)
 		}
@@ -129,7 +132,9 @@ func (p *process) command(stmt *syntax.Stmt, f flow) []*model.Command {
 		p.declare(cmd, f)
 		p.now = p.now.as(succeeds)
 	case *syntax.FuncDecl:
-		p.define(cmd)
+		if cmd.Name != nil {
+			p.declared = append(p.declared, p.define(p.script, cmd))
+		}
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
 			return p.statement(cmd.Stmt, f)
@@ -138,15 +143,13 @@ func (p *process) command(stmt *syntax.Stmt, f flow) []*model.Command {
 	return nil
 }
 
-func (p *process) define(decl *syntax.FuncDecl) {
-	if decl.Name == nil {
-		return
-	}
+func (p *process) define(s *script.Script, decl *syntax.FuncDecl) *function {
 	if p.functions == nil {
 		p.functions = map[string]*function{}
 	}
-	fn := &function{script: p.script, decl: decl}
-	p.functions[decl.Name.Value], p.declared = fn, append(p.declared, fn)
+	fn := &function{script: s, decl: decl}
+	p.functions[decl.Name.Value] = fn
+	return fn
 }
 
 func (p *process) redirect(redirects []*syntax.Redirect, f flow) flow {

@@ -86,7 +86,7 @@ func (w *Walker) Exec(start Start, words []model.Word) {
 	w.job(start, func() { p.dispatch(words, p.env, flow{}) })
 }
 
-// Standalone follows a script that nothing is known to call, and then the functions that it did not call itself.
+// Standalone follows a script that nothing is known to call, and then those of its own functions that it did not call.
 func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	f, ok := script.Get(w.View, script.Parser, file)
 	if !ok {
@@ -99,7 +99,7 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	p.errexit = p.errexit || f.Shebang == nil // whoever reads it in decides
 	w.enter(file.Path, func() { p.run(f.Script, flow{}) })
 	for i := 0; i < len(p.declared); i++ {
-		if fn := p.declared[i]; fn.calls == 0 {
+		if fn := p.declared[i]; fn.calls == 0 && fn.script.Span(0, 0).File == file {
 			p.exited, p.errexit, p.now = false, true, ends{}
 			p.call(fn, nil, flow{conditional: true, uncertain: true})
 		}

@@ -1,0 +1,54 @@
+package jobs
+
+import (
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+const (
+	// maxCommands bounds the memory of all jobs together: each script that sources a library runs its commands again.
+	maxCommands = 500_000
+	// variablesPerCommand is how many variables of an environment take the memory of one command.
+	variablesPerCommand = 4
+)
+
+// runAll runs tasks in parallel. Past the limit it reports the files of the rest, in the order of the tasks.
+func runAll(s *engine.Snapshot, tasks []task, listing uint64) []*model.Job {
+	var finished atomic.Int64
+	results := iter.Map(tasks, func(t *task) []*model.Job {
+		if t.file != nil && finished.Load() > maxCommands {
+			return nil
+		}
+		jobs := t.run(s, listing)
+		finished.Add(weight(jobs))
+		return jobs
+	})
+	var jobs []*model.Job
+	var total int64
+	for i, result := range results {
+		if file := tasks[i].file; total > maxCommands && file != nil {
+			problem := engine.Problemf(file.Whole(), "the repository runs more than the limit of %d commands, so those of this file are not checked", maxCommands)
+			problem.Help = "exclude the scripts that no build uses"
+			s.Reject(problem.Of(engine.Doubtful))
+			continue
+		}
+		if result == nil && finished.Load() > maxCommands { // later tasks may have overtaken it
+			result = tasks[i].run(s, listing)
+		}
+		jobs, total = append(jobs, result...), total+weight(result)
+	}
+	return jobs
+}
+
+func weight(jobs []*model.Job) (commands int64) {
+	for _, job := range jobs {
+		if n := len(job.Commands); n > 0 {
+			commands += int64(n + len(job.Commands[n-1].Env)/variablesPerCommand)
+		}
+	}
+	return commands
+}
