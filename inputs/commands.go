@@ -62,7 +62,14 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 		}
 		return d.Command, "", 2 * int(d.Verdict)
 	})
+	unverified := map[engine.Span][]string{}
+	for _, run := range runs {
+		if run.Verdict != model.Fixed {
+			unverified[run.Command.Span] = append(unverified[run.Command.Span], run.URL.Value)
+		}
+	}
 	for _, d := range downloads {
+		d.Unverified = slices.Compact(slices.Sorted(slices.Values(unverified[d.Command.Span])))
 		s.Count(d.Command.Span.File, d.Verdict == model.Fixed)
 	}
 	return downloads

@@ -52,6 +52,8 @@ const (
 type Download struct {
 	Command *Command
 	URL     Word
+	// Unverified has, sorted, each address that the command's runs fetch and do not fix, as in a loop or a matrix.
+	Unverified []string
 	// Verdict is [Fixed], [Unknowable] or [Floating]. Message and Help explain any but the first.
 	Verdict       Verdict
 	Message, Help string

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
 // findings collects what a check has to say.
@@ -22,7 +23,9 @@ func (r remark) facts(facts []string) remark {
 }
 
 func (f *findings) add(severity engine.Severity, at engine.Span, subject, format string, args ...any) remark {
-	*f = append(*f, engine.Finding{Span: at, Severity: severity, Subject: subject, Message: fmt.Sprintf(format, args...)})
+	*f = append(*f, engine.Finding{
+		Span: at, Severity: severity, Subject: subject, Facts: fact.Value(subject, at.Text()), Message: fmt.Sprintf(format, args...),
+	})
 	return remark{&(*f)[len(*f)-1]}
 }
 

@@ -55,7 +55,7 @@ func (s Subject) LockHashed() []engine.Finding {
 		case slices.ContainsFunc(entry.Hashes, func(h model.Hash) bool { return h.Fault != "" }) && s.Reported("hash-format"):
 		case entry.Package().Pin() == model.Unpinned && s.Reported("hash-present"):
 		default:
-			f.fail(entry.Span, entry.Name.Value, "%s has no --hash=sha256: in the lock", entry.Span.Text()).help(regenerate)
+			f.fail(entry.Span, entry.Name.Value, "%s has no --hash=sha256: in the lock", entry.Span.Text()).facts(nil).help(regenerate)
 		}
 	}
 	return f

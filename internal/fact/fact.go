@@ -14,6 +14,15 @@ func Of(words ...string) []string {
 	return []string{strings.Join(strings.Fields(strings.Join(words, " ")), " ")}
 }
 
+// Value returns the fact of a subject and the faulty text at its place. Text that is more than one
+// value is left out, since any edit would change it.
+func Value(subject, text string) []string {
+	if text == subject || strings.ContainsAny(text, "\n{[") {
+		return Of(subject)
+	}
+	return Of(subject, text)
+}
+
 // Image returns the facts of NAME:TAG@DIGEST. To follow `latest` is a fact of its own, so that a
 // move to it is new, and a move away from it is not.
 func Image(reference string) []string {

@@ -66,15 +66,21 @@ func installFinding(install *model.Install) engine.Finding {
 func installFacts(install *model.Install) []string {
 	words := strings.Fields(install.Subject)
 	for _, arg := range install.Command.Args {
-		if strings.Contains(arg.Value, "://") && !slices.Contains(words, arg.Value) {
+		if isAddress(arg.Value) && !slices.Contains(words, arg.Value) {
 			words = append(words, arg.Value)
 		}
 	}
 	for i, word := range words {
-		if strings.Contains(word, "://") {
+		if isAddress(word) {
 			word = fact.Unversioned(word)
 		}
 		words[i] = string(install.Ecosystem) + " " + word
 	}
 	return words
+}
+
+// isAddress accepts a URL, and short forms such as github:OWNER/REPO and git@HOST:OWNER/REPO.
+func isAddress(word string) bool {
+	_, rest, found := strings.Cut(word, ":")
+	return found && strings.Contains(rest, "/")
 }

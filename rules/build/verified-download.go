@@ -23,7 +23,10 @@ func checkVerifiedDownload(p *engine.Pass) {
 	for _, d := range inputs.Downloads.Get(p.Snapshot) {
 		finding := engine.Finding{
 			Span: d.Command.Span, Subject: d.URL.Value, Message: d.Message, Help: d.Help,
-			Facts: fact.Of(fact.Unversioned(d.URL.Value)), Related: append(d.Command.Trail(), d.Related...),
+			Related: append(d.Command.Trail(), d.Related...),
+		}
+		for _, address := range d.Unverified {
+			finding.Facts = append(finding.Facts, fact.Unversioned(address))
 		}
 		switch {
 		case d.Verdict == model.Fixed:

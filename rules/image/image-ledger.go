@@ -38,7 +38,7 @@ func checkImageLedger(p *engine.Pass) {
 	}
 	for _, fault := range ledger.Faults {
 		p.Report(engine.Finding{
-			Span: fault.Span, Subject: fault.Subject, Message: fault.Message,
+			Span: fault.Span, Subject: fault.Subject, Facts: fact.Value(fault.Subject, fault.Span.Text()), Message: fault.Message,
 			Help: "correct it; or, in an entry, delete the entry and run `lockcheck pin` to write it anew",
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/ion"
 )
 
@@ -24,7 +25,10 @@ var schemaKeys = &engine.Rule{
 func checkSchemaKeys(p *engine.Pass) {
 	for _, lock := range ion.Locks.Get(p.Snapshot) {
 		for _, fault := range lock.Faults {
-			finding := engine.Finding{Span: fault.Span, Subject: fault.Subject, Message: fault.Message, Help: fault.Help}
+			finding := engine.Finding{
+				Span: fault.Span, Subject: fault.Subject, Facts: fact.Value(fault.Subject, fault.Span.Text()),
+				Message: fault.Message, Help: fault.Help,
+			}
 			if fault.Soft {
 				finding.Severity = engine.Warning
 			}

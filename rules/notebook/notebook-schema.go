@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/notebook"
 )
 
@@ -24,7 +25,7 @@ func checkNotebookSchema(p *engine.Pass) {
 	for _, nb := range notebook.Active.Get(p.Snapshot) {
 		for _, fault := range slices.Concat(nb.Faults, nb.Unhashable()) {
 			p.Report(engine.Finding{
-				Span: fault.Span, Subject: fault.Subject, Message: fault.Message,
+				Span: fault.Span, Subject: fault.Subject, Facts: fact.Value(fault.Subject, fault.Span.Text()), Message: fault.Message,
 				Help: cmp.Or(fault.Help, "correct the JSON by hand, or restore the notebook from history"),
 			})
 		}

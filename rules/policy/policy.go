@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -50,7 +51,10 @@ func requireSound(p *engine.Pass) {
 }
 
 func reportFault(p *engine.Pass, fault lockpolicy.Fault) {
-	p.Report(engine.Finding{Span: fault.Span, Subject: fault.Subject, Message: fault.Message, Help: fault.Help})
+	p.Report(engine.Finding{
+		Span: fault.Span, Subject: fault.Subject, Facts: fact.Value(fault.Subject, fault.Span.Text()),
+		Message: fault.Message, Help: fault.Help,
+	})
 }
 
 // headers yields each generated lock that has a sound header, and hands over the faults of the others.

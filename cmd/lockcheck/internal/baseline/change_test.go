@@ -96,6 +96,11 @@ var changes = map[string]struct {
 		workflow("    steps:\n    - run: curl 'https://get.example/i?%' | sh"), "tool=oak&release=1.2",
 		[]string{"tool=oak&release=1.3"}, []string{"tool=elm&release=1.2"},
 	},
+	"downloads in a loop": {
+		workflow("    steps:\n    - run: for tool in %; do curl https://get.example/$tool | sh; done"), "oak elm",
+		[]string{"elm oak", "elm"}, []string{"oak elm ash", "oak ash"},
+	},
+	"install by a short address": {workflow("    steps:\n    - run: npm install -g oak@github:%/oak"), "a", nil, []string{"b"}},
 	"install": {
 		workflow("    steps:\n    - run: %"), "pip install oak==1.0 elm",
 		[]string{"pip install elm oak==2.0", "pip install oak", "pip install oak && pip install elm"},
