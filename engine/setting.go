@@ -11,6 +11,8 @@ type Setting struct {
 	Kind SettingKind
 	// Choices lists the values that a word may take. With none, it may take any.
 	Choices []string
+	// Groups lets a [WordsSetting] be a map from these names to lists, in place of one list.
+	Groups  []string
 	Default Value
 	// Strict replaces Default under the strict preset.
 	Strict *Value
@@ -33,6 +35,8 @@ type Value struct {
 	Bool bool
 	Word string
 	List []string
+	// Groups has the lists of a setting that is written as a map.
+	Groups map[string][]string
 	// Span is where the configuration sets it. It is zero for a default.
 	Span Span
 }

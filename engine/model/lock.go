@@ -38,6 +38,10 @@ type Lock struct {
 	Anchors []Anchor
 	// Misreadings are the lines that its tool reads otherwise than they look.
 	Misreadings []Misreading
+	// Waivers are the settings under which its tool installs a file whatever its hash. Each holds the setting's name.
+	Waivers []Text
+	// Omitted are the packages that its tool says are needed, and left out.
+	Omitted []Text
 	// Target spells the interpreters, platforms and dates that it was resolved for, if they decide
 	// which files of a release it lists.
 	Target string
@@ -122,9 +126,13 @@ type Layer struct {
 
 // A Registry is a place that packages are looked up in.
 type Registry struct {
-	// URL is a bare host for [UnverifiedRegistry].
+	// URL is a bare host for [UnverifiedRegistry]. It is empty for a [MainRegistry] that is only switched off.
 	URL  Text
 	Role RegistryRole
+	// Ecosystem is set only where it differs from the lock's.
+	Ecosystem Ecosystem
+	// Names are the scopes, such as "@acme", and the [Source.Registry] names that are bound to it.
+	Names []string
 }
 
 // RegistryRole says how a registry is used.

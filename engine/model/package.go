@@ -64,7 +64,7 @@ type Source struct {
 	Tagged bool
 	// Hint says that URLs only suggest where to look, and nothing depends on them.
 	Hint bool
-	// Implied says that the URL is left out because it is that of the tool's configured registry.
+	// Implied says that the tool's configured registry is meant, so that the URL is left out or is only a name for it.
 	Implied bool
 	// Registry is the name by which the entry picks one of the configured registries, if it does.
 	Registry string

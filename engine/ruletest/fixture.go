@@ -70,7 +70,9 @@ func readSettings(t testing.TB, dir string, registry *engine.Registry) map[*engi
 		case engine.WordSetting, engine.PathSetting:
 			err = json.Unmarshal(raw, &value.Word)
 		case engine.WordsSetting, engine.GlobsSetting:
-			err = json.Unmarshal(raw, &value.List)
+			if err = json.Unmarshal(raw, &value.List); err != nil && setting.Groups != nil {
+				err = json.Unmarshal(raw, &value.Groups)
+			}
 		}
 		if err != nil {
 			t.Fatalf("%s: %s: %v", settingsFile, setting.Key, err)

@@ -64,7 +64,7 @@ func (a address) among(hosts []string) bool {
 
 // appendAddresses appends the remote places that a package is fetched from.
 func appendAddresses(addresses []address, pkg *model.Package) []address {
-	if pkg.Source.Hint {
+	if pkg.Source.Hint || pkg.Source.Implied {
 		return addresses
 	}
 	add := func(url model.Text) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/fact"
 )
 
@@ -22,6 +23,15 @@ var closureComplete = &engine.Rule{
 }
 
 func checkClosureComplete(p *engine.Pass) {
+	for _, lock := range inputs.Locks.Get(p.Snapshot) {
+		for _, name := range lock.Omitted {
+			p.Report(engine.Finding{
+				Span: name.Span, Severity: engine.Warning, Subject: name.Value,
+				Message: name.Value + " is needed and was left out of the lock, so an install fails or uses whichever is there",
+				Help:    "compile the lock again with --allow-unsafe",
+			})
+		}
+	}
 	for lock, pkg := range packages(p) {
 		for _, edge := range pkg.Edges {
 			finding := engine.Finding{Span: edge.Name.Span, Subject: edge.Name.Value}

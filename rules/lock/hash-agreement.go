@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"hash/maphash"
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -22,11 +21,8 @@ var hashAgreement = &engine.Rule{
 	Run:     checkHashAgreement,
 }
 
-// A fileHash names one algorithm's hash of one artifact from one source.
-type fileHash struct {
-	ecosystem                                  model.Ecosystem
-	name, version, source, artifact, algorithm string
-}
+// A fileHash names one algorithm's hash of one artifact of a release, from one source.
+type fileHash struct{ source, revision, artifact, algorithm string }
 
 type sighting struct {
 	pkg  *model.Package
@@ -34,36 +30,52 @@ type sighting struct {
 }
 
 func checkHashAgreement(p *engine.Pass) {
-	files := 0
-	for _, pkg := range packages(p) {
-		files += len(pkg.Artifacts)
-	}
-	// Whole keys would take as much memory as a tenth of all locks. Two keys collide once in 2^64 pairs.
-	seen, seed := make(map[uint64]sighting, files), maphash.MakeSeed()
-	for lock, pkg := range packages(p) {
-		if pkg.Source.Kind == model.FromPath {
-			continue
+	// A table of all files would take a tenth of the memory of all locks, so each release has its turn.
+	for _, entries := range entriesByRelease(p) {
+		seen := map[fileHash]sighting{}
+		for _, e := range entries {
+			compareHashes(p, e.lock, e.pkg, seen)
 		}
-		reported := false
-		for _, artifact := range pkg.Artifacts {
-			for i, hash := range artifact.Hashes {
-				if artifact.ID == "" || hash.Fault != "" || artifact.Mismatch != "" {
-					continue
-				}
-				source := cmp.Or(artifact.URL.Value, pkg.Source.URL.Value) + pkg.Source.Revision.Value
-				key := maphash.Comparable(seed, fileHash{lock.Ecosystem, pkg.Name.Value, pkg.Version.Value, source, artifact.ID, hash.Algorithm})
-				first, known := seen[key]
-				if !known {
-					seen[key] = sighting{pkg, &artifact.Hashes[i]}
-				} else if !reported && first.pkg.Name.Value == pkg.Name.Value && disagrees(p, first, pkg, artifact) {
-					reported = true
-					p.Report(engine.Finding{
-						Span: hash.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, first.hash.Digest, hash.Digest),
-						Message: fmt.Sprintf("%s has two different %s hashes for one file from one source", pkg, hash.Algorithm),
-						Help:    "find out which of the two was changed; " + rewriteEntry(lock),
-						Related: []engine.Note{{Span: first.hash.Span, Message: "the other hash"}},
-					})
-				}
+	}
+}
+
+type lockEntry struct {
+	lock *model.Lock
+	pkg  *model.Package
+}
+
+// entriesByRelease groups the remote packages of all locks by ecosystem, name and version.
+func entriesByRelease(p *engine.Pass) map[[3]string][]lockEntry {
+	groups := map[[3]string][]lockEntry{}
+	for lock, pkg := range packages(p) {
+		if pkg.Source.Kind != model.FromPath {
+			key := [3]string{string(cmp.Or(pkg.Ecosystem, lock.Ecosystem)), pkg.Name.Value, pkg.Version.Value}
+			groups[key] = append(groups[key], lockEntry{lock, pkg})
+		}
+	}
+	return groups
+}
+
+// compareHashes reports the first hash of a package that differs from one seen before, and notes the others.
+func compareHashes(p *engine.Pass, lock *model.Lock, pkg *model.Package, seen map[fileHash]sighting) {
+	reported := false
+	for _, artifact := range pkg.Artifacts {
+		for i, hash := range artifact.Hashes {
+			if artifact.ID == "" || hash.Fault != "" || artifact.Mismatch != "" {
+				continue
+			}
+			key := fileHash{cmp.Or(artifact.URL.Value, pkg.Source.URL.Value, pkg.Source.Registry), pkg.Source.Revision.Value, artifact.ID, hash.Algorithm}
+			first, known := seen[key]
+			if !known {
+				seen[key] = sighting{pkg, &artifact.Hashes[i]}
+			} else if !reported && disagrees(p, first, pkg, artifact) {
+				reported = true
+				p.Report(engine.Finding{
+					Span: hash.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, first.hash.Digest, hash.Digest),
+					Message: fmt.Sprintf("%s has two different %s hashes for one file from one source", pkg, hash.Algorithm),
+					Help:    "find out which of the two was changed; " + rewriteEntry(lock),
+					Related: []engine.Note{{Span: first.hash.Span, Message: "the other hash"}},
+				})
 			}
 		}
 	}

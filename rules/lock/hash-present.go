@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/fact"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
 )
 
 //go:embed hash-present.md
@@ -36,6 +37,9 @@ func checkHashPresent(p *engine.Pass) {
 		}
 		if lock.Hashless && slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return lacksHash(p, lock, pkg) }) {
 			p.Report(noHashes(lock))
+		}
+		if !lock.Hashless {
+			checkWaivers(p, lock)
 		}
 	}
 }
@@ -68,4 +72,14 @@ func noHashes(lock *model.Lock) engine.Finding {
 		finding.Severity = engine.Error
 	}
 	return finding
+}
+
+func checkWaivers(p *engine.Pass, lock *model.Lock) {
+	for _, waiver := range slices.Concat(lock.Waivers, installer.Waivers(lock, inputs.InstallRuns.Get(p.Snapshot))) {
+		p.Report(engine.Finding{
+			Span: waiver.Span, Subject: waiver.Value,
+			Message: waiver.Value + " lets the tool install files that differ from the lock, so its hashes pin nothing",
+			Help:    "remove it; if a hash then fails, find out why the file has changed",
+		})
+	}
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -23,36 +24,60 @@ var trustedSource = &engine.Rule{
 	Run:      checkTrustedSource,
 }
 
-var trustedHosts = &engine.Setting{
-	Owner: "trusted-source", Key: "hosts", Kind: engine.WordsSetting,
-	Doc: "The only hosts that packages may come from. `*.example.org` stands for its subdomains.",
-}
-
 func checkTrustedSource(p *engine.Pass) {
-	hosts := trustedHosts.Get(p.Snapshot).List
-	var addresses []address
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
 		for _, registry := range lock.Registries {
 			// Under a policy a lock may name no source at all, which says more.
 			if lock.Mandate == nil || registry.URL.Span.File != lock.File || !p.Running("source-binding") {
-				checkRegistry(p, registry, hosts)
+				checkRegistry(p, registry, hostsFor(p, cmp.Or(registry.Ecosystem, lock.Ecosystem)))
 			}
 		}
-		expected := expectedHosts(lock)
-		for _, pkg := range lock.Packages {
-			addresses = appendAddresses(addresses[:0], pkg)
-			for _, address := range addresses {
-				if checkAddress(p, address, pkg, hosts) {
-					break
-				}
-				if len(hosts) == 0 && len(expected) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(expected, address.host) {
-					p.Report(engine.Finding{
-						Span: address.span, Severity: engine.Warning, Subject: address.host, Facts: fact.Of(pkg.Name.Value, origin(pkg), "at", address.host),
-						Message: fmt.Sprintf("%s comes from %s, but this lock's registry is %s", pkg, address.host, expected[0]),
-						Help:    "lock it again from the usual registry, or list both hosts in settings.trusted-source.hosts",
-					})
-					break
-				}
+		checkEntries(p, lock)
+		checkDefault(p, lock)
+	}
+	for _, install := range inputs.InstallRuns.Get(p.Snapshot) {
+		beside := func(r model.Registry) bool {
+			return slices.Contains(install.Command.Job.Services, parseAddress(r.URL).host)
+		}
+		checkUnlocked(p, slices.DeleteFunc(slices.Clone(install.Registries), beside), hostsFor(p, install.Ecosystem))
+	}
+	if trustedHosts.Get(p.Snapshot).Set() {
+		for _, manifest := range inputs.Unlocked(p.Snapshot) {
+			checkUnlocked(p, manifest.Registries, hostsFor(p, manifest.Ecosystem))
+		}
+	}
+}
+
+// checkUnlocked judges the registries that are named outside any lock.
+func checkUnlocked(p *engine.Pass, registries []model.Registry, hosts []string) {
+	for _, registry := range registries {
+		if registry.Role == model.ExtraRegistry {
+			registry.Role = model.BoundRegistry // hashes leave it no choice, and where there are none that is the finding
+		}
+		checkRegistry(p, registry, hosts)
+	}
+}
+
+func checkEntries(p *engine.Pass, lock *model.Lock) {
+	expected, usual := expectedHosts(lock), hostsFor(p, lock.Ecosystem)
+	var addresses []address
+	for _, pkg := range lock.Packages {
+		hosts := usual
+		if pkg.Ecosystem != "" {
+			hosts = hostsFor(p, pkg.Ecosystem)
+		}
+		addresses = appendAddresses(addresses[:0], pkg)
+		for _, address := range addresses {
+			if checkAddress(p, address, pkg, hosts) {
+				break
+			}
+			if len(hosts) == 0 && len(expected) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(expected, address.host) {
+				p.Report(engine.Finding{
+					Span: address.span, Severity: engine.Warning, Subject: address.host, Facts: fact.Of(pkg.Name.Value, origin(pkg), "at", address.host),
+					Message: fmt.Sprintf("%s comes from %s, but this lock's registry is %s", pkg, address.host, expected[0]),
+					Help:    "lock it again from the usual registry, or list both hosts in settings.trusted-source.hosts",
+				})
+				break
 			}
 		}
 	}
@@ -71,6 +96,12 @@ func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
 			})
 		}
 	case checkAddress(p, address, nil, hosts):
+	case len(hosts) > 0 && address.host == "" && strings.Contains(registry.URL.Value, "$"):
+		p.Report(engine.Finding{
+			Span: address.span, Severity: engine.Unknown, Subject: registry.URL.Value,
+			Message: "a variable gives the host of this registry, so it may not be a trusted one",
+			Help:    "write the host out, and keep only the credentials in a variable",
+		})
 	case registry.Role == model.ExtraRegistry:
 		p.Report(engine.Finding{
 			Span: address.span, Severity: engine.Warning, Subject: cmp.Or(address.host, registry.URL.Value), Facts: fact.Of(fact.Unversioned(registry.URL.Value)),

@@ -23,6 +23,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		File: f, Format: "bundler", Ecosystem: model.RubyGems, Packages: g.packages, Relock: "bundle lock",
 		Hashless: file.checksums == nil, AddHashes: "run `bundle lock --add-checksums`, with Bundler 2.6 or newer",
 		AddPlatforms: "run `bundle lock --add-platform x86_64-linux`, and so for each platform in use",
+		Waivers:      waivers(s, f.Dir()),
 		Tidy:         len(file.dependencies) > 0,
 	}
 	for _, source := range file.sources {

@@ -63,6 +63,9 @@ func parseConfig(r *engine.Reading) (config, error) {
 	for _, registry := range root.Get("registries").Members() {
 		add(registry.Get("index"))
 	}
+	if root.Get("source", "crates-io", "replace-with") != nil { // by a directory, or by a registry that has its own entry
+		c.registries = append(c.registries, model.Registry{Role: model.MainRegistry})
+	}
 	for _, source := range root.Get("source").Members() {
 		if source.Get("replace-with") == nil {
 			add(source.Get("registry"))

@@ -15,7 +15,11 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-const newestVersion = 4
+const (
+	newestVersion = 4
+	// defaultIndex is how a lock names crates.io, wherever Cargo really fetches from.
+	defaultIndex = "https://github.com/rust-lang/crates.io-index"
+)
 
 // An entry is a package whose edges are still text.
 type entry struct {
@@ -120,7 +124,7 @@ func parseSource(text model.Text) (model.Source, error) {
 	case "", "path":
 		return model.Source{Kind: model.FromPath}, nil
 	case "registry", "sparse":
-		return model.Source{Kind: model.FromRegistry, URL: url}, nil
+		return model.Source{Kind: model.FromRegistry, URL: url, Implied: url.Value == defaultIndex}, nil
 	case "git":
 		url, commit, _ := url.Cut("#")
 		url, query, _ := url.Cut("?")

@@ -9,6 +9,7 @@ import (
 	_ "crypto/sha256"
 	_ "crypto/sha512"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -201,4 +202,27 @@ func Line(digits, name string) string {
 		return `\` + digits + "  " + escaped
 	}
 	return digits + "  " + name
+}
+
+// Anchored returns the list with its names resolved against the nearest directory, at or above its
+// own, in which it finds a file. A list is often made and checked from the root. Above its own
+// directory a bare name shows nothing, since a download may share it with any file there.
+func (l *List) Anchored(s *engine.Snapshot) *List {
+	if l.Local(s) {
+		return l
+	}
+	for dir := range format.Upward(l.File.Dir()) {
+		if !slices.ContainsFunc(l.Entries, func(e *Entry) bool {
+			name := resolve(dir, e.Name.Value)
+			return strings.Contains(path.Clean(e.Name.Value), "/") && name != "" && name != l.File.Path && s.Listed(name)
+		}) {
+			continue
+		}
+		anchored := &List{File: l.File, Fault: l.Fault}
+		for _, e := range l.Entries {
+			anchored.Entries = append(anchored.Entries, &Entry{Hash: e.Hash, Name: e.Name, Path: resolve(dir, e.Name.Value), Line: e.Line})
+		}
+		return anchored
+	}
+	return l
 }

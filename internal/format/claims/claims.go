@@ -56,6 +56,7 @@ func localList(s *engine.Snapshot, f *engine.File, named bool) *checksum.List {
 	if !ok {
 		return nil
 	}
+	list = list.Anchored(s)
 	local := named || list.Local(s)
 	switch padded := list.Padded(s); {
 	case padded != nil:

@@ -94,7 +94,7 @@ func (o Options) Registries() []model.Registry {
 		case option.Key == "registry":
 			registries = append(registries, model.Registry{URL: option.Value, Role: model.MainRegistry})
 		case strings.HasSuffix(option.Key, ":registry"):
-			registries = append(registries, model.Registry{URL: option.Value, Role: model.BoundRegistry})
+			registries = append(registries, model.Registry{URL: option.Value, Role: model.BoundRegistry, Names: []string{strings.TrimSuffix(option.Key, ":registry")}})
 		}
 		seen[option.Key] = seen[option.Key] || option.Value.Value != ""
 	}

@@ -21,6 +21,9 @@ func (f *Family) link(m *Member) *model.Lock {
 		index := f.Index[name]
 		lock.Registries = append(lock.Registries, model.Registry{URL: model.Text{Value: index.URL, Span: index.At("url")}, Role: model.BoundRegistry})
 	}
+	if f.DefaultIndex != "" {
+		lock.Registries = append(lock.Registries, model.Registry{Role: model.MainRegistry})
+	}
 	if m.Incomplete {
 		drift.Incomplete()
 	}

@@ -54,6 +54,9 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if lock.Registries = python.Registries(p.Tool("pdm")); len(lock.Registries) > 0 {
 		forgetFileNames(packages)
 	}
+	if slices.ContainsFunc(p.Tool("pdm").Get("source").Items(), func(source *tree.Node) bool { return source.Get("name").Value() == "pypi" }) {
+		lock.Registries = append(lock.Registries, model.Registry{Role: model.MainRegistry}) // that source takes the place of PyPI
+	}
 	if stamp, ok := Stamp(s, p, parsed.contentHash); ok {
 		stamp.Soft = parsed.old
 		lock.Stamps = []model.Stamp{stamp}

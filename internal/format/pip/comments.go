@@ -50,16 +50,22 @@ func readHeader(comments []model.Text) Header {
 func (p *parser) annotate() {
 	entries, omitting := p.file.Entries, false
 	var last *Entry
+	unsafe := false
 	for _, comment := range p.file.Comments {
 		for len(entries) > 0 && entries[0].Span.Start < comment.Span.Start {
 			last, entries, omitting = entries[0], entries[1:], false
 		}
 		text := strings.TrimSpace(comment.Value[1:])
 		switch parents, via := strings.CutPrefix(text, "via "); {
-		case strings.HasPrefix(text, "The following packages"):
-			omitting = true
+		case strings.HasPrefix(strings.TrimPrefix(text, "WARNING: "), "The following packages"):
+			omitting, unsafe = true, strings.Contains(text, "not pinned") || strings.Contains(text, "unsafe")
 		case omitting:
-			p.file.Omitted = append(p.file.Omitted, pep508.Name(text))
+			if name, _, _ := strings.Cut(text, "=="); name != "" && !strings.Contains(name, " ") {
+				p.file.Omitted = append(p.file.Omitted, pep508.Name(name))
+				if unsafe {
+					p.file.unpinned = append(p.file.unpinned, model.Text{Value: pep508.Name(name), Span: comment.Span})
+				}
+			}
 		case last != nil && (via || strings.HasPrefix(comment.Value, "#   ")):
 			last.Via = append(last.Via, strings.Split(parents, ", ")...)
 		}

@@ -25,6 +25,8 @@ type File struct {
 	Header Header
 	// Omitted has the packages that its compiler says it left out.
 	Omitted []string
+	// unpinned are those of them that it warns of, since they were not left out on request.
+	unpinned []model.Text
 	// Variable says that some line comes from a variable, so that Entries may be incomplete.
 	Variable bool
 }

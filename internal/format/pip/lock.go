@@ -2,6 +2,7 @@ package pip
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -17,6 +18,11 @@ func (f *File) Lock() *model.Lock {
 		Relock:      f.Header.safeCommand(),
 		Hashless:    !f.Hashed,
 		AddHashes:   "compile it again with --generate-hashes",
+	}
+	if f.Hashed && len(f.Includes) == 0 { // an include may pin them
+		lock.Omitted = slices.DeleteFunc(slices.Clone(f.unpinned), func(name model.Text) bool {
+			return slices.ContainsFunc(f.Entries, func(e *Entry) bool { return e.label() == name.Value })
+		})
 	}
 	type release struct{ identity, version string }
 	extras := map[release]string{}
@@ -47,6 +53,7 @@ func (h Header) safeCommand() string {
 func (f *File) registries() []model.Registry {
 	roles := map[string]model.RegistryRole{
 		"--index-url":       model.MainRegistry,
+		"--no-index":        model.MainRegistry,
 		"--find-links":      model.BoundRegistry,
 		"--extra-index-url": model.ExtraRegistry,
 		"--trusted-host":    model.UnverifiedRegistry,

@@ -79,6 +79,9 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 		categories: map[string]python.Index{}, hash: meta.Get("hash", "sha256").Text(),
 		sources: canonjson.Of(meta.Get("sources")), registries: python.Registries(meta),
 	}
+	if len(l.registries) > 0 {
+		l.registries[0].Role = model.MainRegistry // Pipenv uses no index but those of the lock
+	}
 	for _, category := range root.Members() {
 		if category == meta {
 			continue

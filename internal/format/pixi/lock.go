@@ -104,7 +104,11 @@ func (l *lockFile) addEnvironment(node *tree.Node, subdirs map[string]string) er
 	}
 	for _, key := range []string{"channels", "indexes", "find-links"} {
 		for _, item := range node.Get(key).Items() {
-			l.registries = append(l.registries, model.Registry{URL: cmp.Or(item.Get("url"), item).Text(), Role: model.BoundRegistry})
+			registry := model.Registry{URL: cmp.Or(item.Get("url"), item).Text(), Role: model.BoundRegistry}
+			if key != "channels" {
+				registry.Ecosystem = model.PyPI
+			}
+			l.registries = append(l.registries, registry)
 		}
 	}
 	err := cmp.Or(node.Want(tree.Map), node.Get("packages").Want(tree.Map))

@@ -1,6 +1,7 @@
 package pnpm
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -73,7 +74,14 @@ func registries(workspace *tree.Node) js.Options {
 	add("registry", workspace.Get("registries", "default"))
 	for _, node := range slices.Concat(workspace.Get("registries").Members(), workspace.Get("namedRegistries").Members()) {
 		if key := node.Key(); strings.Contains(key.Value, "://") { // the registry's address, with its scopes below it
-			options = append(options, js.Option{Key: key.Value + ":registry", Value: key})
+			names := append(node.Get("scopes").Values(), cmp.Or(node.Get("prefix").Value(), key.Value))
+			for _, name := range names {
+				if name == "@" { // every package with no scope of its own
+					options = append(options, js.Option{Key: "registry", Value: key})
+				} else {
+					options = append(options, js.Option{Key: name + ":registry", Value: key})
+				}
+			}
 		} else if key.Value != "default" {
 			add(key.Value+":registry", node)
 		}

@@ -17,6 +17,9 @@ func Registries(settings *tree.Node) []model.Registry {
 			if strings.Contains(node.Value(), "://") {
 				registries = append(registries, model.Registry{URL: node.Text(), Role: model.BoundRegistry})
 			}
+			if key == "index-url" || key == "index" && node.Get("default").True() {
+				registries = append(registries, model.Registry{Role: model.MainRegistry})
+			}
 			if verify := node.Get("verify_ssl"); verify.Kind() == tree.Bool && !verify.True() {
 				// Plain HTTP has no certificate to check, and is a fault of its own.
 				if scheme, host, _ := node.Get("url").Text().Cut("://"); scheme.Value == "https" {

@@ -1,7 +1,9 @@
 package yarn
 
 import (
+	"cmp"
 	"path"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -22,21 +24,35 @@ type berryGraph struct {
 func (g *graph) linkBerry(s *engine.Snapshot) {
 	b := berryGraph{graph: g}
 	var options js.Options
+	var behavior *tree.Node
 	for dir := range format.Upward(g.lock.File.Dir()) {
 		settings, _ := settingsParser.Get(s, js.Settings(s, dir, ".yarnrc.yml"))
+		behavior = cmp.Or(behavior, settings.Get("checksumBehavior"))
 		b.catalogs = append(b.catalogs, js.Catalogs{Holder: settings})
 		options = append(options, js.Option{Key: "registry", Value: settings.Get("npmRegistryServer").Text()})
 		for _, scope := range settings.Get("npmScopes").Members() {
-			options = append(options, js.Option{Key: scope.Key().Value + ":registry", Value: scope.Get("npmRegistryServer").Text()})
+			options = append(options, js.Option{Key: "@" + scope.Key().Value + ":registry", Value: scope.Get("npmRegistryServer").Text()})
 		}
 	}
 	g.lock.Format, g.lock.Registries = "yarn-berry", options.Registries()
+	if AcceptsAnyArchive(behavior.Value()) {
+		g.lock.Waivers = []model.Text{behavior.Key()}
+	}
 	for i, pkg := range g.lock.Packages {
 		for _, need := range g.entries[i].needs {
 			pkg.Edges = append(pkg.Edges, b.connect(need, pkg.Root))
 		}
 	}
 	b.compare(s)
+}
+
+// AcceptsAnyArchive reports whether a checksumBehavior lets Yarn install an archive that differs from
+// the lock, which it then does even under --immutable.
+func AcceptsAnyArchive(behavior string) bool {
+	if _, fallback, found := strings.Cut(behavior, "-"); found { // ${NAME:-fallback}
+		behavior = strings.TrimSuffix(fallback, "}")
+	}
+	return behavior == "update" || behavior == "ignore" || behavior == "reset"
 }
 
 func (b berryGraph) expand(d js.Dependency) js.Dependency {

@@ -27,6 +27,10 @@ func (g *graph) linkClassic(s *engine.Snapshot) {
 		options = slices.Concat(options, js.Npmrc(s, dir), js.Yarnrc(s, dir))
 	}
 	g.lock.Registries = options.Registries()
+	const update = "--install.update-checksums"
+	if i := slices.IndexFunc(options, func(o js.Option) bool { return o.Key == update }); i >= 0 && options[i].Value.Value == "true" {
+		g.lock.Waivers = []model.Text{{Value: update, Span: options[i].Value.Span}}
+	}
 	g.lock.AddPlatforms = "remove the entry of the package that needs them, and run `yarn install`"
 	for _, project := range g.projects {
 		if m := project.Manifest; m != nil {

@@ -59,6 +59,14 @@ func (d *decoder) word(n *tree.Node, choices []string) string {
 	return n.Value()
 }
 
+func (d *decoder) words(n *tree.Node, choices []string) []string {
+	var words []string
+	for _, item := range d.list(n) {
+		words = append(words, d.word(item, choices))
+	}
+	return words
+}
+
 func (d *decoder) glob(n *tree.Node) string {
 	glob := d.word(n, nil)
 	if !doublestar.ValidatePattern(glob) {

@@ -78,6 +78,9 @@ func settingsSchema(registry *engine.Registry) *Schema {
 			value.Types, value.Enum = []string{"string", "integer"}, words(setting.Choices...)
 		case engine.WordsSetting, engine.GlobsSetting:
 			value = list(setting.Doc, &Schema{Types: []string{"string"}, Enum: words(setting.Choices...)})
+			if setting.Groups != nil {
+				value.Types, value.Keys, value.Values = append(value.Types, "object"), &Schema{Enum: words(setting.Groups...)}, list("", value.Items)
+			}
 		}
 		owners[setting.Owner].Properties[setting.Key] = value
 	}

@@ -38,6 +38,7 @@ var samples = map[string]bool{
 	`{"version": 1, "preset": "strict", "fail-on": "warning", "exclude": ["a/**"], "include": null}`:   true,
 	`{"enable": ["LCK012", "image"], "disable": ["exact-pin"], "severity": {"lock": "warning"}}`:       true,
 	`{"settings": {"trusted-source": {"hosts": ["a.example"]}, "IMG001": {"require-tag": true}}}`:      true,
+	`{"settings": {"trusted-source": {"hosts": {"npm": ["a.example"], "default": null}}}}`:             true,
 	`{"ignore": [{"rule": "hash-present", "path": "a/**", "subject": "alder*", "reason": "because"}]}`: true,
 
 	`{"version": 2}`:                                      false,
@@ -47,6 +48,8 @@ var samples = map[string]bool{
 	`{"enable": ["no-such-rule"]}`:                        false,
 	`{"severity": {"lock": "unknown"}}`:                   false,
 	`{"settings": {"trusted-source": {"host": []}}}`:      false,
+	`{"settings": {"LCK007": {"hosts": {"node": []}}}}`:   false,
+	`{"settings": {"LCK007": {"hosts": {"npm": "a"}}}}`:   false,
 	`{"settings": {"IMG001": {"require-tag": "surely"}}}`: false,
 	`{"ignore": [{"rule": "hash-present"}]}`:              false,
 }

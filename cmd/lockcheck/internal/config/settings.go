@@ -50,8 +50,14 @@ func (d *decoder) value(n *tree.Node, setting *engine.Setting) engine.Value {
 			d.fail(n.Span(), "%q must be a path inside the root", setting.Key)
 		}
 	case engine.WordsSetting:
-		for _, item := range d.list(n) {
-			value.List = append(value.List, d.word(item, setting.Choices))
+		if n.Kind() != tree.Map || setting.Groups == nil {
+			value.List = d.words(n, setting.Choices)
+			break
+		}
+		d.keys(n, setting.Groups...)
+		value.Groups = map[string][]string{}
+		for _, group := range n.Members() {
+			value.Groups[group.Key().Value] = d.words(group, setting.Choices)
 		}
 	case engine.GlobsSetting:
 		value.List = d.globs(n)

@@ -1,0 +1,34 @@
+package bundler
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// NoChecksums is the setting, and the variable, with which Bundler compares no gem with its checksum.
+const NoChecksums = "BUNDLE_DISABLE_CHECKSUM_VALIDATION"
+
+var configParser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: tree.YAML}
+
+// IsTrue reads a setting as Bundler does.
+func IsTrue(value string) bool {
+	return !slices.Contains([]string{"false", "f", "no", "n", "0", ""}, strings.ToLower(value))
+}
+
+// waivers reads the project's .bundle/config. One that git ignores is a person's own.
+func waivers(s *engine.Snapshot, dir string) []model.Text {
+	name := path.Join(dir, ".bundle/config")
+	if !s.Listed(name) {
+		return nil
+	}
+	config, _ := configParser.Get(s, s.File(name))
+	if setting := config.Get(NoChecksums); IsTrue(setting.Value()) {
+		return []model.Text{setting.Key()}
+	}
+	return nil
+}

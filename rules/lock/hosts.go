@@ -1,0 +1,142 @@
+package lock
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
+)
+
+// otherEcosystems is the key of the list for the ecosystems that have none of their own.
+const otherEcosystems = "default"
+
+var trustedHosts = &engine.Setting{
+	Owner: "trusted-source", Key: "hosts", Kind: engine.WordsSetting,
+	Groups: []string{
+		otherEcosystems, string(model.Cargo), string(model.Composer), string(model.Conda), string(model.Go), string(model.Nix),
+		string(model.NPM), string(model.PyPI), string(model.RubyGems), string(model.Terraform),
+	},
+	Doc: "The only hosts that packages may come from: one list, or a list for each ecosystem. `*.example.org` stands for its subdomains.",
+}
+
+// hostsFor returns the hosts that an ecosystem is held to. It returns none if any will do.
+func hostsFor(p *engine.Pass, ecosystem model.Ecosystem) []string {
+	value := trustedHosts.Get(p.Snapshot)
+	for _, group := range []string{string(ecosystem), otherEcosystems} {
+		if hosts := value.Groups[group]; len(hosts) > 0 {
+			return hosts
+		}
+	}
+	return value.List
+}
+
+// publicHosts has the names of the registry that tools use when nothing names another, the usual one first.
+var publicHosts = map[model.Ecosystem][]string{
+	model.NPM:   {"*.npmjs.org", "registry.yarnpkg.com"},
+	model.PyPI:  {"pypi.org"},
+	model.Cargo: {"crates.io", "index.crates.io", "static.crates.io"},
+	model.Go:    {"*.golang.org"},
+}
+
+// checkDefault holds to the trusted hosts the packages for which a lock names no host.
+func checkDefault(p *engine.Pass, lock *model.Lock) {
+	hosts, public := hostsFor(p, lock.Ecosystem), publicHosts[lock.Ecosystem]
+	if len(hosts) == 0 {
+		return
+	}
+	var first *model.Package
+	for _, pkg := range lock.Packages {
+		switch {
+		case !namesNoHost(pkg) || isBound(lock, pkg):
+		case pkg.Source.Registry != "":
+			p.Report(engine.Finding{
+				Span: pkg.Name.Span, Severity: engine.Unknown, Subject: pkg.Source.Registry,
+				Message: fmt.Sprintf("%s comes from the registry %q, whose address the repository does not give", pkg, pkg.Source.Registry),
+				Help:    "declare that registry in the tool's settings",
+			})
+		case first == nil:
+			first = pkg
+		}
+	}
+	trusted := func(host string) bool { return address{host: host}.among(hosts) }
+	if first == nil || public == nil || slices.ContainsFunc(public, trusted) || namesMain(lock.Registries) {
+		return
+	}
+	finding := engine.Finding{
+		Span: first.Name.Span, Subject: public[0],
+		Message: fmt.Sprintf("nothing names a registry for %s, so it comes from %s, which is not a trusted host", first, public[0]),
+		Help:    "name a trusted registry in the tool's settings or where the lock is installed, or add this host to settings.trusted-source.hosts",
+	}
+	switch always, sometimes := redirected(p, lock); {
+	case always:
+		return
+	case sometimes || mentioned(p, hosts):
+		finding.Severity = engine.Unknown
+		finding.Message = fmt.Sprintf("%s comes from %s, which is not a trusted host, unless a registry that is named elsewhere holds for this lock", first, public[0])
+	}
+	p.Report(finding)
+}
+
+func namesNoHost(pkg *model.Package) bool {
+	return pkg.Source.Kind == model.FromRegistry && (pkg.Source.Implied ||
+		pkg.Source.URL.Value == "" && !slices.ContainsFunc(pkg.Artifacts, func(a model.Artifact) bool { return a.URL.Value != "" }))
+}
+
+// isBound reports whether the settings give a package a registry of its own, by name or by scope.
+func isBound(lock *model.Lock, pkg *model.Package) bool {
+	name := pkg.Source.Registry
+	if name == "" && strings.HasPrefix(pkg.Name.Value, "@") {
+		name, _, _ = strings.Cut(pkg.Name.Value, "/")
+	}
+	return name != "" && slices.ContainsFunc(lock.Registries, func(r model.Registry) bool { return slices.Contains(r.Names, name) })
+}
+
+func namesMain(registries []model.Registry) bool {
+	return slices.ContainsFunc(registries, func(r model.Registry) bool { return r.Role == model.MainRegistry })
+}
+
+// redirected reports whether every install from a lock names another registry than the public one,
+// and whether anything in its ecosystem does that may hold for it.
+func redirected(p *engine.Pass, lock *model.Lock) (always, sometimes bool) {
+	plain := false
+	for _, install := range inputs.InstallRuns.Get(p.Snapshot) {
+		switch own, named := slices.Contains(install.Locks, lock.File.Path), namesMain(install.Registries); {
+		case own:
+			always, plain = always || named, plain || !named
+		case named && install.Ecosystem == lock.Ecosystem:
+			sometimes = true
+		}
+	}
+	for _, other := range inputs.Locks.Get(p.Snapshot) {
+		sometimes = sometimes || (buildsOn(lock, other) || buildsOn(other, lock)) && namesMain(other.Registries)
+	}
+	for _, manifest := range inputs.Manifests.Get(p.Snapshot) {
+		above := manifest.File.Dir() == "." || strings.HasPrefix(lock.File.Path, manifest.File.Dir()+"/")
+		sometimes = sometimes || above && manifest.Ecosystem == lock.Ecosystem && namesMain(manifest.Registries)
+	}
+	return always && !plain, sometimes || always || lock.Mandate != nil && len(lock.Registries) > 0 // a policy may bind every package
+}
+
+func buildsOn(upper, lower *model.Lock) bool {
+	return slices.ContainsFunc(upper.Layers, func(layer model.Layer) bool { return layer.Lower == lower })
+}
+
+// mentioned reports whether any command is given an address on a trusted host, as
+// `npm config set` is. Whether that reaches a lock's tool is not known.
+func mentioned(p *engine.Pass, hosts []string) bool {
+	trusted := func(word model.Word) bool {
+		return strings.Contains(word.Value, "://") && parseAddress(word.Text).among(hosts)
+	}
+	for _, job := range inputs.Commands.Get(p.Snapshot) {
+		for _, c := range job.Commands {
+			if slices.ContainsFunc(c.Args, trusted) || slices.ContainsFunc(slices.Collect(maps.Values(c.Env)), trusted) {
+				return true
+			}
+		}
+	}
+	return false
+}
