@@ -104,8 +104,9 @@ func namesMain(registries []model.Registry) bool {
 func redirected(p *engine.Pass, lock *model.Lock) (always, sometimes bool) {
 	plain := false
 	for _, install := range inputs.InstallRuns.Get(p.Snapshot) {
-		switch own, named := slices.Contains(install.Locks, lock.File.Path), namesMain(install.Registries); {
-		case own:
+		named := namesMain(install.Registries) || slices.ContainsFunc(install.Command.Args, func(arg model.Word) bool { return arg.Value == "--no-index" })
+		switch {
+		case slices.Contains(install.Locks, lock.File.Path):
 			always, plain = always || named, plain || !named
 		case named && install.Ecosystem == lock.Ecosystem:
 			sometimes = true
