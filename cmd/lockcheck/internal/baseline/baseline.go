@@ -113,19 +113,26 @@ func (b Baseline) Outdated(result *engine.Result) int { return len(b) - len(b.Pr
 // Prune returns the baseline without the entries, and the facts, that a run would have found
 // again if they still held. Take b from [History.Follow], or a renamed file loses its entries.
 func (b Baseline) Prune(result *engine.Result) Baseline {
+	kept, _ := b.Split(result)
+	return kept
+}
+
+// Split returns what [Baseline.Prune] keeps, and the entries that it drops whole.
+func (b Baseline) Split(result *engine.Result) (kept, dropped Baseline) {
 	if len(b) == 0 {
-		return nil
+		return nil, nil
 	}
-	var kept Baseline
 	for _, a := range b.match(result).accounts {
 		switch {
 		case len(a.left) == 0 || !result.Judged(a.Rule, a.Path):
 			kept = append(kept, a.Entry)
 		case len(a.spent) > 0:
 			kept = append(kept, a.narrowed(a.spent))
+		default:
+			dropped = append(dropped, a.Entry)
 		}
 	}
-	return kept
+	return kept, dropped
 }
 
 // Update returns the baseline that accepts a result, and how many of its findings b does not

@@ -27,15 +27,11 @@ func (plan *Plan) PruneBaseline(ctx context.Context, w *workspace.Workspace) err
 		return err
 	}
 	// An entry that matched nothing before may be for a stricter preset, and is not pin's to drop.
-	live, isLive := old.Prune(plan.before), map[string]bool{}
-	for _, entry := range live {
-		isLive[entry.Fingerprint] = true
-	}
+	live, idle := old.Split(plan.before)
 	kept := live.Prune(after)
 	if slices.EqualFunc(live, kept, func(a, b baseline.Entry) bool { return slices.Equal(a.Facts, b.Facts) }) {
 		return nil
 	}
-	idle := slices.DeleteFunc(old, func(entry baseline.Entry) bool { return isLive[entry.Fingerprint] })
 	data, err := append(idle, kept...).Encode()
 	plan.Rewrites = append(plan.Rewrites, engine.Rewrite{Path: baseline.Name, Old: file, Data: data})
 	plan.Pruned = true
