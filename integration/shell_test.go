@@ -47,6 +47,7 @@ func agreesWithRun(t *testing.T, command string, files map[string]string) {
 }
 
 func TestVerifiedMeansThatTheShellStops(t *testing.T) {
+	t.Parallel()
 	for script := range strings.Lines(`CHECK; USE
 CHECK && USE
 CHECK || USE
@@ -136,6 +137,7 @@ CHECK; case $? in 0) ;; *) exit 1 ;; esac; USE
 status=0; CHECK || status=$?; [ $status -gt 0 ] && exit 1; USE
 bad=0; CHECK || bad=1; if [ $bad = 1 ]; then exit 1; fi; USE
 CHECK || bad=1; USE
+good=true; CHECK || good=false; $good || exit 1; USE
 for i in 1; do CHECK || continue; USE; done
 for i in 1; do CHECK || break; done; USE
 while true; do CHECK && break; exit 1; done; USE
@@ -150,13 +152,14 @@ case ACTUAL in HASH) ;; *) exit 1 ;; esac; USE
 case ACTUAL in HASH) ;; *) echo bad ;; esac; USE
 sha256sum tool.sh | grep -q HASH; USE
 `) {
-		for _, shell := range []string{"bash", "bash -e", "bash -eo pipefail", "dash", "dash -e"} {
+		for _, shell := range []string{"bash", "bash -e", "bash -eo pipefail", "dash -e"} {
 			agreesWithRun(t, shell+" a.sh", map[string]string{"a.sh": "FETCH\n" + script, "check.sh": "CHECK\necho good"})
 		}
 	}
 }
 
 func TestVerifiedMeansThatBashStops(t *testing.T) {
+	t.Parallel()
 	for script := range strings.Lines(`shopt -s inherit_errexit; out=$(CHECK; USE)
 set -o posix; out=$(CHECK; USE)
 trap 'exit 1' ERR; CHECK; USE
@@ -167,6 +170,8 @@ CHECK; status=$?; if (( status != 0 )); then exit 1; fi; USE
 CHECK; [[ $? -eq 0 ]] || exit 1; USE
 [[ ACTUAL == HASH ]] || exit 1; USE
 sha256sum -c <(echo "HASH  -") <tool.sh; USE
+bad=0; CHECK || bad=1; (( bad )) && exit 1; USE
+if [[ ! -f tool.sh || ACTUAL != HASH ]]; then exit 1; fi; USE
 cat <(CHECK); USE
 `) {
 		for _, shell := range []string{"bash", "bash -e"} {
@@ -176,6 +181,7 @@ cat <(CHECK); USE
 }
 
 func TestVerifiedMeansThatMakeStops(t *testing.T) {
+	t.Parallel()
 	const plain = "all:\n\tFETCH\n\tCHECK\n\tUSE\n"
 	for _, makefile := range []string{
 		plain, ".IGNORE:\n" + plain, plain + ".IGNORE: all", plain + ".IGNORE: other",

@@ -59,33 +59,30 @@ func (t *tracker) guards(check *model.Command, p *payload) bool {
 
 // seeksMismatch reports whether a comparison succeeds when its sides differ.
 func seeksMismatch(c *model.Command) bool {
-	seeks := false
 	switch c.Name {
 	case "[", "test":
-		for _, arg := range c.Args {
-			if arg.Value == "!" {
-				seeks = !seeks
-			} else if arg.Value == "!=" {
-				return !seeks
-			}
-		}
+		i := slices.IndexFunc(c.Args, func(w model.Word) bool { return argv.Set("= == != =~").Has(w.Value) })
+		return i > 0 && (c.Args[i].Value == "!=") != (i > 1 && c.Args[i-2].Value == "!")
 	case "grep":
 		return argv.Syntax{}.Parse(c.Args).Has("-v --invert-match")
 	}
-	return seeks
+	return false
 }
 
 // reacts reports whether a command, which comes after a failed check, deletes the download or asks how the check went.
 func (t *tracker) reacts(c, check *model.Command, p *payload) bool {
+	tells := func(w model.Word) bool {
+		// A variable that is set in a branch after the check may record its failure.
+		noted := w.Varies && !check.Unheeded && w.Origin.File == check.Span.File && w.Origin.Start > check.Span.Start
+		return noted || slices.Contains(w.From, check)
+	}
 	switch c.Name {
 	case "rm":
 		return slices.Contains(t.given(c), p)
+	case "true", "false":
+		return tells(c.Program)
 	case "[", "test":
-		return slices.ContainsFunc(c.Args, func(w model.Word) bool {
-			// A variable that is set in a branch after the check may record its failure.
-			noted := w.Varies && !check.Unheeded && w.Origin.File == check.Span.File && w.Origin.Start > check.Span.Start
-			return noted || slices.Contains(w.From, check)
-		})
+		return slices.ContainsFunc(c.Args, tells)
 	case "grep":
 		return slices.Contains(c.Pipe, check) && slices.ContainsFunc(c.Args, func(w model.Word) bool { return strings.Contains(w.Value, "FAIL") })
 	}

@@ -163,3 +163,38 @@ func TestACheckGuardsLaterSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestMask(t *testing.T) {
+	for script, masked := range map[string]bool{
+		"f() { probe; echo; }; f":           false,
+		"f() { probe; echo; }; f || exit 1": true,
+		"f() { echo; probe; }; f || exit 1": false,
+		"! probe":                           true,
+		"if ! probe; then exit 1; fi":       false,
+		"out=$(probe); echo":                false,
+		"out=$(probe; echo)":                true,
+		`echo "$(probe)"`:                   true,
+		"make":                              false,
+		"make lenient":                      true,
+		"make -i":                           true,
+		"MAKEFLAGS=ki make":                 true,
+	} {
+		found := probes(ruletest.Files{workflow: step(script), "Makefile": "all lenient:\n\tprobe\n.IGNORE: lenient\n"}.Snapshot())
+		if len(found) != 1 || (found[0].Mask != nil) != masked {
+			t.Errorf("%s: want one run whose failure is hidden: %t", script, masked)
+		}
+	}
+}
+
+func TestACheckMayReadTheDownloadOnItsInput(t *testing.T) {
+	check := "sha256sum -c <(echo '" + strings.Repeat("5c", 32) + "  -')"
+	for _, script := range []string{
+		"code=$(curl https://get.example/setup)\n" + check + ` <<<"$code"` + "\n" + `eval "$code"`,
+		"curl -o f https://get.example/setup\n" + check + " <f\nsh f",
+	} {
+		wantPiped(t, ruletest.Files{workflow: step(script)}, false)
+		if got := downloads(t, ruletest.Files{workflow: step(strings.Replace(script, "  -'", "  other'", 1))}); len(got) != 1 {
+			t.Errorf("%s, with a list that names another file: reported %q", script, got)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func (f flow) branch() flow {
 }
 
 // list follows statements in a row. Like every method that follows something, it returns the
-// commands that write to the standard output of the whole.
+// commands that write to the standard output of the whole. Of those that shared has, it borrows the result.
 func (p *process) list(stmts []*syntax.Stmt, f flow, shared ...*definitions) []*model.Command {
 	var commands []*model.Command
 	for i := 0; i < len(stmts) && !p.exited && !p.returned && !p.stopped; i++ {
@@ -126,7 +126,7 @@ func (p *process) command(stmt *syntax.Stmt, f flow) []*model.Command {
 		p.emit(append([]model.Word{{Text: model.Text{Value: "test", Span: p.script.At(cmd)}}}, p.testWords(cmd.X, f)...), p.env, f)
 		p.testStatus(cmd, last)
 	case *syntax.ArithmCmd:
-		p.now = p.now.as(undecided)
+		p.arithmetic(cmd, f)
 		p.testStatus(cmd, last)
 	case *syntax.DeclClause:
 		p.declare(cmd, f)

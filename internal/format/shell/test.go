@@ -94,6 +94,22 @@ func (p *process) testWords(expr syntax.TestExpr, f flow) []model.Word {
 	return words
 }
 
+// arithmetic follows (( )) as a test of those of its variables that a branch has set.
+func (p *process) arithmetic(cmd *syntax.ArithmCmd, f flow) {
+	words := []model.Word{{Text: model.Text{Value: "test", Span: p.script.At(cmd)}}}
+	syntax.Walk(cmd, func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Lit); ok {
+			if v := p.variable(name.Value); v != nil && len(v.words) == 1 && v.words[0].Varies {
+				words = append(words, v.words[0])
+			}
+		}
+		return true
+	})
+	if p.now = p.now.as(undecided); len(words) > 1 {
+		p.emit(words, p.env, f)
+	}
+}
+
 func (p *process) matches(subject model.Word, patterns []*syntax.Word, f flow) outcome {
 	if f.uncertain || unsettled(subject) || strings.Contains(subject.Value, "/") {
 		return undecided
