@@ -78,6 +78,8 @@ type Command struct {
 	Caller *Command
 	// Conditional says that it runs only if a test comes out one way.
 	Conditional bool
+	// Tested says that its outcome chooses what runs next, as after `if` or before ||.
+	Tested bool
 	// Unheeded says that its script carries on in the same way if it fails.
 	Unheeded bool
 	// Mask is what keeps its failure from failing the job, or nil.

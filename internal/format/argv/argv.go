@@ -35,6 +35,8 @@ type Syntax struct {
 	Ordered bool
 	// Words says that an option with one dash is a word, not a row of letters.
 	Words bool
+	// Booleans says that true or false after any option is its value.
+	Booleans bool
 }
 
 // A Line is a command's arguments, sorted out.
@@ -64,7 +66,7 @@ func (s Syntax) Parse(args []model.Word) Line {
 				line.Operands = append(line.Operands, args...)
 				return line
 			}
-		case s.option(&line, arg) && len(args) > 0:
+		case s.option(&line, arg) && len(args) > 0, s.Booleans && len(args) > 0 && Set("true false").Has(args[0].Value):
 			line.Options[len(line.Options)-1].Value, args = args[0], args[1:]
 		}
 	}
@@ -164,4 +166,5 @@ const UVValued Set = "--extra --no-extra --group --no-group --only-group --with 
 	"--exclude-newer-package --reinstall-package --link-mode --config-setting -C --no-build-isolation-package --no-build-package " +
 	"--no-binary-package --cache-dir --refresh-package --color --config-file --allow-insecure-host --python-preference --from " +
 	"--constraints --constraint -c --overrides --build-constraints -b --python-platform --no-install-package --torch-backend " +
-	"--with-executables-from --output-format"
+	"--with-executables-from --output-format --config-settings-package --upgrade-group --prerelease-package " +
+	"--no-sources-package --no-editable-package --excludes --trusted-host"

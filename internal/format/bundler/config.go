@@ -32,3 +32,9 @@ func waivers(s *engine.Snapshot, dir string) []model.Text {
 	}
 	return nil
 }
+
+// Setting returns the value that a .bundle/config gives a key such as BUNDLE_FROZEN, or "".
+func Setting(s *engine.Snapshot, f *engine.File, key string) string {
+	config, _ := configParser.Get(s, f)
+	return config.Get(key).Value()
+}

@@ -3,19 +3,27 @@ package installer
 import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/format/bun"
 )
 
 var bunProject = manager{model.NPM, "package.json", []string{"bun.lock", "bun.lockb"}, "bun install", "bun ci"}
 
+const bunValued argv.Set = "--cwd -F --filter --registry --cache-dir --backend --omit --linker --package --cpu --os --libc --ca --cafile " +
+	"--concurrent-scripts --network-concurrency --env-file --minimum-release-age --minimum-release-age-excludes"
+
 func bunCommand(c *call) {
-	syntax := argv.Syntax{Valued: "--cwd -F --filter --registry --cache-dir --backend --omit --linker -p --package --cpu --os", Ordered: true}
-	line := syntax.Parse(c.Args)
+	// To bunx, -p names a package. To an install it is --production.
+	runner := argv.Syntax{Valued: bunValued + " -p", Ordered: true}
+	line := runner.Parse(c.Args)
 	if c.Name == "bunx" {
 		c.lookIn(bunSources, line)
 		c.npx("bunx", line)
 		return
 	}
-	syntax.Ordered = line.First() == "x"
+	syntax := argv.Syntax{Valued: bunValued}
+	if line.First() == "x" {
+		syntax = runner
+	}
 	verb, line := line.Then(syntax)
 	c.lookIn(bunSources, line)
 	if verb == "x" {
@@ -25,7 +33,8 @@ func bunCommand(c *call) {
 		return
 	}
 	p, how := c.find(bunProject, line.Value("--cwd").Value), consults
-	if verb == "ci" || line.Has("--frozen-lockfile --production") || c.configured(p, "bunfig.toml", "frozenLockfile") {
+	set := func(key string) bool { return c.nearest(p.at, "bunfig.toml", key, bun.Setting) == on }
+	if verb == "ci" || line.Has("--frozen-lockfile -p --prod --production") || set("frozenLockfile") || set("production") {
 		how = obeys
 	}
 	c.nodeInstall(bunProject, p, line, how, "bun "+verb)

@@ -10,7 +10,8 @@ import (
 )
 
 var condaSyntax = argv.Syntax{Valued: "-n --name -p --prefix -r --root-prefix -c --channel -f --file --clone --solver --platform --subdir " +
-	"--repodata-fn --revision --rc-file --log-level --channel-priority --category --ssl-verify --relocate-prefix --extra-deps"}
+	"--repodata-fn --revision --rc-file --log-level --channel-priority --category --ssl-verify --relocate-prefix --extra-deps " +
+	"--channel-alias --lock-timeout --safety-checks --trusted-channels --cacert-path --repodata-ttl"}
 
 // condaCommand judges the packages that conda, mamba or micromamba is given by name.
 func condaCommand(c *call) {

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"maps"
 	"path"
 	"strings"
 
@@ -10,15 +11,37 @@ import (
 
 // history is what the earlier commands of a job have done.
 type history struct {
-	// synced has the project locks that have been installed or reported, by tool and path.
-	synced map[string]bool
+	// synced has the command that has installed each project lock, by tool and path.
+	synced map[string]*model.Command
 	// hashed has the Python locks that have been installed.
 	hashed map[string]bool
-	// settings has what commands such as `bundle config` have switched on.
-	settings map[string]bool
+	// added has the npm packages that have been installed by name.
+	added map[string]bool
+	// config has what commands such as `bundle config` have set.
+	config map[configKey]model.Word
+	// releases has the major version of each package manager that has been installed.
+	releases map[string]int
+	// proofs has, by its path, each lock that is known to fit its manifest.
+	proofs map[string]proof
+	// moved says that files have been copied or linked, which is not followed.
+	moved bool
 	// unknownWriter says that a program has run that may have written any file.
 	unknownWriter bool
 	venvs         int
+}
+
+// fork returns the history of a job that continues this one. Nil has nothing in it.
+func (h *history) fork() *history {
+	if h == nil {
+		return &history{
+			synced: map[string]*model.Command{}, hashed: map[string]bool{}, added: map[string]bool{},
+			config: map[configKey]model.Word{}, releases: map[string]int{}, proofs: map[string]proof{},
+		}
+	}
+	child := *h
+	child.synced, child.hashed, child.added = maps.Clone(h.synced), maps.Clone(h.hashed), maps.Clone(h.added)
+	child.config, child.releases, child.proofs = maps.Clone(h.config), maps.Clone(h.releases), maps.Clone(h.proofs)
+	return &child
 }
 
 // quiet programs write no file that they are not given by name.
@@ -26,6 +49,15 @@ const quiet argv.Set = "cd pushd popd set echo printf ls cat test [ pwd true : e
 	"source . venv virtualenv dirname basename grep sed pip pipx apt apt-get apk dnf yum lockcheck useradd groupadd adduser touch corepack"
 
 func (h *history) note(c *model.Command) {
+	h.dropProofs(c)
+	h.moved = h.moved || argv.Set("cp mv ln rsync").Has(c.Name)
+	if c.Name == "corepack" {
+		for _, arg := range c.Args {
+			if strings.Contains(arg.Value, "@") {
+				h.noteRelease(arg.Value)
+			}
+		}
+	}
 	if c.Name == "venv" || c.Name == "virtualenv" || c.Name == "uv" && c.Is("uv venv") {
 		h.venvs++
 		return

@@ -1,23 +1,31 @@
 package installer
 
 import (
+	"cmp"
+	"math"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/format/js"
 )
 
 // nodeInstall judges an install that names packages, or else one of the project.
 func (c *call) nodeInstall(m manager, p project, line argv.Line, how stance, typed string) {
-	named := slices.DeleteFunc(slices.Clone(line.Operands), func(w model.Word) bool { return w.Value == "true" || w.Value == "false" })
+	named := line.Operands
 	global := line.Has("-g --global") || line.Value("--location").Value == "global"
 	switch {
 	case global:
+		for _, spec := range named {
+			c.noteRelease(spec.Value)
+		}
 		c.nodePackages(typed+" -g", named)
-	case slices.ContainsFunc(named, func(w model.Word) bool { return !w.Opaque() }) && how != requires:
+	case slices.ContainsFunc(named, func(w model.Word) bool { return !w.Opaque() }) && (how != requires || !line.Has("--frozen-lockfile --immutable")):
+		delete(c.proofs, p.lock)
 		c.nodePackages(typed, named)
-	case len(named) > 0 && how == consults:
+	case len(named) > 0 && how > obeys:
 		c.installProject(m, p, unclear, typed)
 	default:
 		c.installProject(m, p, how, typed)
@@ -25,6 +33,26 @@ func (c *call) nodeInstall(m manager, p project, line argv.Line, how stance, typ
 }
 
 func (c *call) onCI() bool { return c.Flag("CI") }
+
+// npmrc returns what the .npmrc of one directory says of a key.
+func (c *call) npmrc(dir, key string) toggle {
+	return toggleOf(js.NpmrcFile(c.snapshot, c.fileAt(dir, ".npmrc")).Get(key))
+}
+
+// noteRelease follows the install of a package manager, such as pnpm@10.
+func (h *history) noteRelease(spec string) {
+	switch name, version, _ := strings.Cut(spec, "@"); {
+	case name == "yarn" && (version == "berry" || version == "stable"), name == "pnpm" && (version == "" || version == "latest"):
+		h.releases[name] = math.MaxInt
+	case name == "npm" || name == "pnpm" || name == "yarn":
+		h.releases[name] = js.Major(version)
+	}
+}
+
+// major returns the major version of the package manager that runs a project, or 0 if it is not known.
+func (c *call) major(tool string, p project) int {
+	return cmp.Or(js.DeclaredMajor(c.snapshot, path.Clean(p.dir), tool), c.releases[tool])
+}
 
 // nodeName returns the package of name@version. A path gives none.
 func nodeName(spec string) string {
@@ -39,7 +67,7 @@ func nodeName(spec string) string {
 
 func (c *call) nodePackages(typed string, specs []model.Word) {
 	for _, spec := range specs {
-		c.settings["npm "+nodeName(spec.Value)] = strings.Contains(typed, " i") || strings.Contains(typed, " add") // npx then finds it
+		c.added[nodeName(spec.Value)] = strings.Contains(typed, " i") || strings.Contains(typed, " add") // npx then finds it
 	}
 	specs = slices.DeleteFunc(slices.Clone(specs), func(spec model.Word) bool { return spec.Value == "." })
 	c.loose(model.NPM, typed, specs, nodeName, c.nodeHelp).Isolated = true

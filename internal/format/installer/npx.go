@@ -57,7 +57,7 @@ func (c *call) npx(typed string, line argv.Line) {
 		name := nodeName(spec.Value)
 		has := func(owner string) bool { return c.provides(lock)[owner] || lock == nil && c.mentions(p, owner) }
 		switch bare := name == spec.Value; {
-		case c.provides(lock)[spec.Value], c.locksRange(lock, spec), bare && slices.ContainsFunc(commandOwners(name), has), c.settings["npm "+name]:
+		case c.provides(lock)[spec.Value], c.locksRange(lock, spec), bare && slices.ContainsFunc(commandOwners(name), has), c.added[name]:
 			c.report(model.Install{Ecosystem: model.NPM, Isolated: true})
 		case bare && spec.Known() && (p.dir == "" && p.expected != model.Missing || p.dir != "" && !listsCommands(lock)):
 			c.unknowable(model.NPM, name, "no lock says whether an installed package provides the command "+name).Isolated = true

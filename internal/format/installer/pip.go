@@ -11,8 +11,10 @@ import (
 )
 
 func pipCommand(c *call) {
-	if c.Is("pip config set global.require-hashes") || c.Is("pip config set install.require-hashes") {
-		c.settings["require-hashes"] = argv.Set("true yes on 1 y t").Has(strings.ToLower(c.Args[len(c.Args)-1].Value))
+	if c.Is("pip config") {
+		if line := pipSyntax.Parse(c.Args); line.Shift() == "config" {
+			c.configure(line, false)
+		}
 	}
 	if line, typed := pipLine(c.Command); typed != "" {
 		(&pipInstall{call: c, line: line, typed: typed}).judge()
@@ -25,13 +27,10 @@ type pipInstall struct {
 	typed string
 	// files are those of -r that the repository has.
 	files []string
+	// reached are those files and the constraints, with all that they include.
+	reached []*pip.File
 	// hashMode says that one of them, or a constraint, has a hash. pip then accepts nothing without one.
 	hashMode bool
-}
-
-// option reports whether a flag is given, on the command line or through the tool's variable.
-func (p *pipInstall) option(name string) bool {
-	return p.line.Has(argv.Set("--"+name)) || p.Flag(strings.ToUpper(p.Name+"_"+strings.ReplaceAll(name, "-", "_")))
 }
 
 func (p *pipInstall) judge() {
@@ -40,7 +39,8 @@ func (p *pipInstall) judge() {
 		sources = uvSources
 	}
 	p.lookIn(sources, p.line)
-	required := p.option("require-hashes") || p.Name == "pip" && p.settings["require-hashes"]
+	// pip refuses --require-hashes beside --no-require-hashes, wherever each is given.
+	required := p.option("require-hashes") || p.Name == "pip" && toggleOf(p.Env["PIP_REQUIRE_HASHES"].Value) == on
 	var unhashed []*pip.File
 	for _, named := range p.line.Values(requirementOptions) {
 		unhashed = append(unhashed, p.requirements(named)...)
@@ -52,7 +52,9 @@ func (p *pipInstall) judge() {
 			p.absent(model.PyPI, named.Value, name, presence, "correct the path, or commit the file")
 		}
 	}
-	if required || p.hashMode && p.Name == "pip" || p.option("no-index") && !p.remoteLinks() {
+	lifted := p.hashMode && !required && p.lifted()
+	strict := p.Name == "pip" && (required || p.hashMode && !lifted)
+	if required || strict || p.option("no-index") && !p.remoteLinks() {
 		// Whatever file it is given, it verifies or fails.
 		kept := slices.DeleteFunc(p.installs[from:], func(i *model.Install) bool { return i.Verdict == model.Unknowable })
 		p.installs = p.installs[:from+len(kept)]
@@ -62,12 +64,18 @@ func (p *pipInstall) judge() {
 		}
 		p.operands()
 	}
+	if lifted {
+		p.unverified()
+	}
 	if len(p.installs) == from {
 		p.report(model.Install{Ecosystem: model.PyPI, HashesOptional: !required && p.hashMode})
 	}
 	for _, install := range p.installs[from:] {
 		install.Locks, install.Python = p.files, p.environment(p.line.Value("--python -p").Value)
 		install.Isolated = p.line.Has("-t --target --prefix --root")
+	}
+	if strict {
+		p.refused()
 	}
 }
 
@@ -101,6 +109,7 @@ func (p *pipInstall) read(name string) (top *pip.File, floats bool) {
 	if len(files) == 0 {
 		return nil, false // it cannot be read, which is reported as such
 	}
+	p.reached = append(p.reached, files...)
 	for _, f := range files {
 		if f.Hashed {
 			p.hashMode = true
@@ -162,6 +171,10 @@ func (p *pipInstall) operands() {
 	for _, group := range p.line.Values("--group") {
 		group.Value = "the group " + group.Value
 		p.loose(model.PyPI, p.typed, []model.Word{group}, strings.TrimSpace, p.projectHelp)
+	}
+	for _, script := range p.line.Values("--requirements-from-script") {
+		script.Value = "the dependencies of " + script.Value
+		p.loose(model.PyPI, p.typed, []model.Word{script}, strings.TrimSpace, p.pythonHelp)
 	}
 	if len(named) > 0 && p.line.Has("-f --find-links") && !p.remoteLinks() {
 		p.unknowable(model.PyPI, pythonName(named[0].Value), "it may take "+named[0].Value+" from the directory of --find-links")

@@ -14,8 +14,12 @@ func pipenvCommand(c *call) {
 	switch {
 	case verb != "sync" && verb != "install":
 		return
-	case verb == "sync", line.Has("--deploy --ignore-pipfile"):
+	case line.Has("--deploy"):
 		how = requires
+	case verb == "sync", line.Has("--ignore-pipfile"):
+		how = trusts
+	case line.Has("--skip-lock") && len(line.Operands) == 0:
+		how = departs
 	case len(line.Operands) > 0:
 		c.loose(model.PyPI, "pipenv install", line.Operands, pythonName, func([]string) string {
 			return "add it to the Pipfile, run `pipenv lock`, and use `pipenv sync`"

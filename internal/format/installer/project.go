@@ -22,12 +22,16 @@ type manager struct {
 type stance int
 
 const (
-	// requires installs from the lock, and fails without one.
-	requires stance = iota
-	// obeys installs from the lock if there is one.
+	// trusts installs from the lock whether or not it fits the manifest, and fails without one.
+	trusts stance = iota
+	// requires installs from the lock, and fails unless there is one that fits.
+	requires
+	// obeys does the same if there is a lock.
 	obeys
 	// consults starts from the lock, and departs from it if the manifest has moved.
 	consults
+	// departs is told that it need not keep to the lock.
+	departs
 	// unclear has options that the repository does not give.
 	unclear
 )
@@ -36,27 +40,28 @@ const (
 type project struct {
 	// dir is empty if the command's directory is not known to be in the repository.
 	dir, manifest, lock string
+	// at is its directory as the command sees it.
+	at string
 	// expected says what there is at the place where the lock should be.
 	expected model.Presence
 }
 
 // find looks for the project from a directory upwards, as the tools do.
 func (c *call) find(m manager, dir string) project {
-	start := c.Abs(dir)
-	var p project
-	for at, n := start, 0; p.dir == "" && n < 16 && at != "." && !strings.HasSuffix(at, "}"); at, n = path.Dir(at), n+1 {
+	p := project{at: c.Abs(dir)}
+	for at := range above(p.at) {
 		for _, name := range append([]string{m.manifest}, m.locks...) {
 			if found, presence := c.Mounts.Locate(c.snapshot, path.Join(at, name)); presence == model.Present && p.dir == "" {
-				p.dir, start = path.Dir(found), at
+				p.dir, p.at = path.Dir(found), at
 				c.snapshot.Need(found)
 			}
 		}
 		// A directory that the repository lacks is one that the job has made, with a project of its own.
-		if _, presence := c.Mounts.Locate(c.snapshot, at); at == "/" || presence != model.Present && c.Job.Kind != model.ImageStage {
+		if _, presence := c.Mounts.Locate(c.snapshot, at); p.dir != "" || presence != model.Present && c.Job.Kind != model.ImageStage {
 			break
 		}
 	}
-	_, p.expected = c.Mounts.Locate(c.snapshot, path.Join(start, m.locks[0]))
+	_, p.expected = c.Mounts.Locate(c.snapshot, path.Join(p.at, m.locks[0]))
 	if p.dir == "" {
 		return p
 	}
@@ -84,12 +89,30 @@ func (c *call) installProject(m manager, p project, how stance, typed string) {
 		install.Locks = []string{p.lock}
 	}
 	commit := "run `" + m.relock + "` and commit " + m.locks[0]
-	switch {
-	case p.lock != "" && how <= obeys, how == requires && p.expected != model.Missing: // it keeps to a lock, or fails
+	if how == consults && c.proven(p) {
+		how = obeys
+	}
+	switch arrives := c.arrives(p); {
+	case arrives == model.Missing && (how > requires || !c.unknownWriter):
+		install.Verdict, install.Subject = model.Unenforced, p.lock
+		install.Message = "`" + typed + "` resolves afresh, as " + p.lock + " is not copied into the image before it"
+		install.Help = "COPY it with the manifest, and keep it out of .dockerignore"
+		if how <= requires {
+			install.Verdict, install.Message = model.LockMissing, "`"+typed+"` calls for "+p.lock+", which is not copied into the image before it"
+		} else if how > obeys {
+			install.Help += "; then use `" + m.enforce + "`"
+		}
+	case arrives == model.Missing, arrives == model.Elsewhere && how == obeys:
+		c.unknowable(m.ecosystem, p.lock, p.lock+" cannot be traced into the image").Locks = install.Locks
+		return
+	case p.lock != "" && how <= obeys, how <= requires && p.expected != model.Missing: // it keeps to a lock, or fails
 		if m.ecosystem == model.PyPI {
 			c.hashed[p.lock] = true
 		}
-	case how == requires:
+		if how != trusts && !c.proven(p) {
+			c.prove(m, p)
+		}
+	case how <= requires:
 		c.absent(m.ecosystem, m.locks[0], path.Join(p.dir, m.locks[0]), p.expected, commit)
 		return
 	case how == unclear:
@@ -103,7 +126,7 @@ func (c *call) installProject(m manager, p project, how stance, typed string) {
 	case p.lock == "":
 		install.Verdict, install.Subject = model.Floating, path.Join(p.dir, m.manifest)
 		install.Message = "`" + typed + "` resolves " + install.Subject + " afresh, as there is no " + m.locks[0]
-		if install.Help = commit; how == consults {
+		if install.Help = commit; how != obeys {
 			install.Help += "; then use `" + m.enforce + "`"
 		}
 	default:
@@ -127,25 +150,4 @@ func (c *call) hasDependencies(m manager, p project) bool {
 	return slices.ContainsFunc([]string{"ependenc", "workspace", "require", "packages"}, func(key string) bool {
 		return strings.Contains(text, key)
 	})
-}
-
-// configured reports whether a line of a tool's configuration, in the project or above, switches on a key.
-func (c *call) configured(p project, file, key string) bool {
-	for dir := range format.Upward(path.Clean(p.dir)) {
-		if name := path.Join(dir, file); c.snapshot.Listed(name) && c.snapshot.File(name) != nil {
-			for line := range strings.Lines(c.snapshot.File(name).Text()) {
-				words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n=:\"'", r) })
-				if len(words) > 1 && words[1] == "true" && isKey(words[0], key) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// isKey accepts a key by itself, as an option, or under the command that it is for.
-func isKey(word, key string) bool {
-	prefix, found := strings.CutSuffix(word, key)
-	return found && slices.Contains([]string{"", "--", "install.", "--install.", "--*."}, prefix)
 }

@@ -3,7 +3,6 @@
 package installer
 
 import (
-	"maps"
 	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -82,10 +81,7 @@ func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.I
 	r.written = sync.OnceValue(func() map[string]bool { return mentioned(jobs) })
 	histories := map[*model.Job]*history{}
 	for _, job := range jobs {
-		h := &history{synced: map[string]bool{}, hashed: map[string]bool{}, settings: map[string]bool{}}
-		if parent := histories[job.Parent]; parent != nil {
-			h = &history{maps.Clone(parent.synced), maps.Clone(parent.hashed), maps.Clone(parent.settings), parent.unknownWriter, parent.venvs}
-		}
+		h := histories[job.Parent].fork()
 		histories[job], h.unknownWriter = h, h.unknownWriter || len(job.Unread)+len(job.Unparsed) > 0
 		for i, c := range job.Commands {
 			if read := tool(c.Name); read != nil && !asksForHelp(c) {

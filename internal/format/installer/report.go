@@ -16,6 +16,13 @@ func (c *call) report(install model.Install) *model.Install {
 	return &install
 }
 
+// isolate says of the installs from an index on that their packages go to an environment of their own.
+func (r *reader) isolate(from int) {
+	for _, install := range r.installs[from:] {
+		install.Isolated = true
+	}
+}
+
 // unknowable reports an install that the repository does not decide.
 func (c *call) unknowable(ecosystem model.Ecosystem, subject, why string) *model.Install {
 	return c.report(model.Install{

@@ -19,7 +19,8 @@ var pipSyntax = argv.Syntax{Valued: "-r --requirement --requirements -c --constr
 	"--build-constraints -b --build --uploaded-prior-to --extra --override --overrides --excludes --index --default-index --index-strategy " +
 	"--resolution --prerelease --exclude-newer --exclude-newer-package --link-mode --python-platform --torch-backend --directory --project " +
 	"--config-file --color -P --upgrade-package --reinstall-package --refresh-package --no-build-isolation-package --allow-insecure-host " +
-	"-w --wheel-dir -d --dest --all-releases --only-final"}
+	"-w --wheel-dir -d --dest --all-releases --only-final --requirements-from-script --config-settings-package --upgrade-group " +
+	"--output-format --prerelease-package --no-sources-package --fork-strategy --no-editable-package --pypi-url"}
 
 // pipLine returns the arguments of `pip install`, `uv pip install` or `uv pip sync`, and the command as typed.
 func pipLine(c *model.Command) (line argv.Line, typed string) {

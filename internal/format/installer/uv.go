@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
+	"github.com/lockcheck/lockcheck/internal/format/python"
 )
 
 var uvProject = manager{model.PyPI, "pyproject.toml", []string{"uv.lock"}, "uv lock", "uv sync --locked"}
@@ -33,6 +34,10 @@ func uvCommand(c *call) {
 		_, line = line.Then(argv.Syntax{Valued: argv.UVValued})
 		c.lookIn(uvSources, line)
 		uvSync(c, "uv sync", line, line.Open())
+	case "lock":
+		if _, line = line.Then(argv.Syntax{Valued: argv.UVValued}); line.Has("--check --locked") && !line.Has("--script") {
+			c.prove(uvProject, uvFind(c, line))
+		}
 	case "run":
 		_, line = line.Then(ordered)
 		c.lookIn(uvSources, line)
@@ -66,7 +71,7 @@ func uvRun(c *call, line argv.Line) {
 	} else if path.Ext(line.First()) == ".py" && c.unknownWriter {
 		return // a script from elsewhere may list its own dependencies
 	}
-	if !line.Has("--no-project --no-sync") && !c.Flag("UV_NO_SYNC") {
+	if !line.Has("--no-project --no-sync") && !c.Flag("UV_NO_SYNC") && !c.Flag("UV_NO_PROJECT") {
 		uvSync(c, "uv run", line, len(line.Operands) > 0 && line.Operands[0].Opaque())
 	}
 }
@@ -80,13 +85,28 @@ func uvWithRequirements(c *call, line argv.Line) {
 			p.unhashed(file)
 		}
 	}
-	for _, install := range c.installs[from:] {
-		install.Isolated = true
-	}
+	c.isolate(from)
 }
 
-func uvLocked(c *call, line argv.Line) bool {
-	return line.Has("--locked --frozen") || c.Flag("UV_LOCKED") || c.Flag("UV_FROZEN")
+// uvStance returns what --locked, --frozen and their variables make of a command.
+func uvStance(c *call, line argv.Line) stance {
+	locked := cmp.Or(flag(line, "--locked"), toggleOf(c.Env["UV_LOCKED"].Value))
+	switch frozen := cmp.Or(flag(line, "--frozen"), toggleOf(c.Env["UV_FROZEN"].Value)); {
+	case frozen == on && flag(line, "--locked") != on:
+		return trusts
+	case locked == on:
+		return requires
+	case locked == undecided || frozen == undecided:
+		return unclear
+	case line.Has("-U --upgrade -P --upgrade-package --upgrade-group --resolution"):
+		return departs
+	}
+	return consults
+}
+
+func uvFind(c *call, line argv.Line) project {
+	dir := cmp.Or(line.Value("--directory").Value, c.Env["UV_WORKING_DIR"].Value)
+	return c.find(uvProject, model.Join(dir, cmp.Or(line.Value("--project").Value, c.Env["UV_PROJECT"].Value)))
 }
 
 // uvScript judges the run of a script that lists its own dependencies, and so ignores the project.
@@ -96,37 +116,38 @@ func uvScript(c *call, line argv.Line, name, metadata string) {
 		return
 	}
 	script := manager{model.PyPI, path.Base(name), []string{path.Base(name) + ".lock"}, "uv lock --script " + name, "uv run --locked"}
-	p, how := project{dir: path.Dir(name), manifest: name, expected: model.Missing}, consults
+	at := path.Dir(c.Abs(path.Join(line.Value("--directory").Value, line.First())))
+	p, how := project{dir: path.Dir(name), at: at, manifest: name, expected: model.Missing}, consults
 	if c.snapshot.Listed(name + ".lock") {
 		p.lock = name + ".lock"
 	}
-	if uvLocked(c, line) && p.lock != "" {
-		how = requires
+	if p.lock != "" {
+		how = uvStance(c, line)
 	}
 	from := len(c.installs)
 	c.installProject(script, p, how, "uv run")
-	for _, install := range c.installs[from:] {
-		install.Isolated = true
-	}
+	c.isolate(from)
 }
 
 func uvSync(c *call, typed string, line argv.Line, open bool) {
 	if line.Has("--dry-run --check --script") {
 		return
 	}
-	dir := path.Join(line.Value("--directory").Value, cmp.Or(line.Value("--project").Value, c.Env["UV_PROJECT"].Value))
-	m, how := uvProject, consults
-	p := c.find(m, dir)
+	m, p, how := uvProject, uvFind(c, line), uvStance(c, line)
 	m.enforce = typed + " --locked"
-	// One sync settles the lock for the rest of the job, and `uv run` does without a project.
-	settled := c.synced["uv "+p.dir] || c.synced["uv "+p.lock]
-	if typed == "uv run" && (settled || p.dir == "" || p.lock == "" && !c.isProject(p)) {
+	// One sync settles the lock for the rest of the job, unless it is frozen and so never compares it with the project.
+	key := cmp.Or(p.lock, p.dir)
+	settled := c.follows(c.synced["uv "+key]) || how == trusts && c.follows(c.synced["uv frozen "+key])
+	if typed == "uv run" && (settled || p.dir == "" || p.lock == "" && !c.isProject(p)) { // it does without a project
 		return
 	}
-	c.synced["uv "+cmp.Or(p.lock, p.dir)] = true
+	if how == trusts {
+		c.synced["uv frozen "+key] = c.Command
+	} else if how != requires || !c.Unheeded {
+		c.synced["uv "+key] = c.Command
+	}
 	switch {
-	case uvLocked(c, line):
-		how = requires
+	case how <= requires:
 	case settled && !line.Has("-U --upgrade"):
 		return
 	case open:
@@ -135,7 +156,7 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	from := len(c.installs)
 	c.installProject(m, p, how, typed)
 	// Beside these options, --locked would only fail.
-	if len(c.installs) > from && c.installs[from].Verdict == model.Unenforced && line.Has("--resolution -U --upgrade -P --upgrade-package") {
+	if len(c.installs) > from && c.installs[from].Verdict == model.Unenforced && how == departs {
 		c.installs[from].Message = "`" + typed + "` is told to resolve anew, and so departs from " + p.lock
 		c.installs[from].Help = "if the job is there to test other versions, put `# lockcheck:ignore locked-install REASON` above the command"
 	}
@@ -143,6 +164,6 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 
 // isProject reports whether a pyproject.toml does more than configure tools.
 func (c *call) isProject(p project) bool {
-	file := c.snapshot.File(p.manifest)
-	return file != nil && strings.Contains(file.Text(), "[project]")
+	project := python.ProjectIn(c.snapshot, p.dir)
+	return project != nil && project.Root.Get("project") != nil
 }

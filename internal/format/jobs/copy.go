@@ -28,6 +28,8 @@ func (st *stage) copy(in dockerfile.Instruction) {
 			st.add(in, source, target, intoDir)
 		case strings.HasPrefix(source.Value, "<<") || !source.Known():
 			st.Mounts = &model.Mount{At: target, Earlier: st.Mounts}
+		case parents && !strings.ContainsAny(source.Value, "*?[") && !strings.Contains(source.Value, "/./"):
+			st.place(from.Value, path.Clean(source.Value), path.Join(target, source.Value), false)
 		case parents:
 			st.place(from.Value, ".", target, false)
 		default:
@@ -59,7 +61,11 @@ func (st *stage) place(from, source, target string, intoDir bool) {
 	// The context is not known. It is the Dockerfile's directory or one above, and the nearest counts most.
 	found := false
 	for _, context := range slices.Backward(slices.Collect(format.Upward(st.file.File.Dir()))) {
-		for _, name := range st.matches(path.Join(context, source)) {
+		names := st.matches(path.Join(context, source))
+		if len(names) == maxInherited { // there may be more
+			st.Mounts = &model.Mount{At: target, Source: path.Dir(path.Join(context, source)), Earlier: st.Mounts}
+		}
+		for _, name := range names {
 			found = true
 			st.mount(name, target, intoDir || name != path.Join(context, source))
 		}
@@ -98,7 +104,13 @@ func (st *stage) matches(pattern string) []string {
 }
 
 func (st *stage) placeFromStage(other *stage, source, target string, intoDir bool) {
-	st.Mounts = &model.Mount{At: target, Earlier: st.Mounts} // a stage may have made anything
+	name, presence := "", model.Elsewhere
+	if other != nil {
+		name, presence = other.Mounts.Locate(st.Snapshot, source)
+	}
+	if presence != model.Present || !st.Snapshot.Listed(name) {
+		st.Mounts = &model.Mount{At: target, Earlier: st.Mounts} // a stage may have made anything
+	}
 	if other == nil {
 		return
 	}
@@ -111,7 +123,7 @@ func (st *stage) placeFromStage(other *stage, source, target string, intoDir boo
 	for _, m := range slices.Backward(inside) {
 		m.Earlier, st.Mounts = st.Mounts, m
 	}
-	if name, presence := other.Mounts.Locate(st.Snapshot, source); presence == model.Present {
+	if presence == model.Present {
 		st.mount(name, target, intoDir)
 	}
 }

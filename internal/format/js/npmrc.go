@@ -34,14 +34,22 @@ func Settings(s *engine.Snapshot, dir, name string) *engine.File {
 }
 
 // Npmrc reads the .npmrc of a directory.
-func Npmrc(s *engine.Snapshot, dir string) Options {
-	options, _ := npmrcParser.Get(s, Settings(s, dir, ".npmrc"))
+func Npmrc(s *engine.Snapshot, dir string) Options { return NpmrcFile(s, Settings(s, dir, ".npmrc")) }
+
+// NpmrcFile reads a file, which may be nil, as an .npmrc.
+func NpmrcFile(s *engine.Snapshot, f *engine.File) Options {
+	options, _ := npmrcParser.Get(s, f)
 	return options
 }
 
 // Yarnrc reads the .yarnrc of a directory.
 func Yarnrc(s *engine.Snapshot, dir string) Options {
-	options, _ := yarnrcParser.Get(s, Settings(s, dir, ".yarnrc"))
+	return YarnrcFile(s, Settings(s, dir, ".yarnrc"))
+}
+
+// YarnrcFile reads a file, which may be nil, as a .yarnrc.
+func YarnrcFile(s *engine.Snapshot, f *engine.File) Options {
+	options, _ := yarnrcParser.Get(s, f)
 	return options
 }
 

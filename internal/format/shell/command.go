@@ -79,7 +79,7 @@ func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *m
 	c := &model.Command{
 		Job: p.Job, Span: words[0].Span, Program: words[0],
 		Dir: p.dir, Mounts: p.Mounts, Env: env, Pipe: f.pipe,
-		Step: p.start.Step, Caller: p.start.Caller, Conditional: f.conditional || p.start.Conditional,
+		Step: p.start.Step, Caller: p.start.Caller, Conditional: f.conditional || p.start.Conditional, Tested: f.exempt,
 		Unheeded: f.unheeded || f.lapse != nil, Mask: cmp.Or(f.mask, f.lapse, p.start.Mask),
 	}
 	c.Name, c.Args = name(words)

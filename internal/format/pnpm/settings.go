@@ -1,0 +1,15 @@
+package pnpm
+
+import "github.com/lockcheck/lockcheck/engine"
+
+// Setting returns the value that a pnpm-workspace.yaml gives a key, or "".
+func Setting(s *engine.Snapshot, f *engine.File, key string) string {
+	workspace, _ := workspaceParser.Get(s, f)
+	return workspace.Get(key).Value()
+}
+
+// WrittenBy8 reports whether a lock is in the format of pnpm 8, which later releases replace.
+func WrittenBy8(s *engine.Snapshot, f *engine.File) bool {
+	documents, ok := lockParser.Get(s, f)
+	return ok && documents[0].prefix != ""
+}
