@@ -3,10 +3,8 @@
 package integration_test
 
 import (
-	"archive/tar"
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
 	"html"
@@ -95,18 +93,10 @@ def build_wheel(directory, config_settings=None, metadata_directory=None):
 // sdist returns an archive that only the package copybuild can turn into a wheel.
 func (r pyRelease) sdist() pyFile {
 	stem, wheel := r.module()+"-"+r.version, r.wheel()
-	var data bytes.Buffer
-	compressed := gzip.NewWriter(&data)
-	archive := tar.NewWriter(compressed)
-	for _, file := range [][2]string{
-		{"pyproject.toml", "[build-system]\nrequires = [\"copybuild\"]\nbuild-backend = \"copybuild\"\n"},
-		{wheel.name, string(wheel.data)},
-	} {
-		_ = archive.WriteHeader(&tar.Header{Name: stem + "/" + file[0], Mode: 0o644, Size: int64(len(file[1]))})
-		_, _ = archive.Write([]byte(file[1]))
-	}
-	_, _ = archive.Close(), compressed.Close()
-	return pyFile{project: r.name, name: stem + ".tar.gz", data: data.Bytes()}
+	return pyFile{project: r.name, name: stem + ".tar.gz", data: tarGz(map[string]string{
+		stem + "/pyproject.toml": "[build-system]\nrequires = [\"copybuild\"]\nbuild-backend = \"copybuild\"\n",
+		stem + "/" + wheel.name:  string(wheel.data),
+	})}
 }
 
 // A pyServer serves several indexes on loopback. Each has /INDEX/PROJECT/ and the flat /INDEX.html.
