@@ -109,13 +109,15 @@ func (s *Snapshot) Unreadable(name string) bool {
 }
 
 // restsOnAbsent reports whether the findings in a file may depend on one that is not in this checkout:
-// one that lies beside, above or below it, as a lock does to its manifests, or one that would have led to it.
+// one that would have led to it, one that would have settled an input that is not seen to be pinned,
+// or one that lies beside, above or below it, as a lock does to its manifests.
 func (s *Snapshot) restsOnAbsent(name string) bool {
 	file, dir := s.File(name), path.Dir(name)
 	s.ledger.mu.Lock()
 	defer s.ledger.mu.Unlock()
+	e := s.ledger.entries[file]
 	return file != nil && slices.ContainsFunc(s.ledger.absentDirs, func(absent string) bool {
-		return s.ledger.entries[file] == nil || within(dir, absent) || within(absent, dir)
+		return e == nil || e.pinned < e.inputs || within(dir, absent) || within(absent, dir)
 	})
 }
 

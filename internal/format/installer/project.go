@@ -121,6 +121,9 @@ func (c *call) installProject(m manager, p project, how stance, typed string) {
 	case p.dir == "" && (p.expected != model.Missing || c.unknownWriter):
 		c.unknowable(m.ecosystem, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")
 		return
+	case p.lock == "" && c.snapshot.Absent(path.Join(p.dir, m.manifest)):
+		c.unknowable(m.ecosystem, typed, path.Join(p.dir, m.manifest)+" is not in this checkout")
+		return
 	case p.lock == "" && !c.hasDependencies(m, p):
 		return
 	case p.lock == "":
