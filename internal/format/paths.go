@@ -6,14 +6,6 @@ import (
 	"strings"
 )
 
-// These stand for working directories that the repository does not give.
-const (
-	// CallerDir is that of a script whose caller is not known.
-	CallerDir = "/current-directory"
-	// ImageDir is that of a base image.
-	ImageDir = "/image-directory"
-)
-
 // Upward yields a directory of the repository and then each one above it, ending with ".".
 func Upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {

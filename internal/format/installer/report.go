@@ -26,8 +26,8 @@ func (r *reader) isolate(from int) {
 // unknowable reports an install that the repository does not decide.
 func (c *call) unknowable(ecosystem model.Ecosystem, subject, why string) *model.Install {
 	return c.report(model.Install{
-		Ecosystem: ecosystem, Verdict: model.Unknowable, Subject: shown(subject),
-		Message: "what this installs cannot be judged: " + shown(why),
+		Ecosystem: ecosystem, Verdict: model.Unknowable, Subject: format.WithoutStandIns(c.Command, subject),
+		Message: "what this installs cannot be judged: " + format.WithoutStandIns(c.Command, why),
 	})
 }
 
@@ -55,14 +55,6 @@ func (r *reader) elsewhere(base string) bool {
 		}
 	}
 	return false
-}
-
-// shown takes the stand-ins for directories out of a text.
-func shown(text string) string {
-	for _, dir := range []string{model.Checkout, format.CallerDir, format.ImageDir} {
-		text = strings.ReplaceAll(text, dir+"/", "")
-	}
-	return text
 }
 
 // listed names a few things in a sentence.

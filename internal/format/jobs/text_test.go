@@ -198,3 +198,18 @@ func TestACheckMayReadTheDownloadOnItsInput(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAStandInIsCutOutOfASubject(t *testing.T) {
+	for written, want := range map[string]string{
+		"https://store.example/repository/a.txt":        "https://store.example/repository/a.txt",
+		"https://store.example/current-directory/a.txt": "https://store.example/current-directory/a.txt",
+		"/opt/repository/a.txt":                         "/opt/repository/a.txt",
+		"$STORE/repository/a.txt":                       "${STORE}/repository/a.txt",
+		"/repository/$NAME.txt":                         "/repository/${NAME}.txt",
+		"$GITHUB_WORKSPACE/$NAME/repository/a.txt":      "${NAME}/repository/a.txt",
+	} {
+		if found := lint(t, ruletest.Files{workflow: step("pip install -r " + written)}); len(found) != 1 || found[0].Subject != want {
+			t.Errorf("%s: want the subject %s, got %+v", written, want, found)
+		}
+	}
+}
