@@ -33,7 +33,8 @@ func bunCommand(c *call) {
 		return
 	}
 	p, how := c.find(bunProject, line.Value("--cwd").Value), consults
-	set := func(key string) bool { return c.nearest(p.at, "bunfig.toml", key, bun.Setting) == on }
+	settings := c.fileAt(c.workspaceRoot(p), "bunfig.toml") // that of a member is not read
+	set := func(key string) bool { return toggleOf(bun.Setting(c.snapshot, settings, key)) == on }
 	if verb == "ci" || line.Has("--frozen-lockfile -p --prod --production") || set("frozenLockfile") || set("production") {
 		how = obeys
 	}

@@ -82,6 +82,16 @@ func (c *call) find(m manager, dir string) project {
 	return p
 }
 
+// workspaceRoot returns the directory of a project's lock, or else its own, as the command sees it.
+func (c *call) workspaceRoot(p project) string {
+	for dir := range above(p.at) {
+		if p.lock != "" && c.fileAt(dir, path.Base(p.lock)) != nil {
+			return dir
+		}
+	}
+	return p.at
+}
+
 // installProject judges a command, written as typed, that installs a whole project.
 func (c *call) installProject(m manager, p project, how stance, typed string) {
 	install := model.Install{Ecosystem: m.ecosystem}
