@@ -234,7 +234,9 @@ func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 	if why != "" {
 		p.void = &engine.Note{Span: c.Span, Message: why}
 	} else if len(p.checks) < maxOpen {
-		p.checks = append(p.checks, c)
+		if p.checks = append(p.checks, c); t.passed == nil {
+			t.passed = map[*model.Command]bool{}
+		}
 	}
 	if p.alternative != nil {
 		t.settle(c, p.alternative, s)

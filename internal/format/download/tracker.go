@@ -20,7 +20,7 @@ const maxOpen = 64
 type tracker struct {
 	snapshot *engine.Snapshot
 	job      *model.Job
-	// current is the command that is being looked at, and passed has those that came before it and after the first download.
+	// current is the command that is being looked at, and passed has those that came before it and from the first check on.
 	current  *model.Command
 	passed   map[*model.Command]bool
 	payloads []*payload
@@ -49,12 +49,12 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 		return nil
 	}
 	t := &tracker{
-		snapshot: s, job: job, passed: map[*model.Command]bool{}, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
+		snapshot: s, job: job, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
 		texts: map[string][]*model.Command{}, digests: map[*model.Command]*payload{},
 	}
 	for _, c := range job.Commands {
 		t.current = c
-		if t.command(c); len(t.payloads) > 0 {
+		if t.command(c); t.passed != nil {
 			t.passed[c] = true
 		}
 	}
