@@ -36,7 +36,8 @@ func doubtTestInputs(s *engine.Snapshot, problems []*engine.Problem) []*engine.P
 	LoadAll(rest)
 	installedFrom := installDirs(rest)
 	for i, p := range problems {
-		if file := p.Span.File; suspects[file.Path] && !rest.Unreadable(file.Path) && !(installedFrom[file.Dir()] && isProjectFile(file.Path)) {
+		file := p.Span.File
+		if used := rest.Unreadable(file.Path) || installedFrom[file.Dir()] && isProjectFile(file.Path); suspects[file.Path] && !used {
 			problems[i] = p.Of(engine.Doubtful)
 			problems[i].Message += "; it lies among tests and no build uses it, so it may be broken on purpose"
 		}

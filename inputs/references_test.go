@@ -36,7 +36,7 @@ func TestImagesAreFoundHoweverTheyAreSpelled(t *testing.T) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	for range 60 {
 		files := ruletest.Files{}
-		image := pick("alder", "images.example:5000/a/b:1.0", "alder:1@sha256:"+strings.Repeat("a", 64))
+		image := pick("alpine", "images.example:5000/a/b:1.0", "alder:1@sha256:"+strings.Repeat("a", 64))
 		spelled := fmt.Sprintf(pick("%s", `"%s"`, "'%s'", "&anchor %s", "!!str %s", ">-\n        %s", "\n        %s"), image)
 		before, newline, after := pick("", "\ufeff", "---\n", "# é: decoy:1\n\n"), pick("\n", "\r\n"), pick("", "\n", "\n...\n")
 		for name, place := range imagePlaces {
