@@ -9,7 +9,7 @@ import (
 
 const (
 	million  = 1_000_000
-	tooDeep  = `limit of (about )?1000 levels`
+	tooDeep  = `limit of (about )?1000 levels|deeper than 10000 levels`
 	tooLarge = `limit (is|of) \d+ MiB`
 	workflow = ".github/workflows/test.yml"
 	job      = "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n"
@@ -96,7 +96,7 @@ func ordeals() []ordeal {
 	}))
 
 	add(
-		single("conjunctions", "build.sh", 160_000, 600_000, "limit", func(n int) string { return strings.Repeat("a&&", n) + "a\n" }),
+		single("conjunctions", "build.sh", 160_000, 600_000, tooDeep, func(n int) string { return strings.Repeat("a&&", n) + "a\n" }),
 		single("lone-cr", "build.sh", 1, 1, "end in CR", func(int) string { return "# a comment\rnpm install\r" }),
 		single("lone-cr", "Makefile", 1, 1, "end in CR", func(int) string { return "all:\r\tnpm install\r" }),
 		doubling("build.sh", "A=ab\n", "A=$A$A\n", "docker run $A\n", "limit"),
