@@ -158,7 +158,7 @@ type installFinding struct{ Severity, Path, Subject, Message string }
 
 // installFindings returns what locked-install reports.
 func (s *sandbox) installFindings() []installFinding {
-	out, _ := s.command(lockcheck, "run", "--only", "locked-install", "--format", "json").Output() // the report tells
+	out, _ := s.command(lockcheck, "run", "--preset", "strict", "--only", "locked-install", "--format", "json").Output() // the report tells
 	var report struct{ Findings []installFinding }
 	must(s.t, json.Unmarshal(out, &report))
 	if len(report.Findings) == 0 {

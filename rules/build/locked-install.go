@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/fact"
+	"github.com/lockcheck/lockcheck/internal/format/installer"
 	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
 )
 
@@ -19,7 +20,7 @@ var lockedInstall = &engine.Rule{
 	Code: "BLD003", Name: "locked-install", Category: category, Severity: engine.Warning,
 	Summary:  "Every install takes its packages from a lock, and nothing else.",
 	Doc:      lockedInstallDoc,
-	Settings: []*engine.Setting{lockpolicy.Setting},
+	Settings: []*engine.Setting{installer.CargoBuilds, lockpolicy.Setting},
 	Run:      checkLockedInstall,
 }
 

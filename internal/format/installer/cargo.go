@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/argv"
 )
@@ -16,6 +17,13 @@ var (
 	cargoProject = manager{model.Cargo, "Cargo.toml", []string{"Cargo.lock"}, "cargo generate-lockfile", "cargo fetch --locked"}
 )
 
+// CargoBuilds is off by default because nearly every Rust project would be reported, and Cargo departs
+// from a lock only where manifest-in-sync already fails.
+var CargoBuilds = &engine.Setting{
+	Owner: "locked-install", Key: "cargo-builds", Kind: engine.BoolSetting, Strict: &engine.Value{Bool: true},
+	Doc: "Also report a Cargo command that keeps to its lock only while that fits the manifest. On under the strict preset.",
+}
+
 func cargoCommand(c *call) {
 	line := cargoSyntax.Parse(c.Args)
 	verb := line.Shift()
@@ -23,8 +31,8 @@ func cargoCommand(c *call) {
 		verb = line.Shift()
 	}
 	c.lookIn(cargoSources, line)
-	locked := line.Has("--locked --frozen")
-	if argv.Set("build b check c test t run r bench doc clippy fetch rustc nextest").Has(verb) {
+	locked, strict := line.Has("--locked --frozen"), CargoBuilds.Get(c.snapshot).Bool
+	if (locked || strict) && argv.Set("build b check c test t run r bench doc clippy fetch rustc nextest").Has(verb) {
 		cargoBuild(c, line, "cargo "+verb, locked)
 	}
 	if verb != "install" && verb != "binstall" || line.Has("--list") {
@@ -35,6 +43,8 @@ func cargoCommand(c *call) {
 		m, how := cargoProject, consults
 		if m.enforce += " && cargo install --locked --path"; !locked {
 			how = departs
+		} else if !strict {
+			how = obeys
 		}
 		c.installProject(m, c.find(m, line.Value("--path").Value), how, "cargo install --path")
 		return
