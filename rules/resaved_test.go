@@ -104,7 +104,7 @@ func eachFixture(t *testing.T, test func(*testing.T, ruletest.Files)) {
 			t.Parallel()
 			files := ruletest.Files{}
 			err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-				if err != nil || !entry.Type().IsRegular() || strings.HasPrefix(name, "_") || name == "want.txt" {
+				if err != nil || !entry.Type().IsRegular() || strings.HasPrefix(name, "_") || name == "want.txt" || name == "details.txt" {
 					return err
 				}
 				data, err := os.ReadFile(filepath.Join(dir, name))

@@ -29,7 +29,7 @@ func TestFixtures(t *testing.T) {
 	for _, rule := range all.Rules() {
 		t.Run(rule.Name, func(t *testing.T) {
 			t.Parallel()
-			suite := ruletest.Suite{Rule: rule, Dir: filepath.Join("..", "fixtures", rule.Name), Remote: remotetest.Load}
+			suite := ruletest.Suite{Rule: rule, Dir: filepath.Join("..", "fixtures", rule.Name), Details: true, Remote: remotetest.Load}
 			if rule.Name == "unused-ignore" {
 				suite.With = []*engine.Rule{all.Rule("hash-present"), all.Rule("tag-plus-digest")}
 			}

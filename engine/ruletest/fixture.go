@@ -15,6 +15,7 @@ import (
 
 const (
 	wantFile     = "want.txt"
+	detailsFile  = "details.txt"
 	settingsFile = "settings.json"
 	baseDir      = "_base"
 	fixedDir     = "_fixed"
@@ -27,7 +28,7 @@ func (f fixture) List() ([]string, error) {
 	paths, err := f.Dir.List()
 	return slices.DeleteFunc(paths, func(name string) bool {
 		first, _, _ := strings.Cut(name, "/")
-		return slices.Contains([]string{wantFile, settingsFile, baseDir, fixedDir}, first)
+		return slices.Contains([]string{wantFile, detailsFile, settingsFile, baseDir, fixedDir}, first)
 	}), err
 }
 

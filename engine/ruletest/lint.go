@@ -53,10 +53,31 @@ func Lint(t T, files Files, rules ...*engine.Rule) []engine.Finding {
 func Format(findings []engine.Finding) string {
 	var text strings.Builder
 	for _, f := range findings {
-		at := f.Span.File.Position(f.Span.Start)
-		fmt.Fprintf(&text, "%s:%d:%d: %s: %s\n", f.Span.File.Path, at.Line, at.Column, f.Severity, f.Message)
+		fmt.Fprintf(&text, "%s: %s: %s\n", place(f.Span), f.Severity, f.Message)
 	}
 	return text.String()
+}
+
+func details(findings []engine.Finding) string {
+	var text strings.Builder
+	for _, f := range findings {
+		fmt.Fprintf(&text, "%s: %s\n", place(f.Span), f.Subject)
+		if !slices.Equal(f.Facts, []string{f.Subject}) {
+			fmt.Fprintf(&text, "  facts: %q\n", f.Facts)
+		}
+		if f.Help != "" {
+			fmt.Fprintf(&text, "  help: %s\n", f.Help)
+		}
+		for _, note := range f.Related {
+			fmt.Fprintf(&text, "  see %s: %s\n", place(note.Span), note.Message)
+		}
+	}
+	return text.String()
+}
+
+func place(span engine.Span) string {
+	at := span.File.Position(span.Start)
+	return fmt.Sprintf("%s:%d:%d", span.File.Path, at.Line, at.Column)
 }
 
 // unreadable keeps a broken fixture from passing as a clean one.

@@ -3,11 +3,12 @@
 // A fixture is a directory that holds a small repository and these, which are not part of it:
 //
 //	want.txt       the findings, one a line, as path:line:column: severity: message; empty if there are none
+//	details.txt    with [Suite.Details], beside findings: the subject, facts, help and related places of each
 //	settings.json  optional: {"OWNER": {"KEY": VALUE}}, as under `settings` in the configuration
 //	_base/         optional: the whole tree of an earlier commit, for history rules
 //	_fixed/        the files that fixes change, as they must be afterwards
 //
-// With LOCKCHECK_UPDATE=1 in the environment, want.txt and _fixed are written rather than compared.
+// With LOCKCHECK_UPDATE=1 in the environment, want.txt, details.txt and _fixed are written rather than compared.
 package ruletest
 
 import (
@@ -26,6 +27,8 @@ type Suite struct {
 	Dir string
 	// With has rules that run too, for a rule about other rules. Their findings are not compared.
 	With []*engine.Rule
+	// Details also compares what want.txt leaves out. Baselines and ignores depend on subjects and facts.
+	Details bool
 	// Remote gives a network rule its answers for one fixture's directory.
 	Remote func(t *testing.T, dir string) engine.Remote
 }
@@ -77,6 +80,9 @@ func (s Suite) check(t *testing.T, dir string) {
 		t.Error("the rule read no file of this fixture, so the fixture proves nothing")
 	}
 	Golden(t, filepath.Join(dir, wantFile), Format(findings))
+	if s.Details && len(findings) > 0 {
+		Golden(t, filepath.Join(dir, detailsFile), details(findings))
+	}
 
 	// RunFixing goes on until no finding has a fix, and refuses a fix that breaks its file.
 	fixed, _ := filepath.Glob(filepath.Join(dir, fixedDir, "*")) // the pattern is sound
