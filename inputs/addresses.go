@@ -7,9 +7,9 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/download"
-	"github.com/lockcheck/lockcheck/internal/format/installer"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/fetch/download"
+	"github.com/lockcheck/lockcheck/internal/fetch/installer"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // Addresses yields each text that may hold a URL which something is fetched from. Other URLs, such

@@ -4,8 +4,8 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/claims"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/claims"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 // LoadAll loads every kind of input, so that each recognised file has been read.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/download"
-	"github.com/lockcheck/lockcheck/internal/format/installer"
-	"github.com/lockcheck/lockcheck/internal/format/jobs"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
+	"github.com/lockcheck/lockcheck/internal/fetch/download"
+	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 )
 
 // Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab

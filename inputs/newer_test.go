@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lockcheck/lockcheck/engine/ruletest"
-	"github.com/lockcheck/lockcheck/internal/format/locktest"
+	"github.com/lockcheck/lockcheck/internal/locks/locktest"
 )
 
 var (

@@ -7,9 +7,9 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/installer"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
+	"github.com/lockcheck/lockcheck/internal/fetch/installer"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
 // requirementsFiles loads the files that are named as pip's are or that the lock policy or an

@@ -2,7 +2,7 @@ package inputs
 
 import (
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 )
 
 // UnderPolicy reports whether the repository has a lock policy, sound or not.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
 // Problems returns, sorted by path, what there is to tell of the files in scope that could not be read so far.

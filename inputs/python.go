@@ -3,10 +3,10 @@ package inputs
 import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/pdm"
-	"github.com/lockcheck/lockcheck/internal/format/pixi"
-	"github.com/lockcheck/lockcheck/internal/format/poetry"
-	"github.com/lockcheck/lockcheck/internal/format/uv"
+	"github.com/lockcheck/lockcheck/internal/locks/conda/pixi"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pdm"
+	"github.com/lockcheck/lockcheck/internal/locks/python/poetry"
+	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 )
 
 // loadPyproject reads a pyproject.toml as the tool that it has a table for, or else as uv, which needs none.

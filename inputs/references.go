@@ -6,8 +6,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/format/image"
 )
 
 // References loads every use of an image, action, hook, feature or remote include, sorted by place.

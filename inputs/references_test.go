@@ -13,7 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/engine/ruletest"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/imageledger"
+	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 )
 
 const (

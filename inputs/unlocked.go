@@ -7,7 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
 // Unlocked returns the manifests that ask for packages and have no lock in the repository.

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/lockcheck/lockcheck/internal/zenodo/zenodotest"
+	"github.com/lockcheck/lockcheck/internal/results/zenodo/zenodotest"
 )
 
 // A publication is a project, pushed to a real git repository and deposited on a stand-in for Zenodo.
@@ -32,7 +32,7 @@ const mothsProject = ".vaibify/projects/moths.json"
 func publishMoths(t *testing.T) *publication {
 	t.Parallel()
 	p := &publication{sandbox: newSandbox(t), bare: filepath.Join(t.TempDir(), "lantern", "moths")}
-	must(t, os.CopyFS(p.dir, os.DirFS(filepath.Join(module, "internal/envelope/testdata/moths"))))
+	must(t, os.CopyFS(p.dir, os.DirFS(filepath.Join(module, "internal/results/envelope/testdata/moths"))))
 	p.write(mothsProject, strings.Replace(p.read(mothsProject), `"github":`, `"zenodo": {"sDoi": "10.5281/zenodo.52"}, "github":`, 1))
 	p.run(0, "git", "init", "--quiet", "--bare", "--initial-branch=main", p.bare)
 	p.push()

@@ -28,7 +28,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/lockcheck/lockcheck/internal/zenodo/zenodotest"
+	"github.com/lockcheck/lockcheck/internal/results/zenodo/zenodotest"
 )
 
 // TestReproduce has one image, which a registry serves to one podman and a deposit to another.

@@ -17,7 +17,7 @@ import (
 	registry "github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/image"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 )
 
 const (

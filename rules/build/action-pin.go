@@ -8,7 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/fact"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
 //go:embed action-pin.md

@@ -10,7 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 )
 
 //go:embed lock-path.md

@@ -10,7 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/gittag"
+	"github.com/lockcheck/lockcheck/internal/version/gittag"
 )
 
 //go:embed pin-current.md

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 )
 
 // A machine is what the labels of a job say of its runner. What they do not say is empty.

@@ -8,8 +8,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/argv"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
 //go:embed unmasked-gate.md

@@ -4,9 +4,9 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
-	"github.com/lockcheck/lockcheck/internal/format/claims"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/claims"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 //go:embed checksum-match.md

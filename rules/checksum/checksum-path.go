@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/claims"
+	"github.com/lockcheck/lockcheck/internal/results/claims"
 )
 
 //go:embed checksum-path.md

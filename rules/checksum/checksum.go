@@ -3,7 +3,7 @@ package checksum
 
 import (
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/claims"
+	"github.com/lockcheck/lockcheck/internal/results/claims"
 )
 
 const category = "checksum"

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
 )
 
 //go:embed output-comparable.md

@@ -9,8 +9,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/imageledger"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 	"github.com/lockcheck/lockcheck/rules/internal/history"
 )
 

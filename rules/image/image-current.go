@@ -8,7 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/imageledger"
+	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 )
 
 //go:embed image-current.md

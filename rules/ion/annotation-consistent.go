@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/fact"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 )
 
 //go:embed annotation-consistent.md

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 )
 
 //go:embed canonical-form.md

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 )
 
 //go:embed charter-monotonic.md

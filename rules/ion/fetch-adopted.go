@@ -12,9 +12,9 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/fact"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 )
 
 //go:embed fetch-adopted.md

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 )
 
 //go:embed fetch-matches.md

@@ -7,7 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 )
 
 //go:embed requires-acyclic.md

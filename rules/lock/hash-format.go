@@ -6,7 +6,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/fact"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
 //go:embed hash-format.md

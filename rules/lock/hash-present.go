@@ -8,8 +8,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/fact"
-	"github.com/lockcheck/lockcheck/internal/format/installer"
+	"github.com/lockcheck/lockcheck/internal/fetch/installer"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
 //go:embed hash-present.md

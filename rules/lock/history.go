@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/pep440"
+	"github.com/lockcheck/lockcheck/internal/version/pep440"
 )
 
 // A release is what must keep its content from one revision of a lock to the next.

@@ -9,8 +9,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/fact"
-	"github.com/lockcheck/lockcheck/internal/layer"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks/layer"
 )
 
 //go:embed manifest-in-sync.md

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/fact"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
 // origin says, for a baseline, where a package comes from, in words that its next version leaves

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/fact"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 //go:embed notebook-schema.md

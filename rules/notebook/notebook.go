@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 const category = "notebook"

@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 //go:embed stale-source-hash.md

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
-	"github.com/lockcheck/lockcheck/internal/layer"
-	"github.com/lockcheck/lockcheck/internal/pep440"
+	"github.com/lockcheck/lockcheck/internal/locks/layer"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/version/pep440"
 )
 
 //go:embed audit-surface.md

@@ -5,7 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/layer"
+	"github.com/lockcheck/lockcheck/internal/locks/layer"
 )
 
 //go:embed cumulative-subset.md

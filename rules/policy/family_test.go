@@ -13,7 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/ruletest"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/lock"
 	"github.com/lockcheck/lockcheck/rules/policy"

@@ -6,10 +6,10 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/fact"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
-	"github.com/lockcheck/lockcheck/internal/pep440"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/version/pep440"
 )
 
 //go:embed lock-header.md

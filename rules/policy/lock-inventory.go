@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/imageledger"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 )
 
 //go:embed lock-inventory.md

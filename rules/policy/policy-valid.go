@@ -4,7 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 )
 
 //go:embed policy-valid.md

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pins"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/inventory"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -28,19 +28,19 @@ func (a *app) diffCommand() *cobra.Command {
 			return err
 		}
 		// A file that one side cannot read would look as if all its pins had come or gone.
-		changes := slices.DeleteFunc(pins.Compare(pins.List(old), pins.List(w.Snapshot)), func(c pins.Change) bool {
+		changes := slices.DeleteFunc(inventory.Compare(inventory.List(old), inventory.List(w.Snapshot)), func(c inventory.Change) bool {
 			return old.Unreadable(c.Path) || w.Snapshot.Unreadable(c.Path)
 		})
 		switch format.value {
 		case "json":
 			err = reporters.WriteJSON(cmd.OutOrStdout(), struct {
-				Version int           `json:"version"`
-				Changes []pins.Change `json:"changes"`
+				Version int                `json:"version"`
+				Changes []inventory.Change `json:"changes"`
 			}{1, changes})
 		case "markdown":
-			err = pins.Markdown(cmd.OutOrStdout(), changes)
+			err = inventory.Markdown(cmd.OutOrStdout(), changes)
 		default:
-			err = pins.Text(cmd.OutOrStdout(), changes, displayer(w))
+			err = inventory.Text(cmd.OutOrStdout(), changes, displayer(w))
 		}
 		return errors.Join(err, leftOut(cmd, old, "at "+args[0]+": "), leftOut(cmd, w.Snapshot, ""))
 	}

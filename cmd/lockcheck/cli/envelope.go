@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
-	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
 )
 
 func (a *app) envelopeCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 	"github.com/lockcheck/lockcheck/internal/remote"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

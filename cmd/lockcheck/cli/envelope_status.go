@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/published"
-	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/format/ion"
+	"github.com/lockcheck/lockcheck/internal/locks/ion"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

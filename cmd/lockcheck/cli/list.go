@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pins"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/inventory"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/reporters"
@@ -21,14 +21,14 @@ func (a *app) listCommand() *cobra.Command {
 			return err
 		}
 		defer w.Close()
-		listed := pins.List(w.Snapshot)
+		listed := inventory.List(w.Snapshot)
 		if format.value == "json" {
 			err = reporters.WriteJSON(cmd.OutOrStdout(), struct {
-				Version int        `json:"version"`
-				Pins    []pins.Pin `json:"pins"`
+				Version int             `json:"version"`
+				Pins    []inventory.Pin `json:"pins"`
 			}{1, listed})
 		} else {
-			err = pins.Table(cmd.OutOrStdout(), listed, displayer(w))
+			err = inventory.Table(cmd.OutOrStdout(), listed, displayer(w))
 		}
 		return errors.Join(err, leftOut(cmd, w.Snapshot, ""))
 	}

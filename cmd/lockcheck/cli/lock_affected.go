@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/affected"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily/affected"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/audit"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily/audit"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

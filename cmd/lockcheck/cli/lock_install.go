@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/install"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily/install"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/compile"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily/compile"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
-	"github.com/lockcheck/lockcheck/internal/pep508"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/version/pep508"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

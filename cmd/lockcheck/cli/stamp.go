@@ -17,7 +17,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/stamp"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/claims"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/claims"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 // An Input is one thing that a revision builds from, of whatever kind.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/fact"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
 // bySubject reports whether an entry has no facts, as the first release wrote it. It covers the

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/lockpolicy"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 	"github.com/lockcheck/lockcheck/rules/general"
 	"github.com/lockcheck/lockcheck/rules/lock"
 	"github.com/lockcheck/lockcheck/rules/policy"

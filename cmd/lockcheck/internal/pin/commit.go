@@ -4,7 +4,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/gittag"
+	"github.com/lockcheck/lockcheck/internal/version/gittag"
 )
 
 func (p *planner) resolveCommit(o outcome) outcome {

@@ -3,7 +3,7 @@ package pin
 import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/imageledger"
+	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 )
 
 // keepLedger returns the fixes that keep the image ledger in step, and adds them to the plan's changes.

@@ -12,7 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/imageledger"
+	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 )
 
 // A Plan is what pinning comes to. Nothing has been written yet.

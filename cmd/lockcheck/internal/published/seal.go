@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

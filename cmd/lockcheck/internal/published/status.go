@@ -12,7 +12,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // open chooses the project of a staged commit. Its configuration is read only to settle that choice.

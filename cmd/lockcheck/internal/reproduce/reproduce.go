@@ -20,7 +20,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/rerun"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/stage"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // Options say what to reproduce, and how.

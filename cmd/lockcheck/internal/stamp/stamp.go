@@ -9,7 +9,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 // A Mode is what to do to markers.

@@ -11,7 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/format/notebook"
+	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
 
 // Config returns the text of the configuration. It turns on only what holds already, so that it

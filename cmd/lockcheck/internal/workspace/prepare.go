@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/cargo"
-	"github.com/lockcheck/lockcheck/internal/format/js"
-	"github.com/lockcheck/lockcheck/internal/format/npm"
-	"github.com/lockcheck/lockcheck/internal/format/pnpm"
-	"github.com/lockcheck/lockcheck/internal/format/poetry"
-	"github.com/lockcheck/lockcheck/internal/format/uv"
-	"github.com/lockcheck/lockcheck/internal/format/workflow"
-	"github.com/lockcheck/lockcheck/internal/format/yarn"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/locks/cargo"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
+	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
+	"github.com/lockcheck/lockcheck/internal/locks/js/yarn"
+	"github.com/lockcheck/lockcheck/internal/locks/python/poetry"
+	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 )
 
 const workflows = ".github/workflows"

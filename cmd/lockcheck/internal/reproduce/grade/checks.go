@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // A Result is the outcome of a check.

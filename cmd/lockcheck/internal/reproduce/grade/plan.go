@@ -1,8 +1,8 @@
 package grade
 
 import (
-	"github.com/lockcheck/lockcheck/internal/envelope"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // A Plan is what a rerun is held to. It is taken from the commit before anything runs.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/zenodo"
+	"github.com/lockcheck/lockcheck/internal/results/zenodo"
 )
 
 // errOtherBytes says that a download is of no use to a later run either.

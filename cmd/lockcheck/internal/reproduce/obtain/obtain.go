@@ -12,8 +12,8 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/image"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // An Origin is where an image came from.

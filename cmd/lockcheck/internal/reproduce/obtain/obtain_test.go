@@ -11,9 +11,9 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
 	"github.com/lockcheck/lockcheck/internal/remote"
-	"github.com/lockcheck/lockcheck/internal/zenodo/zenodotest"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/zenodo/zenodotest"
 )
 
 // A fakeEngine notes what it is asked. It always holds a local copy.

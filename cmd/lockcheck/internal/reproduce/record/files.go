@@ -9,7 +9,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

@@ -13,13 +13,13 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/rerun"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/stage"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // failedRun is an emulated rerun of the sample project, whose one command fails.
 func failedRun(t *testing.T) *Report {
-	dir, err := engine.OpenDir("../../../../../internal/envelope/testdata/moths")
+	dir, err := engine.OpenDir("../../../../../internal/results/envelope/testdata/moths")
 	if err != nil {
 		t.Fatal(err)
 	}

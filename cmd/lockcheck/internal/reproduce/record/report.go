@@ -11,8 +11,8 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/rerun"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/stage"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/envelope"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // An Account is all that is known of a reproduction. What it never got to is zero.

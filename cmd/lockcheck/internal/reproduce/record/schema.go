@@ -3,7 +3,7 @@ package record
 import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/obtain"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // A Report is a reproduction record in vaibify's schema, so that it can be filed as it is.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 

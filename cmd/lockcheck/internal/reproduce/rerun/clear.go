@@ -8,9 +8,9 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/archive"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
-	"github.com/lockcheck/lockcheck/internal/envelope"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // A Clearing is what never enters the container, so that no leftover can pass for a result.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/obtain"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 func (s session) copyIn(ctx context.Context) error {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // invocation runs one command in a shell of its own. All that the command prints goes to standard

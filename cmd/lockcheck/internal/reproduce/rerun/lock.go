@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
-	"github.com/lockcheck/lockcheck/internal/pep508"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
+	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
 
 //go:embed packages.py

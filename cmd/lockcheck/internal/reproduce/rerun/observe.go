@@ -12,8 +12,8 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/archive"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/checksum"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/checksum"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // observe copies the project out of the container, and hashes and compares its files on the host.

@@ -10,8 +10,8 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/grade"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/obtain"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/stage"
-	"github.com/lockcheck/lockcheck/internal/envelope"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/envelope"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // Directories in the container.

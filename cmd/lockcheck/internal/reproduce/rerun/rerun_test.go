@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/format/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
 func TestReaches(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/archive"
-	"github.com/lockcheck/lockcheck/internal/format/vaibify"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // maxBytes bounds the history, and again the files of the commit.

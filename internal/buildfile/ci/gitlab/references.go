@@ -1,0 +1,95 @@
+package gitlab
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
+	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
+)
+
+// Usage returns the images and remote includes of all pipelines.
+func Usage(s *engine.Snapshot) usage.Usage {
+	var u usage.Usage
+	for _, p := range Pipelines.Get(s) {
+		used := map[engine.Span]bool{}
+		for _, job := range p.Jobs {
+			for _, written := range job.Images {
+				used[written.Span] = true
+				u.Use(job.images(written)...)
+			}
+		}
+		for _, written := range p.defaults.Images {
+			if !used[written.Span] {
+				u.Use(p.defaults.images(written)...)
+			}
+		}
+		for _, entry := range p.includes {
+			if ref := include(entry); ref != nil {
+				u.Use(ref)
+				u.Addresses = append(u.Addresses, ref.Written)
+			}
+		}
+	}
+	return u
+}
+
+func (j *Job) images(written model.Text) []*model.Reference {
+	var references []*model.Reference
+	for _, value := range j.Expand(written.Value) {
+		references = append(references, image.Use(model.InCI, written, value))
+	}
+	return references
+}
+
+// include returns nil for an entry that names this very commit, or something that a job makes.
+func include(entry *tree.Node) *model.Reference {
+	ref := &model.Reference{Kind: model.Include, Site: model.InCI}
+	revision := ""
+	switch {
+	case entry.Get("project") != nil:
+		ref.Name, revision = entry.Get("project").Value(), cmp.Or(entry.Get("ref").Value(), "HEAD")
+		ref.Written, ref.Resolved = cmp.Or(entry.Get("ref"), entry.Get("project")).Text(), ref.Name+"@"+revision
+	case entry.Get("component").Value() != "":
+		ref.Written, ref.Resolved = entry.Get("component").Text(), entry.Get("component").Value()
+		ref.Name, revision, _ = strings.Cut(ref.Resolved, "@")
+	case entry.Get("template").Value() != "":
+		ref.Written, ref.Exempt = entry.Get("template").Text(), "a template comes with the GitLab instance"
+		ref.Name, ref.Resolved = ref.Written.Value, ref.Written.Value
+		return ref
+	case cmp.Or(entry.Get("remote"), entry).Value() != "":
+		remote(ref, cmp.Or(entry.Get("remote"), entry).Text(), entry.Get("integrity").Text())
+		return ref
+	default:
+		return nil
+	}
+	switch {
+	case strings.Trim(revision, "${}") == "CI_COMMIT_SHA":
+		return nil
+	case strings.Contains(revision, "$"): // includes are read before the pipeline's own variables
+		ref.Resolved, ref.Unresolved = "", "the repository gives no value for "+revision
+	case model.IsCommit(revision):
+		ref.Digest = strings.ToLower(revision)
+	default:
+		ref.Tag = revision
+	}
+	return ref
+}
+
+func remote(ref *model.Reference, address, integrity model.Text) {
+	ref.Written, ref.Name, ref.Resolved = address, address.Value, address.Value
+	path, _, _ := strings.Cut(address.Value, "?")
+	segments := strings.Split(path, "/")
+	if hashes := digest.SRI(integrity); len(hashes) > 0 {
+		ref.Digest, ref.Fault = integrity.Value, hashes[0].Fault
+	} else if i := slices.IndexFunc(segments, model.IsCommit); i >= 0 {
+		ref.Digest = segments[i]
+	} else if strings.Contains(path[strings.LastIndexByte(path, '@')+1:], "$") {
+		ref.Resolved, ref.Unresolved = "", "the repository gives no value for its variables"
+	}
+}

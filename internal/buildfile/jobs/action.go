@@ -1,0 +1,68 @@
+package jobs
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/shell"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
+)
+
+// uses follows a step that runs an action: into it if it is local, or else for what well-known ones change.
+func (r *stepRunner) uses(step *workflow.Step, start shell.Start) {
+	if _, local := workflow.Local(step.Uses.Value); local {
+		r.localAction(step, start)
+		return
+	}
+	input := func(name string) string { return r.expand(step, step.With[name].Value, 0).Value }
+	repository, _, _ := strings.Cut(strings.ToLower(step.Uses.Value), "@")
+	action := path.Base(repository)
+	r.cache(step, action)
+	switch at := model.Join(model.Checkout, input("path")); {
+	case action == "checkout":
+		r.checkout(step, at)
+	case strings.Contains(action, "download"):
+		r.Mounts = &model.Mount{At: at, Earlier: r.Mounts}
+	case action == "setup-python", action == "setup-uv" && input("activate-environment") == "true":
+		r.env = with(r.env, environment{"pythonLocation": literal("python " + input("python-version"))})
+	case action == "setup-ruby" && input("bundler-cache") == "true":
+		r.env = with(r.env, environment{"BUNDLE_DEPLOYMENT": literal("true")})
+	}
+}
+
+func (r *stepRunner) checkout(step *workflow.Step, at string) {
+	mount := &model.Mount{At: at, Source: ".", Replaces: true, Earlier: r.Mounts}
+	switch repository, ref := step.With["repository"].Value, step.With["ref"].Value; {
+	case repository != "" && !strings.Contains(repository, "github."):
+		mount.Source = ""
+	case ref != "" && !strings.Contains(ref, "github."): // another commit may have other files
+		mount.Replaces, mount.Earlier = false, &model.Mount{At: at, Replaces: true, Earlier: r.Mounts}
+	}
+	if r.Mounts = mount; mount.Source != "" {
+		r.checkedOutAt, _ = model.Within(at, model.Checkout)
+	}
+}
+
+func (r *stepRunner) localAction(step *workflow.Step, start shell.Start) {
+	f, ok := script.Get(r.View, workflow.Parser, workflow.Target(r.Snapshot, step.Uses.Value))
+	if r.actions++; !ok || !f.Action || r.actions > maxActions || f == step.Job.File {
+		return
+	}
+	const actionPath = "GITHUB_ACTION_PATH"
+	own := r.definitions(step, step.Env, 0)
+	own[actionPath] = literal(path.Join(model.Checkout, r.checkedOutAt, f.File.Dir()))
+	outerEnv, outerInputs := r.env, r.inputs
+	r.inputs, r.env = r.definitions(step, step.With, 0), with(r.env, own)
+	start.Caller = &model.Command{Job: r.Job, Span: step.Uses.Span, Name: "uses", Caller: start.Caller}
+	r.steps(f.Jobs[0].Steps, start)
+
+	// What the action exported stays, and what was set for it alone goes.
+	r.inputs, r.env = outerInputs, with(r.env, own)
+	for name := range own {
+		if delete(r.env, name); outerEnv[name].Value != "" {
+			r.env[name] = outerEnv[name]
+		}
+	}
+}

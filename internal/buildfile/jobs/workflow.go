@@ -1,0 +1,280 @@
+package jobs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/shell"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
+)
+
+const (
+	// maxVariants is how many values of a matrix one step is followed for.
+	maxVariants = 8
+	// maxActions bounds how many local actions one job is followed into.
+	maxActions = 200
+)
+
+func workflows(s *engine.Snapshot) []task {
+	var tasks []task
+	for _, f := range workflow.Files.Get(s) {
+		for _, job := range f.Jobs {
+			if len(job.Steps) > 0 {
+				tasks = append(tasks, task{f.File, "job " + job.ID.Value, func(v *script.View) []*model.Job { return []*model.Job{workflowJob(v, job)} }})
+			}
+		}
+	}
+	return tasks
+}
+
+// A stepRunner follows the steps of one job.
+type stepRunner struct {
+	*shell.Walker
+	// env is what the job and its earlier steps have set.
+	env environment
+	// inputs are those that a caller gives the action under way.
+	inputs environment
+	// anyWindows and allWindows say on which runs of the matrix the default shell is PowerShell.
+	anyWindows, allWindows bool
+	checkedOutAt           string
+	actions                int
+}
+
+func workflowJob(v *script.View, written *workflow.Job) *model.Job {
+	job := &model.Job{Kind: model.CIJob, Name: written.ID, Services: written.ServiceNames}
+	r := &stepRunner{
+		Walker: shell.NewWalker(v, job, checkout()),
+		env:    environment{"CI": literal("true"), "GITHUB_WORKSPACE": literal(model.Checkout)},
+	}
+	if written.File.Action {
+		job.Kind, r.Mounts.Earlier = model.CompositeAction, &model.Mount{At: model.Checkout}
+		r.env["GITHUB_ACTION_PATH"] = literal(path.Join(model.Checkout, written.File.File.Dir()))
+	}
+	for _, label := range written.RunsOn {
+		values := written.Scope().Expand(label.Value)
+		onWindows := func(label expand.Value) bool { return namesWindows(model.Text{Value: label.Text + label.Missing}) }
+		r.anyWindows = r.anyWindows || slices.ContainsFunc(values, onWindows)
+		r.allWindows = r.allWindows || !slices.ContainsFunc(values, func(label expand.Value) bool { return !onWindows(label) })
+		if len(values) == 1 && values[0].Known() {
+			job.Runners = append(job.Runners, model.Text{Value: values[0].Text, Span: label.Span})
+		}
+	}
+	// Where the labels do not say which system it is, the scripts may.
+	r.allWindows = r.allWindows || !r.anyWindows && slices.ContainsFunc(written.Steps, func(step *workflow.Step) bool {
+		return step.Shell.Value == "" && (strings.Contains(step.Run.Value, "$env:") || strings.Contains(step.Run.Value, "$Env:"))
+	})
+	first := &workflow.Step{Job: written}
+	r.env = with(with(r.env, r.definitions(first, written.File.Env, 0)), r.definitions(first, written.Env, 0))
+	r.steps(written.Steps, guarded(shell.Start{Step: &model.Step{}}, written.Scope(), written.If, written.ContinueOnError))
+	return job
+}
+
+// guarded adds what the `if` and `continue-on-error` of a job or step mean for its commands.
+func guarded(start shell.Start, scope workflow.Scope, condition, lenient model.Text) shell.Start {
+	start.Step = new(*start.Step)
+	if condition.Value != "" {
+		start.Step.Conditions = append(slices.Clip(start.Step.Conditions), condition)
+		// One that asks about the event says nothing of which files there are.
+		start.Conditional = start.Conditional || slices.ContainsFunc([]string{"hashFiles", "matrix.", "steps.", "inputs."},
+			func(context string) bool { return strings.Contains(condition.Value, context) })
+		if never(scope, condition.Value) {
+			start.Mask = &engine.Note{Span: condition.Span, Message: "its condition is never true"}
+		}
+	}
+	if isTrue(scope, lenient) {
+		start.Mask = &engine.Note{Span: lenient.Span, Message: "continue-on-error hides its failure"}
+	}
+	return start
+}
+
+func isTrue(scope workflow.Scope, setting model.Text) bool {
+	value, _ := scope.Constant(setting.Value)
+	return strings.EqualFold(value, "true")
+}
+
+// asksAbout reports whether the condition of any step depends on how one of them went.
+func asksAbout(steps []*workflow.Step, one *workflow.Step) bool {
+	return one.ID.Value != "" && slices.ContainsFunc(steps, func(step *workflow.Step) bool {
+		return strings.Contains(step.If.Value, "steps."+one.ID.Value+".outcome")
+	})
+}
+
+func runsAfterFailure(condition string) bool {
+	return !strings.Contains(condition, "steps.") &&
+		(strings.Contains(condition, "always()") || strings.Contains(condition, "failure()") || strings.Contains(condition, "!cancelled()"))
+}
+
+func never(scope workflow.Scope, condition string) bool {
+	if !strings.Contains(strings.ToLower(condition), "false") {
+		return false
+	}
+	if !strings.Contains(condition, "${{") {
+		condition = "${{ " + condition + " }}"
+	}
+	value, constant := scope.Constant(condition)
+	return constant && strings.EqualFold(value, "false") && !strings.Contains(condition, "env.") && !strings.Contains(condition, "inputs.")
+}
+
+func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
+	for _, step := range steps {
+		start := guarded(outer, step.Scope(), step.If, step.ContinueOnError)
+		start.Step.ID = cmp.Or(outer.Step.ID, step.ID.Value)
+		start.Tolerated = outer.Tolerated || isTrue(step.Scope(), step.ContinueOnError) && !asksAbout(steps, step)
+		start.Regardless = outer.Regardless || runsAfterFailure(step.If.Value)
+		if step.Run.Value == "" {
+			r.uses(step, start)
+			continue
+		}
+		program, ok := r.shell(step)
+		if !ok {
+			r.Job.Unread = append(r.Job.Unread, step.Run)
+			continue
+		}
+		start.Shell, start.Flags = program[0], program[1:]
+		from := len(r.Job.Commands)
+		variants, axes := r.variants(step)
+		start.Conditional = start.Conditional || axes > 1 // values of two axes may be paired as no run pairs them
+		for variant := range variants {
+			start.Dir = model.Join(model.Checkout, r.expand(step, step.Dir.Value, variant).Value)
+			start.Env = with(r.env, r.stepEnv(step, variant))
+			r.Run(start, substitute(script.Of(step.Run), workflow.Expressions(step.Run.Value), func(expression string) string {
+				return r.expand(step, expression, variant).Value
+			}))
+		}
+		r.export(r.Job.Commands[from:])
+	}
+}
+
+// shell returns the shell of a step with its options, and false if that is no sh.
+func (r *stepRunner) shell(step *workflow.Step) ([]string, bool) {
+	name := r.expand(step, step.Shell.Value, 0).Value
+	switch words := script.Shebang("#!" + name); name {
+	case "":
+		condition := strings.ToLower(step.If.Value)
+		onlyWindows := strings.Contains(condition, "windows") && !strings.Contains(condition, "!")
+		return []string{"bash", "-e"}, !r.allWindows && (!r.anyWindows || !onlyWindows)
+	case "bash":
+		return []string{"bash", "-eo", "pipefail"}, true
+	case "sh":
+		return []string{"sh", "-e"}, true
+	default:
+		return words, words != nil && script.IsShell(words[0])
+	}
+}
+
+// variants returns how many times a step differs over the matrix, and on how many expressions.
+func (r *stepRunner) variants(step *workflow.Step) (most, axes int) {
+	texts := []string{step.Run.Value, step.Dir.Value}
+	for _, env := range []expand.Definitions{step.Env, step.Job.Env} {
+		for name, definition := range env {
+			if strings.Contains(definition.Value, "matrix") && strings.Contains(step.Run.Value, name) {
+				texts = append(texts, definition.Value)
+			}
+		}
+	}
+	most = 1
+	seen := map[string]bool{}
+	for _, text := range texts {
+		for start, end := range workflow.Expressions(text) {
+			if expression := text[start:end]; !seen[expression] && strings.Contains(expression, "matrix") {
+				seen[expression] = true
+				if n := len(step.Scope().Expand(expression)); n > 1 {
+					most, axes = min(max(most, n), maxVariants), axes+1
+				}
+			}
+		}
+	}
+	return most, axes
+}
+
+// expand evaluates the expressions of a text, for one variant of its step.
+func (r *stepRunner) expand(step *workflow.Step, text string, variant int) model.Word {
+	var result model.Word
+	from := 0
+	for start, end := range workflow.Expressions(text) {
+		value := r.evaluate(step, text[start:end], variant)
+		result.Value += text[from:start] + value.Value
+		result.Varies, from = result.Varies || value.Varies, end
+		if len(result.Value) > 1<<16 {
+			return literal(script.Placeholder("expression"))
+		}
+	}
+	result.Value += text[from:]
+	return result
+}
+
+func (r *stepRunner) evaluate(step *workflow.Step, expression string, variant int) model.Word {
+	name := strings.TrimSpace(expression[len("${{") : len(expression)-len("}}")])
+	context, key, _ := strings.Cut(name, ".")
+	switch given, isGiven := r.inputs[strings.ToLower(key)]; {
+	case name == "github.workspace" || name == "github.action_path":
+		if value, ok := r.env["GITHUB_"+strings.ToUpper(key)]; ok {
+			return value
+		}
+	case name == "runner.temp":
+		return literal("${RUNNER_TEMP}")
+	case context == "inputs" && isGiven:
+		return given
+	case context == "env" && step.Env[key].Value == "" && r.env[key].Value != "" && !r.env[key].Varies:
+		return r.env[key]
+	case context == "secrets" || context == "steps" || context == "needs" || context == "github":
+		if !strings.Contains(name, " ") {
+			return literal(script.Placeholder(name))
+		}
+	}
+	values := step.Scope().Expand(expression)
+	value := word(values[min(variant, len(values)-1)], engine.Span{})
+	value.Varies = len(values) > 1 || strings.Contains(name, "inputs.")
+	return value
+}
+
+func (r *stepRunner) definitions(step *workflow.Step, written expand.Definitions, variant int) environment {
+	env := make(environment, len(written))
+	for name, definition := range written {
+		value := r.expand(step, definition.Value, variant)
+		value.Span, value.Origin = definition.Span, definition.Span
+		env[name] = value
+	}
+	return env
+}
+
+func (r *stepRunner) stepEnv(step *workflow.Step, variant int) environment {
+	own := r.definitions(step, step.Env, variant)
+	if variant == 0 {
+		return own
+	}
+	return with(r.definitions(step, step.Job.Env, variant), own)
+}
+
+// export takes over the variables that commands write to $GITHUB_ENV.
+func (r *stepRunner) export(commands []*model.Command) {
+	set := environment{}
+	for _, c := range commands {
+		if c.OutputFile.Value != "${GITHUB_ENV}" && (c.Name != "tee" || !c.Is("tee ${GITHUB_ENV}")) {
+			continue
+		}
+		if c.Name == "tee" && len(c.Pipe) > 0 {
+			c = c.Pipe[0]
+		}
+		texts := []model.Word{c.Input}
+		if c.Name == "echo" {
+			texts = argv.Syntax{}.Parse(c.Args).Operands
+		}
+		for _, text := range texts {
+			for line := range strings.Lines(text.Value) {
+				if name, value, ok := strings.Cut(strings.TrimSpace(line), "="); ok {
+					text.Value, text.Origin, text.Varies = value, text.Span, text.Varies || c.Conditional
+					set[name] = text
+				}
+			}
+		}
+	}
+	r.env = with(r.env, set)
+}

@@ -1,0 +1,244 @@
+package download
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+const (
+	hashers   argv.Set = "sha256sum sha512sum sha384sum sha224sum sha1sum shasum md5sum b2sum b3sum gsha256sum sha256 cksum"
+	comparers argv.Set = "grep diff cmp"
+	// maxTraced bounds the commands through which one value is traced.
+	maxTraced = 64
+)
+
+// check reports whether a command verifies, or pretends to verify, a download, and notes which.
+func (t *tracker) check(c *model.Command) bool {
+	line := argv.Syntax{Valued: "-a --algorithm"}.Parse(c.Args)
+	switch {
+	case hashers.Has(c.Name) && line.Has("-c --check"):
+		t.list(c, line)
+	case c.Is("openssl dgst -verify"), c.Is("gpg --verify"), c.Is("gpg2 --verify"), c.Is("gpg --decrypt"), c.Is("gh attestation verify"),
+		c.Is("gh release verify-asset"), c.Is("cosign verify-blob"), argv.Set("gpgv gpgv2 slsa-verifier minisign signify sqv").Has(c.Name):
+		t.signature(c)
+	case c.Is("gpg --import"), c.Is("gpg2 --import"):
+		t.fetchedKey = t.fetchedKey || slices.ContainsFunc(t.given(c), func(p *payload) bool { return !t.trusted(p) })
+		t.noteAll(c, read, "")
+	case hashers.Has(c.Name), c.Is("openssl dgst"), c.Is("openssl sha256"):
+		for _, p := range t.given(c) {
+			t.digests[c] = p
+			p.void = &engine.Note{Span: c.Span, Message: "its hash is worked out, but compared with nothing"}
+			t.note(p, read, "")
+		}
+	case comparers.Has(c.Name):
+		t.compare(c)
+		return false
+	case !filters.Has(c.Name) && !unpackers.Has(c.Name) && c.Name != "rm" && c.Name != "mv" && looksLikeCheck(c):
+		for _, p := range t.given(c) {
+			p.doubt = "`" + c.Name + "` may check it"
+		}
+		return false
+	default:
+		return false
+	}
+	return true
+}
+
+// looksLikeCheck reports whether a program that is not known may be there to verify a file.
+func looksLikeCheck(c *model.Command) bool {
+	return slices.ContainsFunc(append([]model.Word{c.Program}, c.Args...), func(w model.Word) bool {
+		name := strings.ToLower(path.Base(w.Value))
+		return len(name) >= 64 && model.IsHex(name) || strings.Contains(name, "verify") || strings.Contains(name, "checksum") ||
+			strings.Contains(name, "sha256")
+	})
+}
+
+// mayCheck reports whether scripts that are not followed speak of hashes, signatures or commits.
+func mayCheck(scripts []model.Text) bool {
+	return slices.ContainsFunc(scripts, func(script model.Text) bool {
+		text := strings.ToLower(script.Value)
+		return slices.ContainsFunc([]string{"sha", "hash", "sum", "verif", "checkout"}, func(sign string) bool {
+			return strings.Contains(text, sign)
+		})
+	})
+}
+
+// A source is where the expected hashes of a check come from.
+type source struct {
+	// text is all that went into them, as far as it is known.
+	text strings.Builder
+	// fetched are the downloads that they are taken from, and hashed those whose own hash they are.
+	fetched, hashed []*payload
+	untraced        bool
+	seen            map[*model.Command]bool
+}
+
+// trace adds what a command reads and is given.
+func (t *tracker) trace(s *source, c *model.Command) {
+	if s.seen[c] || len(s.seen) > maxTraced {
+		return
+	}
+	if s.seen == nil {
+		s.seen = map[*model.Command]bool{}
+	}
+	s.seen[c] = true
+	if p := t.digests[c]; p != nil {
+		s.hashed = append(s.hashed, p)
+		return
+	}
+	if p := t.streams[c]; p != nil && p.command == c {
+		s.fetched = append(s.fetched, p)
+		return
+	}
+	for _, earlier := range c.Pipe {
+		t.trace(s, earlier)
+	}
+	printsArgs := c.Name == "echo" || c.Name == "printf"
+	pattern := ""
+	if argv.Set("grep egrep awk sed").Has(c.Name) {
+		pattern = argv.Syntax{}.Parse(c.Args).First()
+	}
+	for _, word := range append([]model.Word{c.Input, c.InputFile}, c.Args...) {
+		s.text.WriteString(word.Value + "\n")
+		for _, earlier := range word.From {
+			t.trace(s, earlier)
+		}
+		if !printsArgs && c.Name != "test" && c.Name != "[" && word.Value != pattern {
+			t.traceFile(s, c, word.Value)
+		}
+	}
+}
+
+// traceFile adds what lies at a path, and reports whether that is known.
+func (t *tracker) traceFile(s *source, c *model.Command, name string) bool {
+	if name == "" || name[0] == '-' {
+		return false
+	}
+	known := len(s.fetched)
+	for p := range t.matches(c, name) {
+		s.fetched = append(s.fetched, p)
+	}
+	if len(s.fetched) > known {
+		return true
+	}
+	writers := t.texts[c.Abs(name)]
+	for _, writer := range writers[max(len(writers)-maxTraced, 0):] {
+		t.trace(s, writer)
+	}
+	if found, presence := c.Locate(t.snapshot, name); presence == model.Present && t.snapshot.File(found) != nil {
+		s.text.WriteString(t.snapshot.File(found).Text())
+		return true
+	}
+	return len(writers) > 0
+}
+
+// list follows `sha256sum -c`.
+func (t *tracker) list(c *model.Command, line argv.Line) {
+	var s source
+	// With a list of its own, what it reads is not the list but the file that it calls "-".
+	piped := t.input(c)
+	if piped != nil && len(line.Operands) > 0 && line.First() != stdout && line.First() != "/dev/stdin" {
+		unpiped := *c
+		unpiped.Pipe, unpiped.Input, unpiped.InputFile = nil, model.Word{}, model.Word{}
+		if t.trace(&s, &unpiped); slices.Contains(fileNames(s.text.String()), stdout) {
+			t.settle(c, piped, &s)
+		}
+	} else {
+		t.trace(&s, c)
+	}
+	for _, operand := range line.Operands {
+		s.untraced = s.untraced || operand.Value != "-" && len(operand.From) == 0 && !t.traceFile(&source{}, c, operand.Value)
+	}
+	text := s.text.String()
+	names := fileNames(text)
+	var covered, others []*payload
+	for _, p := range t.latest() {
+		switch {
+		case p.path == "" || p.repository || slices.Contains(s.fetched, p):
+		case p.named(names):
+			covered = append(covered, p)
+		case !p.verified() && p.use < used:
+			others = append(others, p)
+		}
+	}
+	switch {
+	case len(covered) > 0:
+	case len(s.fetched) > 0: // a list that came with the files
+		covered = others
+	case s.untraced || strings.HasSuffix(strings.TrimSpace(strings.Trim(text, "-c\n")), "}") || strings.Contains(text, "%s"):
+		for _, p := range others {
+			p.doubt = "it cannot be told which files the check of hashes covers"
+		}
+	}
+	for _, p := range covered {
+		t.settle(c, p, &s)
+	}
+}
+
+// named reports whether one of some file names may be that of a download, under any of its paths.
+func (p *payload) named(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		open := model.Word{Text: model.Text{Value: name}}.Opaque()
+		return slices.ContainsFunc(p.paths, func(at string) bool {
+			own := path.Base(at)
+			return own == name || !open && (couldBe(own, name) || couldBe(name, own))
+		})
+	})
+}
+
+// couldBe reports whether a name with variables in it could come to another.
+func couldBe(pattern, name string) bool {
+	prefix, _, open := strings.Cut(pattern, "${")
+	return open && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, pattern[strings.LastIndexByte(pattern, '}')+1:])
+}
+
+// fileNames returns the words of a list of hashes, as the last parts of paths.
+func fileNames(text string) []string {
+	words := strings.FieldsFunc(strings.ReplaceAll(text, `\n`, " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n()*^", r) })
+	for i, word := range words {
+		words[i] = path.Base(strings.TrimSuffix(word, "$"))
+	}
+	return words
+}
+
+// compare follows a test in which one side is the hash of a download.
+func (t *tracker) compare(c *model.Command) {
+	if len(t.digests) == 0 {
+		return
+	}
+	var s source
+	t.trace(&s, c)
+	hashed := s.hashed
+	s.hashed = nil
+	for _, p := range hashed {
+		t.settle(c, p, &s)
+	}
+}
+
+// settle decides what a check against the hashes of a source is worth.
+func (t *tracker) settle(c *model.Command, p *payload, s *source) {
+	why := ""
+	for _, list := range s.fetched {
+		if t.note(list, read, ""); list != p && !t.trusted(list) {
+			why = "its hash is downloaded too, so whoever can change the one can change the other"
+		}
+	}
+	if slices.Contains(s.hashed, p) {
+		why = "it is compared with its own hash"
+	}
+	if why != "" {
+		p.void = &engine.Note{Span: c.Span, Message: why}
+	} else if len(p.checks) < maxOpen {
+		if p.checks = append(p.checks, c); t.passed == nil {
+			t.passed = map[*model.Command]bool{}
+		}
+	}
+	if p.alternative != nil {
+		t.settle(c, p.alternative, s)
+	}
+}

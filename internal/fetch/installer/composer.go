@@ -1,0 +1,32 @@
+package installer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+var composerProject = manager{model.Composer, "composer.json", []string{"composer.lock"}, "composer update", "composer install"}
+
+func composerCommand(c *call) {
+	line := argv.Syntax{Valued: "-d --working-dir"}.Parse(c.Args)
+	switch verb := line.Shift(); {
+	case (verb == "install" || verb == "i") && !line.Has("--dry-run"):
+		c.installProject(composerProject, c.find(composerProject, line.Value("-d --working-dir").Value), obeys, "composer install")
+	case verb == "global" && line.Shift() == "require":
+		composerPackages(c, "composer global require", line).Isolated = true
+	case verb == "require" && !line.Has("--dry-run --no-update --no-install"):
+		composerPackages(c, "composer require", line)
+	}
+}
+
+func composerPackages(c *call, typed string, line argv.Line) *model.Install {
+	// A constraint may follow its package as a word of its own.
+	specs := slices.DeleteFunc(line.Operands, func(w model.Word) bool { return w.Known() && !strings.Contains(w.Value, "/") })
+	name := func(spec string) string { return spec[:strings.IndexAny(spec+":", ":= ")] }
+	return c.loose(model.Composer, typed, specs, name, func([]string) string {
+		return "commit it to composer.json and composer.lock, and use `composer install`"
+	})
+}

@@ -1,0 +1,171 @@
+package installer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
+	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+const (
+	runValued argv.Set = "-a --attach --add-host --annotation --cap-add --cap-drop --cgroup-parent --cgroupns --cidfile -c --cpu-shares " +
+		"--cpus --cpuset-cpus --device --dns --dns-search --domainname --entrypoint -e --env --env-file --expose --gpus --group-add " +
+		"--health-cmd --health-interval --health-retries --health-start-period --health-timeout -h --hostname --ip --ip6 --ipc -l --label " +
+		"--label-file --link --log-driver --log-opt --mac-address -m --memory --memory-swap --mount --name --net --network --network-alias " +
+		"--net-alias --pid --pids-limit --platform -p --publish --pull --restart --runtime --security-opt --shm-size --stop-signal " +
+		"--stop-timeout --storage-opt --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir --pod --arch"
+	runFlags argv.Set = "-d --detach -i --interactive -t --tty --rm --init --privileged -P --publish-all -q --quiet --read-only " +
+		"--no-healthcheck --oom-kill-disable --sig-proxy --replace --all-tags"
+	buildValued argv.Set = "-t --tag -f --file --build-arg --build-context --target --platform --cache-from --cache-to --label --network " +
+		"-o --output --progress --secret --ssh --iidfile --metadata-file --builder --add-host --annotation --attest --allow --shm-size --ulimit -m"
+)
+
+// Images returns the images that the jobs run or pull, and those that they build. Echoes are judged elsewhere.
+func Images(s *engine.Snapshot, jobs []*model.Job, echoes map[*model.Command]bool) usage.Usage {
+	var u usage.Usage
+	built := map[buildKey]bool{}
+	for _, job := range jobs {
+		e := containerEngine{snapshot: s, usage: &u, echoes: echoes, built: built, pulled: map[string][]*model.Reference{}}
+		for _, c := range job.Commands {
+			if RunsImages(c.Name) {
+				e.command(c)
+			} else {
+				e.other(c)
+			}
+			e.untracedBuild(c)
+		}
+	}
+	return u
+}
+
+// RunsImages reports whether a program is a container engine.
+func RunsImages(name string) bool { return name == "docker" || name == "podman" || name == "nerdctl" }
+
+// A containerEngine remembers the images that one job has made.
+type containerEngine struct {
+	snapshot *engine.Snapshot
+	usage    *usage.Usage
+	echoes   map[*model.Command]bool
+	built    map[buildKey]bool
+	made     map[string]bool
+	// pulled has the images that it has fetched by tag alone.
+	pulled map[string][]*model.Reference
+	// traced is the last command that was read as a build.
+	traced *model.Command
+	// loaded says that the job has made images whose names it does not show.
+	loaded bool
+}
+
+func (e *containerEngine) command(c *model.Command) {
+	line := argv.Syntax{Valued: "-H --host --context --config -l --log-level --builder", Ordered: true}.Parse(c.Args)
+	verb := line.Shift()
+	if group := verb; argv.Set("container image buildx builder").Has(group) {
+		line = argv.Syntax{Valued: "--builder", Ordered: true}.Parse(line.Operands)
+		if verb = line.Shift(); verb == "create" && group != "container" {
+			return
+		}
+	}
+	if verb == "run" || verb == "create" || verb == "pull" {
+		e.run(c, line.Operands)
+		return
+	}
+	e.mention(c)
+	switch verb {
+	case "build":
+		e.build(c, argv.Syntax{Valued: buildValued}.Parse(line.Operands))
+	case "tag", "commit", "import":
+		if n := len(line.Operands); n > 1 {
+			e.usage.Builds = append(e.usage.Builds, usage.Build{From: c.Span.File, Tags: e.tags(line.Operands[n-1:])})
+		}
+	case "load", "bake":
+		e.loaded = true
+	}
+}
+
+// other follows a program that is not plainly a container engine.
+func (e *containerEngine) other(c *model.Command) {
+	if c.Name != "echo" && c.Name != "printf" {
+		e.mention(c)
+	}
+	if !c.Program.Known() && (len(c.Args) == 0 || c.Args[0].Value != "run") { // as in `$BUILD -t NAME .`
+		if named := (argv.Syntax{Valued: buildValued}).Parse(c.Args).Values("-t --tag"); slices.ContainsFunc(named, isImageName) {
+			e.usage.Builds = append(e.usage.Builds, usage.Build{From: c.Span.File, Tags: e.tags(named)})
+		}
+	}
+}
+
+// isImageName leaves out the bare words and numbers that -t means to other programs.
+func isImageName(word model.Word) bool {
+	return !word.Opaque() && strings.ContainsAny(word.Value, "/:")
+}
+
+// mention notes the pulled images that a command looks up by their tag, which a pull by digest would not leave behind.
+func (e *containerEngine) mention(c *model.Command) {
+	for _, arg := range c.Args {
+		for _, ref := range e.pulled[arg.Value] {
+			ref.Obstacle = "add @sha256:… here and `docker tag` the result: a later command needs the tag, and a pull by digest leaves none"
+		}
+		delete(e.pulled, arg.Value)
+	}
+}
+
+func (e *containerEngine) tags(words []model.Word) []string {
+	if e.made == nil {
+		e.made = map[string]bool{}
+	}
+	var tags []string
+	for _, word := range words {
+		e.made[strings.TrimSuffix(word.Value, ":latest")], tags = true, append(tags, expanded(word).Text)
+	}
+	return tags
+}
+
+func (e *containerEngine) run(c *model.Command, args []model.Word) {
+	line := argv.Syntax{Valued: runValued, Ordered: true}.Parse(args)
+	if len(line.Operands) == 0 || e.echoes[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
+		return
+	}
+	named := line.Operands[0]
+	written := model.Text{Value: named.Span.Text(), Span: named.Span}
+	if quoted := len(written.Value) > 2 && strings.ContainsAny(written.Value[:1], `"'`) &&
+		written.Value[0] == written.Value[len(written.Value)-1]; quoted {
+		written = written.Slice(1, len(written.Value)-1)
+	}
+	value := expanded(named)
+	if origin := named.Origin; origin.File != nil && origin != named.Span {
+		value.Origins = []engine.Note{{Span: origin, Message: "its value is set here"}}
+	}
+	ref := image.Use(model.InDeployment, written, value)
+	for _, option := range line.Options {
+		if !runValued.Has(option.Name) && !runFlags.Has(option.Name) && option.Value.Value == "" {
+			ref = image.Unresolved(model.InDeployment, written, "it may be the value of "+option.Name+", an option that lockcheck does not know")
+		}
+	}
+	// A whole name that looks local is judged later, when all builds are known.
+	if ref.Unresolved == "" && !ref.Pinned() && (ref.Varies != "" && image.LooksLocal(ref) || e.loaded && !image.Official(ref.Name)) {
+		ref = image.Unresolved(model.InDeployment, written, image.MayBeLocal)
+	}
+	if ref.Unresolved == "" && ref.Digest == "" {
+		e.pulled[named.Value] = append(e.pulled[named.Value], ref)
+	}
+	e.usage.Use(ref)
+}
+
+// expanded turns the placeholders of a word into the marks that references use.
+func expanded(word model.Word) expand.Value {
+	var value expand.Value
+	for rest := word.Value; ; {
+		before, after, found := strings.Cut(rest, "${")
+		if value.Append(expand.Value{Text: before}); !found {
+			return value
+		}
+		var name string
+		name, rest, _ = strings.Cut(after, "}")
+		value.Append(expand.Missing(name))
+	}
+}

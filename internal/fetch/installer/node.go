@@ -1,0 +1,86 @@
+package installer
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+// nodeInstall judges an install that names packages, or else one of the project.
+func (c *call) nodeInstall(m manager, p project, line argv.Line, how stance, typed string) {
+	named := line.Operands
+	global := line.Has("-g --global") || line.Value("--location").Value == "global"
+	switch {
+	case global:
+		for _, spec := range named {
+			c.noteRelease(spec.Value)
+		}
+		c.nodePackages(typed+" -g", named)
+	case slices.ContainsFunc(named, func(w model.Word) bool { return !w.Opaque() }) && (how != requires || !line.Has("--frozen-lockfile --immutable")):
+		delete(c.proofs, p.lock)
+		c.nodePackages(typed, named)
+	case len(named) > 0 && how > obeys:
+		c.installProject(m, p, unclear, typed)
+	default:
+		c.installProject(m, p, how, typed)
+	}
+}
+
+func (c *call) onCI() bool { return c.Flag("CI") }
+
+// npmrc returns what the .npmrc of one directory says of a key.
+func (c *call) npmrc(dir, key string) toggle {
+	return toggleOf(js.NpmrcFile(c.snapshot, c.fileAt(dir, ".npmrc")).Get(key))
+}
+
+// noteRelease follows the install of a package manager, such as pnpm@10.
+func (h *history) noteRelease(spec string) {
+	switch name, version, _ := strings.Cut(spec, "@"); {
+	case name == "yarn" && (version == "berry" || version == "stable"), name == "pnpm" && (version == "" || version == "latest"):
+		h.releases[name] = math.MaxInt
+	case name == "npm" || name == "pnpm" || name == "yarn":
+		h.releases[name] = js.Major(version)
+	}
+}
+
+// major returns the major version of the package manager that runs a project, or 0 if it is not known.
+func (c *call) major(tool string, p project) int {
+	return cmp.Or(js.DeclaredMajor(c.snapshot, path.Clean(p.dir), tool), c.releases[tool])
+}
+
+// nodeName returns the package of name@version. A path gives none.
+func nodeName(spec string) string {
+	if strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "file:") || strings.HasSuffix(spec, ".tgz") {
+		return ""
+	}
+	if at := strings.IndexByte(spec[min(1, len(spec)):], '@'); at >= 0 && !strings.Contains(spec, "://") {
+		return spec[:at+1]
+	}
+	return spec
+}
+
+func (c *call) nodePackages(typed string, specs []model.Word) {
+	for _, spec := range specs {
+		c.added[nodeName(spec.Value)] = strings.Contains(typed, " i") || strings.Contains(typed, " add") // npx then finds it
+	}
+	specs = slices.DeleteFunc(slices.Clone(specs), func(spec model.Word) bool { return spec.Value == "." })
+	c.loose(model.NPM, typed, specs, nodeName, c.nodeHelp).Isolated = true
+}
+
+func (c *call) nodeHelp(names []string) string {
+	switch only, lock := strings.Join(names, " "), c.holding(model.NPM, names); {
+	case only == "npm":
+		return "use a release of Node that comes with this npm, or run `corepack use npm` and use `corepack enable npm`"
+	case only == "pnpm", only == "yarn":
+		return "run `corepack use " + only + "`, which pins it by hash in package.json, and use `corepack enable`"
+	case lock != nil:
+		return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version"
+	}
+	return "add it to devDependencies and install from the lock; `npx --no-install` then runs its commands"
+}

@@ -1,0 +1,58 @@
+package installer
+
+import (
+	"cmp"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+var npmProject = manager{model.NPM, "package.json", []string{"package-lock.json", "npm-shrinkwrap.json"}, "npm install", "npm ci"}
+
+const npmValued argv.Set = "--prefix -C -w --workspace --registry --reg --cache --loglevel --omit --include --only --tag --userconfig " +
+	"--package -c --call --location --install-strategy --before --os --cpu --libc --fetch-retries --fetch-timeout --maxsockets --node-options " +
+	"--allow-directory --allow-file --allow-git --allow-remote --allow-scripts --min-release-age --min-release-age-exclude " +
+	"--fetch-retry-factor --fetch-retry-maxtimeout --fetch-retry-mintimeout --globalconfig --proxy --https-proxy --noproxy --ca --cafile " +
+	"--script-shell --save-prefix --lockfile-version --logs-dir --logs-max --audit-level --replace-registry-host --scope"
+
+func npmCommand(c *call) {
+	if c.Name == "npx" {
+		line := argv.Syntax{Valued: npmValued + " -p", Ordered: true, Booleans: true}.Parse(c.Args)
+		c.lookIn(npmSources, line)
+		c.npx("npx", line)
+		return
+	}
+	line := argv.Syntax{Valued: npmValued, Booleans: true}.Parse(c.Args)
+	c.lookIn(npmSources, line)
+	if line.First() == "set" {
+		c.configure(line, false)
+	}
+	switch verb := line.Shift(); {
+	case verb == "config":
+		c.configure(line, false)
+	case verb == "exec" || verb == "x":
+		c.npx("npm exec", line)
+	case verb == "create":
+		c.create("npm create", line)
+	case argv.Set("ci clean-install cit install-ci-test").Has(verb):
+		m, p := npmFind(c, line)
+		c.installProject(m, p, requires, "npm ci")
+	case argv.Set("install i add it install-test").Has(verb) && !line.Has("--package-lock-only --dry-run"):
+		m, p := npmFind(c, line)
+		how := consults
+		if cmp.Or(flag(line, "--package-lock"), c.variable("NPM_CONFIG_PACKAGE_LOCK"), c.npmrc(p.at, "package-lock")) == off || line.Has("--before") {
+			how = departs
+		}
+		c.nodeInstall(m, p, line, how, "npm "+verb)
+	}
+}
+
+func npmFind(c *call, line argv.Line) (manager, project) {
+	m, dir := npmProject, line.Value("--prefix -C").Value
+	p := c.find(m, dir)
+	if c.major("npm", p) >= 12 { // which reads no npm-shrinkwrap.json
+		m.locks = m.locks[:1]
+		p = c.find(m, dir)
+	}
+	return m, p
+}

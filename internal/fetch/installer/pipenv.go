@@ -1,0 +1,30 @@
+package installer
+
+import (
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+var pipenvProject = manager{model.PyPI, "Pipfile", []string{"Pipfile.lock"}, "pipenv lock", "pipenv sync"}
+
+func pipenvCommand(c *call) {
+	line := argv.Syntax{Valued: "--python --categories --pypi-mirror --extra-pip-args -r --requirements -i --index -e --editable"}.Parse(c.Args)
+	c.lookIn(pipenvSources, line)
+	verb, how := line.Shift(), consults
+	switch {
+	case verb != "sync" && verb != "install":
+		return
+	case line.Has("--deploy"):
+		how = requires
+	case verb == "sync", line.Has("--ignore-pipfile"):
+		how = trusts
+	case line.Has("--skip-lock") && len(line.Operands) == 0:
+		how = departs
+	case len(line.Operands) > 0:
+		c.loose(model.PyPI, "pipenv install", line.Operands, pythonName, func([]string) string {
+			return "add it to the Pipfile, run `pipenv lock`, and use `pipenv sync`"
+		})
+		return
+	}
+	c.installProject(pipenvProject, c.find(pipenvProject, ""), how, "pipenv "+verb)
+}

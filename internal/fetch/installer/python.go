@@ -1,0 +1,89 @@
+package installer
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+	"github.com/lockcheck/lockcheck/internal/version/pep508"
+)
+
+// pythonName returns the package that a requirement names or, for a bare URL, its last part.
+func pythonName(spec string) string {
+	if scheme := strings.Index(spec, "://"); scheme >= 0 && !strings.Contains(spec[:scheme], "@") {
+		url, _, _ := strings.Cut(spec, "#")
+		if at := strings.LastIndexByte(url, '@'); at > strings.IndexByte(url[scheme+3:], '/')+scheme+3 {
+			url = url[:at]
+		}
+		return strings.TrimSuffix(path.Base(url), ".git")
+	}
+	name := spec[:strings.IndexAny(spec+" ", " =<>!~[;@")]
+	if i := strings.IndexByte(name, '$'); i == 0 || i > 0 && strings.ContainsAny(name[i-1:i], "-_") {
+		return name
+	} else if i > 0 {
+		name = name[:i]
+	}
+	return pep508.Name(name)
+}
+
+func isLocal(spec string) bool {
+	head := spec[:strings.IndexAny(spec+";", ";[")]
+	return !strings.Contains(head, "://") && (strings.HasPrefix(head, ".") || strings.Contains(head, "/") || isArchive(head))
+}
+
+func isArchive(name string) bool {
+	return argv.Set(".whl .gz .zip .tgz").Has(path.Ext(name)) || strings.HasSuffix(name, "*")
+}
+
+// fixedURL reports whether a URL names a commit, or carries the hash of its file.
+func fixedURL(url string) bool {
+	url, fragment, _ := strings.Cut(url, "#")
+	return strings.Contains(fragment, "sha256=") || strings.Contains(fragment, "sha512=") ||
+		model.IsCommit(url[strings.LastIndexByte(url, '@')+1:])
+}
+
+// pythonHelp names the lock that has the packages, if one does.
+func (c *call) pythonHelp(names []string) string {
+	switch lock := c.holding(model.PyPI, names); {
+	case lock == nil:
+	case lock.Format == "pip":
+		return lock.File.Path + " pins " + listed(names) + ": use `pip install --require-hashes -r " + lock.File.Path + "`"
+	case lock.Format == "uv":
+		return lock.File.Path + " pins " + listed(names) + ": use `uv sync --locked` or `uv run --locked`"
+	case lock.Format == "poetry":
+		return lock.File.Path + " pins " + listed(names) + ": use `poetry install`"
+	}
+	return "list it in a .in file, run `uv pip compile --generate-hashes` on that, and install the result with `pip install -r`"
+}
+
+// environment names the Python that a command installs into, as far as the job shows.
+func (c *call) environment(python string) string {
+	if python == "" && strings.Contains(c.Program.Value, "/") {
+		python = path.Dir(c.Program.Value)
+	}
+	if python != "" {
+		return c.Abs(python)
+	}
+	return strings.Join([]string{c.Env["VIRTUAL_ENV"].Value, c.Env["PATH"].Value, c.Env["pythonLocation"].Value, strings.Repeat("+", min(c.venvs, 100))}, " ")
+}
+
+// isolated reports Python packages that go to an environment of their own, where no lock applies.
+func (c *call) isolated(typed string, specs []model.Word) {
+	name := func(spec string) string {
+		if isLocal(spec) {
+			return ""
+		}
+		return pythonName(spec)
+	}
+	c.loose(model.PyPI, typed, specs, name, func(names []string) string {
+		lock := c.holding(model.PyPI, names)
+		switch {
+		case lock != nil && lock.Format == "uv":
+			return lock.File.Path + " pins " + listed(names) + ": use `uv run --locked`"
+		case lock == nil && c.snapshot.Listed("uv.lock"):
+			return "run `uv add --dev " + strings.Join(names, " ") + "`, and use `uv run --locked`"
+		}
+		return c.pythonHelp(names)
+	}).Isolated = true
+}

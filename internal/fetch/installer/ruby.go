@@ -1,0 +1,80 @@
+package installer
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/bundler"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+var bundlerProject = manager{model.RubyGems, "Gemfile", []string{"Gemfile.lock"}, "bundle lock", "BUNDLE_FROZEN=true bundle install"}
+
+func bundlerCommand(c *call) {
+	line := argv.Syntax{Valued: "--gemfile --path -j --jobs --retry --without --with --trust-policy --target-rbconfig"}.Parse(c.Args)
+	switch verb := line.Shift(); verb {
+	case "config":
+		if len(line.Operands) > 1 && !argv.Set("set unset get").Has(line.First()) { // the older form has no verb
+			line.Operands = slices.Insert(line.Operands, 0, model.Word{Text: model.Text{Value: "set"}})
+		}
+		c.configure(line, !line.Has("--global"))
+	case "", "install":
+		gemfile := cmp.Or(line.Value("--gemfile").Value, c.Env["BUNDLE_GEMFILE"].Value)
+		m, p := bundlerFind(c, gemfile)
+		setting := func(name string) toggle {
+			key := "BUNDLE_" + strings.ToUpper(name)
+			file := c.fileAt(model.Join(p.at, cmp.Or(c.Env["BUNDLE_APP_CONFIG"].Value, ".bundle")), "config")
+			return cmp.Or(flag(line, argv.Set("--"+name)), c.configured(name, true), toggleOf(bundler.Setting(c.snapshot, file, key)),
+				toggleOf(c.Env[key].Value), c.configured(name, false))
+		}
+		how := cmp.Or(setting("frozen"), setting("deployment")).stance(obeys)
+		if how != obeys && (line.Open() || strings.Contains(gemfile, "$")) {
+			how = unclear
+		}
+		c.installProject(m, p, how, "bundle install")
+	}
+}
+
+// bundlerFind returns the project of the manifest that is named, or else of the nearest gems.rb or Gemfile.
+func bundlerFind(c *call, gemfile string) (manager, project) {
+	named := func(manifest string) (manager, project) {
+		m := bundlerProject
+		if m.manifest, m.locks = manifest, []string{manifest + ".lock"}; manifest == "gems.rb" {
+			m.locks = []string{"gems.locked"}
+		}
+		return m, c.find(m, path.Dir(gemfile))
+	}
+	if gemfile != "" {
+		return named(path.Base(gemfile))
+	}
+	m, p := named("Gemfile")
+	if gems, nearer := named("gems.rb"); nearer.manifest != "" && (p.dir == "" || len(nearer.at) >= len(p.at)) {
+		return gems, nearer
+	}
+	return m, p
+}
+
+func gemCommand(c *call) {
+	line := argv.Syntax{Valued: "-v --version -i --install-dir -n --bindir -s --source --platform -g --file " +
+		"-j --build-jobs --build-root -P --trust-policy --without -B --bulk-threshold --config-file"}.Parse(c.Args)
+	if line.Shift() != "install" || line.Has("-l --local") {
+		return
+	}
+	c.lookIn(gemSources, line)
+	name := func(spec string) string {
+		if strings.HasSuffix(spec, ".gem") {
+			return ""
+		}
+		name, _, _ := strings.Cut(spec, ":")
+		return name
+	}
+	c.loose(model.RubyGems, "gem install", line.Operands, name, func(names []string) string {
+		if len(names) == 1 && names[0] == "bundler" {
+			return "drop it: the Bundler that comes with Ruby switches to the version in Gemfile.lock"
+		}
+		return "add it to a Gemfile, and use `" + bundlerProject.enforce + "`"
+	}).Isolated = true
+}

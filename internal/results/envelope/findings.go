@@ -1,0 +1,83 @@
+package envelope
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
+)
+
+// findings collects what a check has to say.
+type findings []engine.Finding
+
+// A remark is a finding that still needs its help.
+type remark struct{ finding *engine.Finding }
+
+func (r remark) help(text string) { r.finding.Help = text }
+
+func (r remark) facts(facts []string) remark {
+	r.finding.Facts = facts
+	return r
+}
+
+func (f *findings) add(severity engine.Severity, at engine.Span, subject, format string, args ...any) remark {
+	*f = append(*f, engine.Finding{
+		Span: at, Severity: severity, Subject: subject, Facts: fact.Value(subject, at.Text()), Message: fmt.Sprintf(format, args...),
+	})
+	return remark{&(*f)[len(*f)-1]}
+}
+
+func (f *findings) fail(at engine.Span, subject, format string, args ...any) remark {
+	return f.add(engine.Error, at, subject, format, args...)
+}
+
+func (f *findings) warn(at engine.Span, subject, format string, args ...any) remark {
+	return f.add(engine.Warning, at, subject, format, args...)
+}
+
+func (f *findings) doubt(at engine.Span, subject, format string, args ...any) remark {
+	return f.add(engine.Unknown, at, subject, format, args...)
+}
+
+// Gravest returns the highest severity among findings, counting a warning as none.
+func Gravest(found []engine.Finding) engine.Severity {
+	var gravest engine.Severity
+	for _, f := range found {
+		if f.Severity != engine.Warning {
+			gravest = max(gravest, f.Severity)
+		}
+	}
+	return gravest
+}
+
+// some lists the first few names, and counts the rest.
+func some(names []string) string {
+	const shown = 5
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// Next steps that several checks share.
+const (
+	runSeal    = "run `lockcheck envelope seal`"
+	recapture  = "capture the environment again in vaibify, then " + runSeal
+	regenerate = "generate the rerun kit again in vaibify, then " + runSeal
+	reattest   = "verify Level 3 again in vaibify: only vaibify writes an attestation"
+	upgrade    = "upgrade lockcheck"
+)
+
+// unreadable returns the finding for a file that cannot be read.
+func unreadable(problem *engine.Problem) engine.Finding {
+	f := engine.Finding{
+		Span: problem.Span, Severity: engine.Error, Subject: problem.Span.File.Path,
+		Message: fmt.Sprintf("%s cannot be read: %s", problem.Span.File.Path, problem.Message), Help: cmp.Or(problem.Help, "repair the file"),
+	}
+	if problem.Kind != engine.Malformed {
+		f.Severity = engine.Unknown
+	}
+	return f
+}
