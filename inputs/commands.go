@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/fetch/download"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
@@ -19,7 +20,7 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 // echoes loads the commands that are judged where another job reaches the same text.
 var echoes = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapshot) map[*model.Command]bool {
 	return jobs.Echoes(Commands.Get(s), func(name string) bool {
-		return installer.Installs(name) || installer.RunsImages(name) || download.Fetches(name)
+		return installer.Installs(name) || docker.RunsImages(name) || download.Fetches(name)
 	})
 }}
 

@@ -14,11 +14,11 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
 	"github.com/lockcheck/lockcheck/internal/buildfile/compose"
 	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
+	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/kubernetes"
 	"github.com/lockcheck/lockcheck/internal/buildfile/precommit"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
-	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
@@ -82,7 +82,7 @@ func behindLink(s *engine.Snapshot, f *engine.File) *engine.File {
 var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
 	var all usage.Usage
 	all.Add(declared.Get(s))
-	all.Add(installer.Images(s, Commands.Get(s), echoes.Get(s)))
+	all.Add(docker.Images(s, Commands.Get(s), echoes.Get(s)))
 	builds := map[*engine.File][]usage.Build{}
 	for i, build := range all.Builds {
 		build.Dockerfile = behindLink(s, build.Dockerfile)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
-	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
@@ -23,7 +23,7 @@ func All(s *engine.Snapshot, dockerfiles []*dockerfile.File) []*model.Job {
 	}
 	jobs := runAll(s, append(tasks, standalone(s)...), paths) // last, so that a limit takes them first
 	jobs = append(jobs, runAll(s, libraries(s, jobs), paths)...)
-	for _, build := range installer.Images(s, jobs, nil).Builds {
+	for _, build := range docker.Images(s, jobs, nil).Builds {
 		if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
 			jobs, followed[f] = append(jobs, image(f).run(s, paths)...), true
 		}

@@ -1,4 +1,4 @@
-package installer
+package docker
 
 import (
 	"cmp"

@@ -1,4 +1,5 @@
-package installer
+// Package docker knows what the command lines of container engines run, pull and build.
+package docker
 
 import (
 	"slices"
