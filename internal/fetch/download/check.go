@@ -215,6 +215,11 @@ func (t *tracker) compare(c *model.Command) {
 	t.trace(&s, c)
 	hashed := s.hashed
 	s.hashed = nil
+	for i, p := range hashed {
+		if slices.Contains(hashed[:i], p) && !slices.ContainsFunc(c.Args, isDigest) { // it was hashed once for each side
+			s.hashed = append(s.hashed, p)
+		}
+	}
 	for _, p := range hashed {
 		t.settle(c, p, &s)
 	}
@@ -242,3 +247,5 @@ func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 		t.settle(c, p.alternative, s)
 	}
 }
+
+func isDigest(word model.Word) bool { return len(word.Value) >= 32 && model.IsHex(word.Value) }
