@@ -99,7 +99,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 			fmt.Fprintf(&table, "| [%s](#%s) | %s | %s | %s |\n", rule.Code, anchor, rule.Name, rule.Level(), rule.Summary)
 			pages.WriteString("\n#" + strings.ReplaceAll(rule.Page(), "\n## ", "\n### "))
 		}
-		ruletest.Golden(t, filepath.Join("..", "docs", "rules", category+".md"), fmt.Sprintf(
+		ruletest.Golden(t, filepath.Join("..", "docs", "reference", "rules", category+".md"), fmt.Sprintf(
 			"<!-- Generated from rules/%[1]s/*.md by `make docs`. -->\n\n# Rules: %[1]s\n\n| Code | Name | Level | Holds that |\n|---|---|---|---|\n%s%s",
 			category, &table, &pages))
 	}

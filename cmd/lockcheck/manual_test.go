@@ -27,7 +27,7 @@ func read(t *testing.T, name string) string {
 }
 
 func pages(globs ...string) (names []string) {
-	for _, glob := range append(globs, "*.md", "docs/*.md") {
+	for _, glob := range append(globs, "*.md", "docs/*/*.md") {
 		found, _ := filepath.Glob(filepath.Join(top, glob)) // the pattern is sound
 		for _, name := range found {
 			names = append(names, strings.TrimPrefix(filepath.ToSlash(name), top+"/"))
@@ -80,7 +80,7 @@ func TestManualNamesRealCommandsAndFlags(t *testing.T) {
 	commandLine := regexp.MustCompile("(?m)(?:^|`|&& |run: |- )lockcheck((?: [a-z][a-z-]*)*)( [^`\n#&|>]*|$|`)")
 	flag := regexp.MustCompile(`--[a-z][a-z-]*`)
 	helps := map[string]string{}
-	for _, page := range pages("docs/rules/*.md") {
+	for _, page := range pages("docs/reference/rules/*.md") {
 		text := read(t, page)
 		code := regexp.MustCompile("(?ms)^```(?:sh|yaml)\n.*?^```$|`lockcheck [^`\n]*`").FindAllString(text, -1)
 		for _, match := range commandLine.FindAllStringSubmatch(strings.Join(code, "\n"), -1) {
@@ -141,7 +141,7 @@ func TestManualJSONIsValid(t *testing.T) {
 
 func TestManualProblemMatcherMatches(t *testing.T) {
 	var pattern string
-	_, rest, _ := strings.Cut(read(t, "docs/setups.md"), `"regexp": `)
+	_, rest, _ := strings.Cut(read(t, "docs/guide/setups.md"), `"regexp": `)
 	if err := json.NewDecoder(strings.NewReader(rest)).Decode(&pattern); err != nil {
 		t.Fatal(err)
 	}
@@ -163,7 +163,7 @@ func TestManualProgramIsTheTestedOne(t *testing.T) {
 
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`[^\w\n -]`)
-	for _, page := range pages("docs/rules/*.md") {
+	for _, page := range pages("docs/reference/rules/*.md") {
 		for _, match := range link.FindAllStringSubmatch(fence.ReplaceAllString(read(t, page), ""), -1) {
 			target := page
 			if match[1] != "" {

@@ -12,7 +12,7 @@ import (
 
 func TestManualHasEveryConstraint(t *testing.T) {
 	const constraints = 36
-	manual, err := os.ReadFile("../../docs/ion.md")
+	manual, err := os.ReadFile("../../docs/formats/ion.md")
 	if err != nil {
 		t.Fatal(err)
 	}
