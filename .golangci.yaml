@@ -32,11 +32,11 @@ linters:
             - {pkg: github.com/lockcheck/lockcheck/internal}
             - {pkg: github.com/lockcheck/lockcheck/inputs}
         below-inputs:
-          files: ["${base-path}/internal/**", "!${base-path}/internal/format/locktest/**", "!$test"]
+          files: ["${base-path}/internal/**", "!${base-path}/internal/locks/locktest/**", "!$test"]
           deny:
             - {pkg: github.com/lockcheck/lockcheck/inputs}
         below-rules:
-          files: ["${base-path}/engine/**", "${base-path}/reporters/**", "${base-path}/internal/**", "${base-path}/inputs/**", "!${base-path}/internal/format/locktest/**", "!$test"]
+          files: ["${base-path}/engine/**", "${base-path}/reporters/**", "${base-path}/internal/**", "${base-path}/inputs/**", "!${base-path}/internal/locks/locktest/**", "!$test"]
           deny:
             - {pkg: github.com/lockcheck/lockcheck/rules}
         below-cmd:
@@ -44,8 +44,65 @@ linters:
           deny:
             - {pkg: github.com/lockcheck/lockcheck/cmd}
             - {pkg: github.com/lockcheck/lockcheck/reporters}
+        # Within internal, a folder imports only those before it: format, version, locks, shell, buildfile, fetch, results, remote.
+        format:
+          files: ["${base-path}/internal/format/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/version}
+            - {pkg: github.com/lockcheck/lockcheck/internal/locks}
+            - {pkg: github.com/lockcheck/lockcheck/internal/shell}
+            - {pkg: github.com/lockcheck/lockcheck/internal/buildfile}
+            - {pkg: github.com/lockcheck/lockcheck/internal/fetch}
+            - {pkg: github.com/lockcheck/lockcheck/internal/results}
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
+        version:
+          files: ["${base-path}/internal/version/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/locks}
+            - {pkg: github.com/lockcheck/lockcheck/internal/shell}
+            - {pkg: github.com/lockcheck/lockcheck/internal/buildfile}
+            - {pkg: github.com/lockcheck/lockcheck/internal/fetch}
+            - {pkg: github.com/lockcheck/lockcheck/internal/results}
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
+        locks:
+          files: ["${base-path}/internal/locks/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/shell}
+            - {pkg: github.com/lockcheck/lockcheck/internal/buildfile}
+            - {pkg: github.com/lockcheck/lockcheck/internal/fetch}
+            - {pkg: github.com/lockcheck/lockcheck/internal/results}
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
+        shell:
+          files: ["${base-path}/internal/shell/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/buildfile}
+            - {pkg: github.com/lockcheck/lockcheck/internal/fetch}
+            - {pkg: github.com/lockcheck/lockcheck/internal/results}
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
+        buildfile:
+          files: ["${base-path}/internal/buildfile/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/fetch}
+            - {pkg: github.com/lockcheck/lockcheck/internal/results}
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
+        fetch:
+          files: ["${base-path}/internal/fetch/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/results}
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
+        results:
+          files: ["${base-path}/internal/results/**", "!$test"]
+          deny:
+            - {pkg: github.com/lockcheck/lockcheck/internal/remote}
+            - {pkg: github.com/lockcheck/lockcheck/internal/git}
         offline:
-          files: ["${base-path}/engine/**", "${base-path}/inputs/**", "${base-path}/rules/**", "${base-path}/internal/format/**", "!$test"]
+          files: ["${base-path}/engine/**", "${base-path}/inputs/**", "${base-path}/rules/**", "${base-path}/internal/**", "!${base-path}/internal/git/**", "!${base-path}/internal/remote/**", "!${base-path}/internal/results/zenodo/zenodotest/**", "!$test"]
           deny:
             - {pkg: net/http, desc: reading a repository opens no connection}
             - {pkg: os/exec, desc: reading a repository starts no program}
