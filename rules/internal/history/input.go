@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format/fact"
 	"github.com/lockcheck/lockcheck/internal/results/claims"
 	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
@@ -146,7 +147,7 @@ func references(s *engine.Snapshot) []Input {
 		all = append(all, in.pinnedIf(ref.Pinned()))
 	}
 	for _, ref := range inputs.References.Get(s) {
-		if ref.Exempt == "" {
+		if ref.Exempt == "" || ref.Kind == model.Image { // an action may refuse to run at a commit, but an image can always keep its digest
 			add(ref, ref.Unresolved)
 		}
 	}
@@ -164,7 +165,7 @@ func commands(s *engine.Snapshot) []Input {
 		}
 		in := Input{
 			Kind: string(install.Ecosystem) + " install", Name: install.Subject, Shown: "what `" + install.Command.Name + "` installs",
-			Span: install.Command.Span, standsIn: true,
+			Span: install.Command.Span, standsIn: install.Verdict != model.Floating || len(install.Locks) > 0,
 		}
 		in = in.pinnedIf(install.Verdict == model.Fixed)
 		if len(install.Locks) > 0 {
@@ -177,7 +178,10 @@ func commands(s *engine.Snapshot) []Input {
 	}
 	for _, d := range inputs.Downloads.Get(s) {
 		url := engine.Redact(d.URL.Value)
-		in := Input{Kind: "download", Name: url, Shown: "the download of " + url, Span: d.Command.Span, Held: url, standsIn: true}
+		in := Input{
+			Kind: "download", Name: fact.Unversioned(url), Shown: "the download of " + url,
+			Span: d.Command.Span, Held: url, standsIn: d.Verdict == model.Unknowable,
+		}
 		all = append(all, in.pinnedIf(d.Verdict == model.Fixed))
 	}
 	return all

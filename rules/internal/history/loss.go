@@ -37,7 +37,7 @@ func Losses(s, base *engine.Snapshot) []Loss {
 	inputs.LoadAll(s)
 	inputs.LoadAll(base)
 	c := change{was: inventory(base, s), now: inventory(s, base)}
-	c.origin = Predecessors(s.Recognised(), base.Recognised(), func(name string) Place { return Place{Path: name} })
+	c.traceFiles(s.Recognised(), base.Recognised())
 	c.was = slices.DeleteFunc(c.was, func(in Input) bool { return leftOut(s, base, in.Span.File.Path) || leftOut(s, base, in.Pin) })
 	c.match()
 
