@@ -5,7 +5,11 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/gitlab"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
+	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/fetch/download"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
@@ -14,7 +18,19 @@ import (
 // Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab
 // pipelines, Dockerfiles and dev containers, and then of each script and Makefile by itself.
 var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*model.Job {
-	return jobs.All(s, declaredDockerfiles.Get(s))
+	tasks := slices.Concat(workflow.Jobs(s), gitlab.Jobs(s), devcontainer.Jobs(s))
+	followed := map[*dockerfile.File]bool{}
+	for _, f := range declaredDockerfiles.Get(s) {
+		tasks, followed[f] = append(tasks, f.Task()), true
+	}
+	return jobs.All(s, tasks, func(found []*model.Job) (built []jobs.Task) {
+		for _, build := range docker.Images(s, found, nil).Builds {
+			if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
+				built, followed[f] = append(built, f.Task()), true
+			}
+		}
+		return built
+	})
 }}
 
 // echoes loads the commands that are judged where another job reaches the same text.

@@ -17,10 +17,10 @@ const (
 )
 
 // runAll runs tasks in parallel. Past the limit it reports the files of the rest, in the order of the tasks.
-func runAll(s *engine.Snapshot, tasks []task, listing uint64) []*model.Job {
+func runAll(s *engine.Snapshot, tasks []Task, listing uint64) []*model.Job {
 	var finished atomic.Int64
-	results := iter.Map(tasks, func(t *task) []*model.Job {
-		if t.file != nil && finished.Load() > maxCommands {
+	results := iter.Map(tasks, func(t *Task) []*model.Job {
+		if t.File != nil && finished.Load() > maxCommands {
 			return nil
 		}
 		jobs := t.run(s, listing)
@@ -30,7 +30,7 @@ func runAll(s *engine.Snapshot, tasks []task, listing uint64) []*model.Job {
 	var jobs []*model.Job
 	var total int64
 	for i, result := range results {
-		if file := tasks[i].file; total > maxCommands && file != nil {
+		if file := tasks[i].File; total > maxCommands && file != nil {
 			problem := engine.Problemf(file.Whole(), "the repository runs more than the limit of %d commands, so those of this file are not checked", maxCommands)
 			problem.Help = "exclude the scripts that no build uses"
 			s.Reject(problem.Of(engine.Doubtful))

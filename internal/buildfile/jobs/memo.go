@@ -10,12 +10,12 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-// A task follows one part of the repository. Tasks run in parallel.
-type task struct {
-	// file keeps the result for later snapshots, under part. With no file it is not kept.
-	file   *engine.File
-	part   string
-	follow func(*script.View) []*model.Job
+// A Task follows one part of the repository. Tasks run in parallel.
+type Task struct {
+	// File keeps the result for later snapshots, under Part. With no file it is not kept.
+	File   *engine.File
+	Part   string
+	Follow func(*script.View) []*model.Job
 }
 
 // A result is what a task came to, and what that depends on.
@@ -41,25 +41,28 @@ func listing(s *engine.Snapshot) uint64 {
 	return h.Sum64()
 }
 
+// Run follows the task by itself.
+func (t Task) Run(s *engine.Snapshot) []*model.Job { return t.run(s, listing(s)) }
+
 // run follows the task, unless an earlier snapshot has and nothing that it read has changed.
-func (t task) run(s *engine.Snapshot, listing uint64) []*model.Job {
+func (t Task) run(s *engine.Snapshot, listing uint64) []*model.Job {
 	kept := &sync.Map{}
-	if t.file != nil {
-		if memo, err := results.Peek(t.file); err == nil {
+	if t.File != nil {
+		if memo, err := results.Peek(t.File); err == nil {
 			kept = memo
 		}
 	}
-	if earlier, ok := kept.Load(t.part); ok && earlier.(result).listing == listing && earlier.(result).view.Replay(s) {
+	if earlier, ok := kept.Load(t.Part); ok && earlier.(result).listing == listing && earlier.(result).view.Replay(s) {
 		return earlier.(result).jobs
 	}
 	view := script.NewView(s)
-	jobs := t.follow(view)
+	jobs := t.Follow(view)
 	for _, job := range jobs {
 		for _, text := range slices.Concat(job.Unread, job.Unparsed) {
 			view.Comment(text.Span) // which of it is a comment cannot be told
 		}
 	}
 	view.Close()
-	kept.Store(t.part, result{jobs, view, listing})
+	kept.Store(t.Part, result{jobs, view, listing})
 	return jobs
 }

@@ -16,8 +16,8 @@ import (
 )
 
 // standalone follows each script and Makefile by itself.
-func standalone(s *engine.Snapshot) []task {
-	var tasks []task
+func standalone(s *engine.Snapshot) []Task {
+	var tasks []Task
 	for _, file := range s.FindBuilt(mayHoldCommands) {
 		if !vaibify.Generated(s, file.Path) && (makefile.Named(file.Path) || shell.Interpreter(file) != "") {
 			tasks = append(tasks, alone(file))
@@ -27,13 +27,13 @@ func standalone(s *engine.Snapshot) []task {
 }
 
 // libraries follows by itself each file that a script sources and that has no job yet, for the functions that nothing calls.
-func libraries(s *engine.Snapshot, jobs []*model.Job) []task {
+func libraries(s *engine.Snapshot, jobs []*model.Job) []Task {
 	followed := map[*engine.File]bool{nil: true}
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job *model.Job) bool { return job.Kind != model.Standalone })
 	for _, job := range jobs {
 		followed[job.Name.Span.File] = true
 	}
-	var tasks []task
+	var tasks []Task
 	for _, job := range jobs {
 		for _, c := range job.Commands {
 			if c.Name != "source" && c.Name != "." || len(c.Args) == 0 {
@@ -47,8 +47,8 @@ func libraries(s *engine.Snapshot, jobs []*model.Job) []task {
 	return tasks
 }
 
-func alone(file *engine.File) task {
-	return task{file, "by itself", func(v *script.View) []*model.Job { return byItself(v, file) }}
+func alone(file *engine.File) Task {
+	return Task{file, "by itself", func(v *script.View) []*model.Job { return byItself(v, file) }}
 }
 
 func mayHoldCommands(name string) bool {
@@ -68,7 +68,7 @@ func byItself(v *script.View, file *engine.File) []*model.Job {
 	as := path.Join(model.Checkout, file.Path)
 	switch {
 	case makefile.Default(file.Name()):
-		shell.NewWalker(v, job, checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
+		shell.NewWalker(v, job, Checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
 	case makefile.Named(file.Path), shell.Interpreter(file) == "make":
 		shell.NewWalker(v, job, guessedDir(file)).Makefile(shell.Start{Dir: format.CallerDir}, as)
 	case script.IsShell(cmp.Or(shell.Interpreter(file), "sh")):
@@ -82,7 +82,7 @@ func byItself(v *script.View, file *engine.File) []*model.Job {
 // guessedDir has a relative path looked for beside the file, and then in each directory above.
 // One that is in none of them is not known to be missing.
 func guessedDir(file *engine.File) *model.Mount {
-	mounts := &model.Mount{At: format.CallerDir, Earlier: checkout()}
+	mounts := &model.Mount{At: format.CallerDir, Earlier: Checkout()}
 	for _, dir := range slices.Backward(slices.Collect(format.Upward(file.Dir()))) {
 		mounts = &model.Mount{At: format.CallerDir, Source: dir, Earlier: mounts}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
-	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
@@ -58,7 +57,7 @@ func setsEpoch(in dockerfile.Instruction) bool {
 
 // aptPinned checks the apt commands that the Dockerfile itself holds, unless their statement is waived.
 func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Instruction) []engine.Finding {
-	stages := jobs.Stages(s.Snapshot, file)
+	stages := file.Task().Run(s.Snapshot)
 	const waive = ", or end the statement with `" + aptWaiver + "`"
 	exempt := func(at engine.Span) bool {
 		return at.File != file.File || slices.ContainsFunc(instructions, func(in dockerfile.Instruction) bool {

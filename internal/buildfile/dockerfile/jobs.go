@@ -1,4 +1,4 @@
-package jobs
+package dockerfile
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell"
@@ -23,30 +23,28 @@ const maxVariables = 1000
 // A stage follows the instructions of one stage of a Dockerfile.
 type stage struct {
 	*shell.Walker
-	file    *dockerfile.File
+	file    *File
 	lexer   *lexer.Lex
 	earlier map[string]*stage // by name and by number
 
 	dir string
 	// env passes to the stages that continue this one, and args does not.
-	env, args environment
+	env, args jobs.Env
 	// shell is the program of SHELL with its options.
 	shell []string
 }
 
-// Stages returns the jobs of one Dockerfile.
-func Stages(s *engine.Snapshot, f *dockerfile.File) []*model.Job { return image(f).run(s, listing(s)) }
-
-func image(f *dockerfile.File) task {
-	return task{f.File, "stages", func(v *script.View) []*model.Job { return stages(v, f) }}
+// Task returns the task that follows the stages.
+func (f *File) Task() jobs.Task {
+	return jobs.Task{File: f.File, Part: "stages", Follow: func(v *script.View) []*model.Job { return stages(v, f) }}
 }
 
-func stages(v *script.View, f *dockerfile.File) []*model.Job {
+func stages(v *script.View, f *File) []*model.Job {
 	globals := &stage{file: f, lexer: lexer.NewLex(f.Escape), earlier: map[string]*stage{}, dir: format.ImageDir, shell: []string{"sh"}}
 	for _, arg := range f.Globals {
 		globals.declare(arg, nil)
 	}
-	var jobs []*model.Job
+	var all []*model.Job
 	for i, written := range f.Stages {
 		job := &model.Job{Kind: model.ImageStage, Name: model.Text{Value: written.Name, Span: written.Base.Span}}
 		st, base := *globals, strings.ToLower(globals.expand(written.Base).Value)
@@ -60,15 +58,15 @@ func stages(v *script.View, f *dockerfile.File) []*model.Job {
 		for _, instruction := range written.Instructions {
 			st.follow(instruction, globals.args)
 		}
-		globals.earlier[strconv.Itoa(i)], jobs = &st, append(jobs, job)
+		globals.earlier[strconv.Itoa(i)], all = &st, append(all, job)
 		if written.Name != "" {
 			globals.earlier[written.Name] = &st
 		}
 	}
-	return jobs
+	return all
 }
 
-func (st *stage) follow(in dockerfile.Instruction, globals environment) {
+func (st *stage) follow(in Instruction, globals jobs.Env) {
 	if len(in.Words) == 0 {
 		return
 	}
@@ -76,11 +74,11 @@ func (st *stage) follow(in dockerfile.Instruction, globals environment) {
 	case "ARG":
 		st.declare(in, globals)
 	case "ENV":
-		set := environment{}
+		set := jobs.Env{}
 		for i := 0; i+1 < len(in.Words) && len(st.env)+len(set) < maxVariables; i += 3 { // name, value, separator
 			set[in.Words[i].Value] = st.expand(in.Words[i+1])
 		}
-		st.env = with(st.env, set)
+		st.env = jobs.With(st.env, set)
 	case "WORKDIR":
 		if st.dir = model.Join(st.dir, st.expand(in.Words[0]).Value); len(st.dir) > 4096 {
 			st.dir = "${PWD}"
@@ -100,8 +98,8 @@ func (st *stage) follow(in dockerfile.Instruction, globals environment) {
 	}
 }
 
-func (st *stage) declare(arg dockerfile.Instruction, globals environment) {
-	set := environment{}
+func (st *stage) declare(arg Instruction, globals jobs.Env) {
+	set := jobs.Env{}
 	for _, text := range arg.Words {
 		name, written, hasDefault := text.Cut("=")
 		value, inherited := globals[name.Value]
@@ -112,7 +110,7 @@ func (st *stage) declare(arg dockerfile.Instruction, globals environment) {
 			set[name.Value] = value
 		}
 	}
-	st.args = with(st.args, set)
+	st.args = jobs.With(st.args, set)
 }
 
 // expand replaces the variables of an instruction's word, as the builder does.
@@ -127,19 +125,19 @@ func (st *stage) expand(text model.Text) model.Word {
 			variables[name], result.Varies = expand.Value{Text: value.Value}, result.Varies || value.Varies
 		}
 	}
-	result.Value = word(variables.Expand(st.lexer, text.Value), text.Span).Value
+	result.Value = jobs.Word(variables.Expand(st.lexer, text.Value), text.Span).Value
 	return result
 }
 
-func lookup(env environment, name string) *model.Word {
+func lookup(env jobs.Env, name string) *model.Word {
 	if value, ok := env[name]; ok {
 		return &value
 	}
 	return nil
 }
 
-func (st *stage) run(in dockerfile.Instruction) {
-	start := shell.Start{Dir: st.dir, Env: with(st.args, st.env), Shell: st.shell[0], Flags: st.shell[1:]}
+func (st *stage) run(in Instruction) {
+	start := shell.Start{Dir: st.dir, Env: jobs.With(st.args, st.env), Shell: st.shell[0], Flags: st.shell[1:]}
 	defer st.bind(in)()
 	switch {
 	case in.Exec:
@@ -172,7 +170,7 @@ func (st *stage) run(in dockerfile.Instruction) {
 
 // lines joins the continued lines of a RUN as the builder does, without its keyword and flags.
 // What is left of the instruction is its here-documents.
-func (st *stage) lines(in dockerfile.Instruction) (command *script.Source, rest engine.Span) {
+func (st *stage) lines(in Instruction) (command *script.Source, rest engine.Span) {
 	rest = in.Span
 	rest.Start += len(in.Keyword)
 	joined := &script.Source{}
@@ -197,7 +195,7 @@ func (st *stage) lines(in dockerfile.Instruction) (command *script.Source, rest 
 }
 
 // flag returns the value of an instruction's flag.
-func (st *stage) flag(in dockerfile.Instruction, name string) (model.Word, bool) {
+func (st *stage) flag(in Instruction, name string) (model.Word, bool) {
 	for _, flag := range in.Flags {
 		if key, value, _ := flag.Cut("="); key.Value == name {
 			return st.expand(value), true
@@ -207,7 +205,7 @@ func (st *stage) flag(in dockerfile.Instruction, name string) (model.Word, bool)
 }
 
 // bind adds the bind mounts of a RUN, until the function that it returns is called.
-func (st *stage) bind(in dockerfile.Instruction) (unbind func()) {
+func (st *stage) bind(in Instruction) (unbind func()) {
 	before := st.Mounts
 	for _, flag := range in.Flags {
 		key, fields, _ := flag.Cut("=")

@@ -1,4 +1,4 @@
-package jobs
+package gitlab
 
 import (
 	"path"
@@ -7,33 +7,34 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/gitlab"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/shell"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-func pipelines(s *engine.Snapshot) []task {
-	var tasks []task
-	for _, pipeline := range gitlab.Pipelines.Get(s) {
+// Jobs returns a task for each job of a pipeline.
+func Jobs(s *engine.Snapshot) []jobs.Task {
+	var tasks []jobs.Task
+	for _, pipeline := range Pipelines.Get(s) {
 		for _, job := range pipeline.Jobs {
-			tasks = append(tasks, task{follow: func(v *script.View) []*model.Job { return []*model.Job{pipelineJob(v, job)} }})
+			tasks = append(tasks, jobs.Task{Follow: func(v *script.View) []*model.Job { return []*model.Job{pipelineJob(v, job)} }})
 		}
 	}
 	return tasks
 }
 
-func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
+func pipelineJob(v *script.View, written *Job) *model.Job {
 	job := &model.Job{Kind: model.CIJob, Name: written.Name, Runners: written.Tags, Services: written.ServiceNames, Caches: pipelineCaches(written)}
-	if slices.ContainsFunc(slices.Concat(written.Tags, written.Images), namesWindows) {
+	if slices.ContainsFunc(slices.Concat(written.Tags, written.Images), jobs.NamesWindows) {
 		job.Unread = slices.Concat(written.BeforeScript, written.Script, written.AfterScript)
 		return job
 	}
 	start := shell.Start{
 		Dir: model.Checkout, Shell: "bash", Flags: []string{"-eo", "pipefail"}, Step: &model.Step{},
-		Env: environment{"CI": literal("true"), "CI_PROJECT_DIR": literal(model.Checkout)},
+		Env: jobs.Env{"CI": jobs.Literal("true"), "CI_PROJECT_DIR": jobs.Literal(model.Checkout)},
 	}
 	for name, definition := range written.Variables {
-		value := word(written.Expand(definition.Value)[0], definition.Span)
+		value := jobs.Word(written.Expand(definition.Value)[0], definition.Span)
 		value.Value, value.Varies = strings.Replace(value.Value, "${CI_PROJECT_DIR}", model.Checkout, 1), true // a run can be given others
 		start.Env[name] = value
 	}
@@ -45,13 +46,13 @@ func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
 	}
 	sources := func(entries []model.Text) (all []*script.Source) {
 		for _, entry := range entries {
-			all = append(all, substitute(script.Of(entry), delimited(entry.Value, "$[[", "]]"), func(input string) string {
-				return word(written.Expand(input)[0], entry.Span).Value
+			all = append(all, jobs.Substitute(script.Of(entry), jobs.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
+				return jobs.Word(written.Expand(input)[0], entry.Span).Value
 			}))
 		}
 		return all
 	}
-	w := shell.NewWalker(v, job, checkout())
+	w := shell.NewWalker(v, job, jobs.Checkout())
 	w.Run(start, sources(slices.Concat(written.BeforeScript, written.Script))...)
 	if len(written.AfterScript) > 0 {
 		start.Mask = &engine.Note{Span: written.AfterScript[0].Span, Message: "a failure in after_script does not fail the job"}
@@ -61,19 +62,15 @@ func pipelineJob(v *script.View, written *gitlab.Job) *model.Job {
 	return job
 }
 
-func namesWindows(label model.Text) bool {
-	return strings.Contains(strings.ToLower(label.Value), "windows")
-}
-
-func pipelineCaches(job *gitlab.Job) []model.Cache {
+func pipelineCaches(job *Job) []model.Cache {
 	var caches []model.Cache
 	for _, written := range job.Caches {
 		cache := model.Cache{Span: written.Span, Setting: "`key: files`"}
 		for _, file := range written.Files {
-			cache.Globs = append(cache.Globs, path.Clean(word(job.Expand(file.Value)[0], file.Span).Value))
+			cache.Globs = append(cache.Globs, path.Clean(jobs.Word(job.Expand(file.Value)[0], file.Span).Value))
 		}
 		for _, stored := range written.Paths {
-			if cache.Ecosystem = cachedEcosystem(stored.Value); cache.Ecosystem != "" {
+			if cache.Ecosystem = jobs.CachedEcosystem(stored.Value); cache.Ecosystem != "" {
 				caches = append(caches, cache)
 				break
 			}

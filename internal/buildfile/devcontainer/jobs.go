@@ -1,4 +1,4 @@
-package jobs
+package devcontainer
 
 import (
 	"path"
@@ -6,17 +6,18 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/shell"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-func devContainers(s *engine.Snapshot) []task {
-	var tasks []task
-	for _, file := range s.FindBuilt(devcontainer.Named) {
-		tasks = append(tasks, task{file, "hooks", func(v *script.View) []*model.Job {
-			if f, ok := script.Get(v, devcontainer.Parser, file); ok {
-				return []*model.Job{hooks(v, f)}
+// Jobs returns a task for the hooks of each dev container.
+func Jobs(s *engine.Snapshot) []jobs.Task {
+	var tasks []jobs.Task
+	for _, file := range s.FindBuilt(Named) {
+		tasks = append(tasks, jobs.Task{File: file, Part: "hooks", Follow: func(v *script.View) []*model.Job {
+			if f, ok := script.Get(v, Parser, file); ok {
+				return []*model.Job{hooksJob(v, f)}
 			}
 			return nil
 		}})
@@ -24,12 +25,12 @@ func devContainers(s *engine.Snapshot) []task {
 	return tasks
 }
 
-func hooks(v *script.View, f *devcontainer.File) *model.Job {
+func hooksJob(v *script.View, f *File) *model.Job {
 	job := &model.Job{Kind: model.DevContainer, Name: model.Text{Value: f.File.Path, Span: f.File.Whole()}}
-	start := shell.Start{Dir: path.Join(model.Checkout, f.Workspace()), Env: environment{}}
+	start := shell.Start{Dir: path.Join(model.Checkout, f.Workspace()), Env: jobs.Env{}}
 	// The tool puts in its own variables before any shell sees the text.
 	expanded := func(text model.Text) *script.Source {
-		return substitute(script.Of(text), delimited(text.Value, "${", "}"), func(variable string) string {
+		return jobs.Substitute(script.Of(text), jobs.Delimited(text.Value, "${", "}"), func(variable string) string {
 			switch {
 			case strings.HasSuffix(variable, "WorkspaceFolder}"):
 				return start.Dir
@@ -45,7 +46,7 @@ func hooks(v *script.View, f *devcontainer.File) *model.Job {
 	for name, value := range f.Env {
 		start.Env[name] = asWord(value)
 	}
-	w := shell.NewWalker(v, job, checkout())
+	w := shell.NewWalker(v, job, jobs.Checkout())
 	for _, command := range f.Commands {
 		var words []model.Word
 		for _, text := range command.Words {

@@ -1,4 +1,4 @@
-package jobs
+package workflow
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
@@ -22,12 +22,13 @@ const (
 	maxActions = 200
 )
 
-func workflows(s *engine.Snapshot) []task {
-	var tasks []task
-	for _, f := range workflow.Files.Get(s) {
+// Jobs returns a task for each job of a workflow, and for each composite action.
+func Jobs(s *engine.Snapshot) []jobs.Task {
+	var tasks []jobs.Task
+	for _, f := range Files.Get(s) {
 		for _, job := range f.Jobs {
 			if len(job.Steps) > 0 {
-				tasks = append(tasks, task{f.File, "job " + job.ID.Value, func(v *script.View) []*model.Job { return []*model.Job{workflowJob(v, job)} }})
+				tasks = append(tasks, jobs.Task{File: f.File, Part: "job " + job.ID.Value, Follow: func(v *script.View) []*model.Job { return []*model.Job{workflowJob(v, job)} }})
 			}
 		}
 	}
@@ -38,28 +39,28 @@ func workflows(s *engine.Snapshot) []task {
 type stepRunner struct {
 	*shell.Walker
 	// env is what the job and its earlier steps have set.
-	env environment
+	env jobs.Env
 	// inputs are those that a caller gives the action under way.
-	inputs environment
+	inputs jobs.Env
 	// anyWindows and allWindows say on which runs of the matrix the default shell is PowerShell.
 	anyWindows, allWindows bool
 	checkedOutAt           string
 	actions                int
 }
 
-func workflowJob(v *script.View, written *workflow.Job) *model.Job {
+func workflowJob(v *script.View, written *Job) *model.Job {
 	job := &model.Job{Kind: model.CIJob, Name: written.ID, Services: written.ServiceNames}
 	r := &stepRunner{
-		Walker: shell.NewWalker(v, job, checkout()),
-		env:    environment{"CI": literal("true"), "GITHUB_WORKSPACE": literal(model.Checkout)},
+		Walker: shell.NewWalker(v, job, jobs.Checkout()),
+		env:    jobs.Env{"CI": jobs.Literal("true"), "GITHUB_WORKSPACE": jobs.Literal(model.Checkout)},
 	}
 	if written.File.Action {
 		job.Kind, r.Mounts.Earlier = model.CompositeAction, &model.Mount{At: model.Checkout}
-		r.env["GITHUB_ACTION_PATH"] = literal(path.Join(model.Checkout, written.File.File.Dir()))
+		r.env["GITHUB_ACTION_PATH"] = jobs.Literal(path.Join(model.Checkout, written.File.File.Dir()))
 	}
 	for _, label := range written.RunsOn {
 		values := written.Scope().Expand(label.Value)
-		onWindows := func(label expand.Value) bool { return namesWindows(model.Text{Value: label.Text + label.Missing}) }
+		onWindows := func(label expand.Value) bool { return jobs.NamesWindows(model.Text{Value: label.Text + label.Missing}) }
 		r.anyWindows = r.anyWindows || slices.ContainsFunc(values, onWindows)
 		r.allWindows = r.allWindows || !slices.ContainsFunc(values, func(label expand.Value) bool { return !onWindows(label) })
 		if len(values) == 1 && values[0].Known() {
@@ -67,17 +68,17 @@ func workflowJob(v *script.View, written *workflow.Job) *model.Job {
 		}
 	}
 	// Where the labels do not say which system it is, the scripts may.
-	r.allWindows = r.allWindows || !r.anyWindows && slices.ContainsFunc(written.Steps, func(step *workflow.Step) bool {
+	r.allWindows = r.allWindows || !r.anyWindows && slices.ContainsFunc(written.Steps, func(step *Step) bool {
 		return step.Shell.Value == "" && (strings.Contains(step.Run.Value, "$env:") || strings.Contains(step.Run.Value, "$Env:"))
 	})
-	first := &workflow.Step{Job: written}
-	r.env = with(with(r.env, r.definitions(first, written.File.Env, 0)), r.definitions(first, written.Env, 0))
+	first := &Step{Job: written}
+	r.env = jobs.With(jobs.With(r.env, r.definitions(first, written.File.Env, 0)), r.definitions(first, written.Env, 0))
 	r.steps(written.Steps, guarded(shell.Start{Step: &model.Step{}}, written.Scope(), written.If, written.ContinueOnError))
 	return job
 }
 
 // guarded adds what the `if` and `continue-on-error` of a job or step mean for its commands.
-func guarded(start shell.Start, scope workflow.Scope, condition, lenient model.Text) shell.Start {
+func guarded(start shell.Start, scope Scope, condition, lenient model.Text) shell.Start {
 	start.Step = new(*start.Step)
 	if condition.Value != "" {
 		start.Step.Conditions = append(slices.Clip(start.Step.Conditions), condition)
@@ -94,14 +95,14 @@ func guarded(start shell.Start, scope workflow.Scope, condition, lenient model.T
 	return start
 }
 
-func isTrue(scope workflow.Scope, setting model.Text) bool {
+func isTrue(scope Scope, setting model.Text) bool {
 	value, _ := scope.Constant(setting.Value)
 	return strings.EqualFold(value, "true")
 }
 
 // asksAbout reports whether the condition of any step depends on how one of them went.
-func asksAbout(steps []*workflow.Step, one *workflow.Step) bool {
-	return one.ID.Value != "" && slices.ContainsFunc(steps, func(step *workflow.Step) bool {
+func asksAbout(steps []*Step, one *Step) bool {
+	return one.ID.Value != "" && slices.ContainsFunc(steps, func(step *Step) bool {
 		return strings.Contains(step.If.Value, "steps."+one.ID.Value+".outcome")
 	})
 }
@@ -111,7 +112,7 @@ func runsAfterFailure(condition string) bool {
 		(strings.Contains(condition, "always()") || strings.Contains(condition, "failure()") || strings.Contains(condition, "!cancelled()"))
 }
 
-func never(scope workflow.Scope, condition string) bool {
+func never(scope Scope, condition string) bool {
 	if !strings.Contains(strings.ToLower(condition), "false") {
 		return false
 	}
@@ -122,7 +123,7 @@ func never(scope workflow.Scope, condition string) bool {
 	return constant && strings.EqualFold(value, "false") && !strings.Contains(condition, "env.") && !strings.Contains(condition, "inputs.")
 }
 
-func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
+func (r *stepRunner) steps(steps []*Step, outer shell.Start) {
 	for _, step := range steps {
 		start := guarded(outer, step.Scope(), step.If, step.ContinueOnError)
 		start.Step.ID = cmp.Or(outer.Step.ID, step.ID.Value)
@@ -143,8 +144,8 @@ func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
 		start.Conditional = start.Conditional || axes > 1 // values of two axes may be paired as no run pairs them
 		for variant := range variants {
 			start.Dir = model.Join(model.Checkout, r.expand(step, step.Dir.Value, variant).Value)
-			start.Env = with(r.env, r.stepEnv(step, variant))
-			r.Run(start, substitute(script.Of(step.Run), workflow.Expressions(step.Run.Value), func(expression string) string {
+			start.Env = jobs.With(r.env, r.stepEnv(step, variant))
+			r.Run(start, jobs.Substitute(script.Of(step.Run), Expressions(step.Run.Value), func(expression string) string {
 				return r.expand(step, expression, variant).Value
 			}))
 		}
@@ -153,7 +154,7 @@ func (r *stepRunner) steps(steps []*workflow.Step, outer shell.Start) {
 }
 
 // shell returns the shell of a step with its options, and false if that is no sh.
-func (r *stepRunner) shell(step *workflow.Step) ([]string, bool) {
+func (r *stepRunner) shell(step *Step) ([]string, bool) {
 	name := r.expand(step, step.Shell.Value, 0).Value
 	switch words := script.Shebang("#!" + name); name {
 	case "":
@@ -170,7 +171,7 @@ func (r *stepRunner) shell(step *workflow.Step) ([]string, bool) {
 }
 
 // variants returns how many times a step differs over the matrix, and on how many expressions.
-func (r *stepRunner) variants(step *workflow.Step) (most, axes int) {
+func (r *stepRunner) variants(step *Step) (most, axes int) {
 	texts := []string{step.Run.Value, step.Dir.Value}
 	for _, env := range []expand.Definitions{step.Env, step.Job.Env} {
 		for name, definition := range env {
@@ -182,7 +183,7 @@ func (r *stepRunner) variants(step *workflow.Step) (most, axes int) {
 	most = 1
 	seen := map[string]bool{}
 	for _, text := range texts {
-		for start, end := range workflow.Expressions(text) {
+		for start, end := range Expressions(text) {
 			if expression := text[start:end]; !seen[expression] && strings.Contains(expression, "matrix") {
 				seen[expression] = true
 				if n := len(step.Scope().Expand(expression)); n > 1 {
@@ -195,22 +196,22 @@ func (r *stepRunner) variants(step *workflow.Step) (most, axes int) {
 }
 
 // expand evaluates the expressions of a text, for one variant of its step.
-func (r *stepRunner) expand(step *workflow.Step, text string, variant int) model.Word {
+func (r *stepRunner) expand(step *Step, text string, variant int) model.Word {
 	var result model.Word
 	from := 0
-	for start, end := range workflow.Expressions(text) {
+	for start, end := range Expressions(text) {
 		value := r.evaluate(step, text[start:end], variant)
 		result.Value += text[from:start] + value.Value
 		result.Varies, from = result.Varies || value.Varies, end
 		if len(result.Value) > 1<<16 {
-			return literal(script.Placeholder("expression"))
+			return jobs.Literal(script.Placeholder("expression"))
 		}
 	}
 	result.Value += text[from:]
 	return result
 }
 
-func (r *stepRunner) evaluate(step *workflow.Step, expression string, variant int) model.Word {
+func (r *stepRunner) evaluate(step *Step, expression string, variant int) model.Word {
 	name := strings.TrimSpace(expression[len("${{") : len(expression)-len("}}")])
 	context, key, _ := strings.Cut(name, ".")
 	switch given, isGiven := r.inputs[strings.ToLower(key)]; {
@@ -219,24 +220,24 @@ func (r *stepRunner) evaluate(step *workflow.Step, expression string, variant in
 			return value
 		}
 	case name == "runner.temp":
-		return literal("${RUNNER_TEMP}")
+		return jobs.Literal("${RUNNER_TEMP}")
 	case context == "inputs" && isGiven:
 		return given
 	case context == "env" && step.Env[key].Value == "" && r.env[key].Value != "" && !r.env[key].Varies:
 		return r.env[key]
 	case context == "secrets" || context == "steps" || context == "needs" || context == "github":
 		if !strings.Contains(name, " ") {
-			return literal(script.Placeholder(name))
+			return jobs.Literal(script.Placeholder(name))
 		}
 	}
 	values := step.Scope().Expand(expression)
-	value := word(values[min(variant, len(values)-1)], engine.Span{})
+	value := jobs.Word(values[min(variant, len(values)-1)], engine.Span{})
 	value.Varies = len(values) > 1 || strings.Contains(name, "inputs.")
 	return value
 }
 
-func (r *stepRunner) definitions(step *workflow.Step, written expand.Definitions, variant int) environment {
-	env := make(environment, len(written))
+func (r *stepRunner) definitions(step *Step, written expand.Definitions, variant int) jobs.Env {
+	env := make(jobs.Env, len(written))
 	for name, definition := range written {
 		value := r.expand(step, definition.Value, variant)
 		value.Span, value.Origin = definition.Span, definition.Span
@@ -245,17 +246,17 @@ func (r *stepRunner) definitions(step *workflow.Step, written expand.Definitions
 	return env
 }
 
-func (r *stepRunner) stepEnv(step *workflow.Step, variant int) environment {
+func (r *stepRunner) stepEnv(step *Step, variant int) jobs.Env {
 	own := r.definitions(step, step.Env, variant)
 	if variant == 0 {
 		return own
 	}
-	return with(r.definitions(step, step.Job.Env, variant), own)
+	return jobs.With(r.definitions(step, step.Job.Env, variant), own)
 }
 
 // export takes over the variables that commands write to $GITHUB_ENV.
 func (r *stepRunner) export(commands []*model.Command) {
-	set := environment{}
+	set := jobs.Env{}
 	for _, c := range commands {
 		if c.OutputFile.Value != "${GITHUB_ENV}" && (c.Name != "tee" || !c.Is("tee ${GITHUB_ENV}")) {
 			continue
@@ -276,5 +277,5 @@ func (r *stepRunner) export(commands []*model.Command) {
 			}
 		}
 	}
-	r.env = with(r.env, set)
+	r.env = jobs.With(r.env, set)
 }

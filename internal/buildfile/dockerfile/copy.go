@@ -1,4 +1,4 @@
-package jobs
+package dockerfile
 
 import (
 	"path"
@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
@@ -14,7 +14,7 @@ import (
 const maxInherited = 64
 
 // copy follows COPY and ADD, so that a path in the image leads back to the repository.
-func (st *stage) copy(in dockerfile.Instruction) {
+func (st *stage) copy(in Instruction) {
 	last := len(in.Words) - 1
 	written := st.expand(in.Words[last])
 	target := model.Join(st.dir, written.Value)
@@ -39,7 +39,7 @@ func (st *stage) copy(in dockerfile.Instruction) {
 }
 
 // add makes a command of an ADD that fetches: its flags, the URL, and where the content goes.
-func (st *stage) add(in dockerfile.Instruction, url model.Word, target string, intoDir bool) {
+func (st *stage) add(in Instruction, url model.Word, target string, intoDir bool) {
 	c := &model.Command{Job: st.Job, Span: url.Span, Name: in.Keyword, Dir: st.dir, Mounts: st.Mounts}
 	if sum, ok := st.flag(in, "--checksum"); ok {
 		sum.Value = "--checksum=" + sum.Value
@@ -48,7 +48,7 @@ func (st *stage) add(in dockerfile.Instruction, url model.Word, target string, i
 	if intoDir {
 		target += "/"
 	}
-	c.Args = append(c.Args, url, literal(target))
+	c.Args = append(c.Args, url, jobs.Literal(target))
 	st.Job.Commands = append(st.Job.Commands, c)
 }
 
