@@ -92,7 +92,7 @@ type Repair struct {
 }
 
 // RunFixing runs a job, applies the fixes in memory and runs it again, until no fix is left.
-// It refuses fixes that never settle or that make a file unreadable.
+// It refuses fixes that never settle or that give a file a problem that it did not have.
 func RunFixing(ctx context.Context, job Job) (*Repair, error) {
 	original, fixed := job.Snapshot, Overlay{}
 	repair := &Repair{}
@@ -102,10 +102,8 @@ func RunFixing(ctx context.Context, job Job) (*Repair, error) {
 			return nil, err
 		}
 		repair.Before, repair.After = cmp.Or(repair.Before, result), result
-		for _, problem := range job.Snapshot.Problems() {
-			if _, edited := fixed[problem.Span.File.Path]; edited {
-				return nil, fmt.Errorf("a fix would break %s (%s), so nothing was changed", problem.Span.File.Path, Redact(problem.Message))
-			}
+		if problem := newProblem(original, job.Snapshot, fixed); problem != nil {
+			return nil, fmt.Errorf("a fix would break %s (%s), so nothing was changed", problem.Span.File.Path, Redact(problem.Message))
 		}
 		var fixes []*Fix
 		for _, f := range result.Findings {
@@ -129,4 +127,22 @@ func RunFixing(ctx context.Context, job Job) (*Repair, error) {
 		job.Snapshot = original.With(fixed)
 	}
 	return nil, fmt.Errorf("fixes did not settle in %d rounds, so nothing was changed", maxFixRounds)
+}
+
+// newProblem returns a problem that an edited file has only after the edits, or nil.
+// Edits move text, so a problem is known by its message and not by its place.
+func newProblem(before, after *Snapshot, edited Overlay) *Problem {
+	type key struct{ path, message string }
+	old := map[key]int{}
+	for _, problem := range before.ledger.everyProblem() {
+		old[key{problem.Span.File.Path, problem.Message}]++
+	}
+	for _, problem := range after.ledger.everyProblem() {
+		k := key{problem.Span.File.Path, problem.Message}
+		if _, ok := edited[k.path]; ok && old[k] == 0 {
+			return problem
+		}
+		old[k]--
+	}
+	return nil
 }

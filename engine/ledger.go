@@ -18,7 +18,8 @@ type ledger struct {
 
 type entry struct {
 	file           *File
-	problem        *Problem
+	problem        *Problem // the one of rejected that is reported
+	rejected       []*Problem
 	ignores        []*Ignore
 	comments       []Span // that loaders found in strings
 	newer          Span
@@ -57,6 +58,16 @@ func (l *ledger) sorted() []entry {
 	return entries
 }
 
+// everyProblem returns each problem once, also those that another of the same file keeps from being reported.
+func (l *ledger) everyProblem() []*Problem {
+	var all []*Problem
+	for _, e := range l.sorted() {
+		problems := slices.SortedFunc(slices.Values(e.rejected), compareProblems)
+		all = append(all, slices.CompactFunc(problems, func(a, b *Problem) bool { return compareProblems(a, b) == 0 })...)
+	}
+	return all
+}
+
 // Reject records why a file cannot be read. Loaders call it for faults that no one file shows,
 // such as a cycle of includes.
 func (s *Snapshot) Reject(p *Problem) {
@@ -64,6 +75,7 @@ func (s *Snapshot) Reject(p *Problem) {
 		if p.Absence != nil && e.problem == nil {
 			s.ledger.absentDirs = append(s.ledger.absentDirs, e.file.Dir())
 		}
+		e.rejected = append(e.rejected, p)
 		// Which of several problems is kept must not depend on scheduling.
 		if e.problem == nil || compareProblems(p, e.problem) < 0 {
 			e.problem = p

@@ -182,3 +182,27 @@ func TestFixing(t *testing.T) {
 		t.Error("a fix that breaks its file was accepted")
 	}
 }
+
+func TestFixingRefusesOnlyNewProblems(t *testing.T) {
+	rule := newRule("fixes", "x", func(p *engine.Pass) {
+		file := p.Snapshot.File("a")
+		for i, letter := range file.Text() {
+			at := file.Span(i, i+1)
+			switch letter {
+			case '?':
+				p.Snapshot.Reject(engine.Problemf(at, "cannot be read"))
+			case 'x':
+				p.Report(engine.Finding{Span: at, Fix: &engine.Fix{Edits: []engine.Edit{{Span: at, NewText: "longer"}}}})
+			case 'y':
+				p.Report(engine.Finding{Span: at, Fix: &engine.Fix{Edits: []engine.Edit{{Span: at, NewText: "?"}}}})
+			}
+		}
+	})
+	repair, err := engine.RunFixing(t.Context(), newJob(t, ruletest.Files{"a": "x\n?"}, rule))
+	if err != nil || string(repair.Rewrites[0].Data) != "longer\n?" {
+		t.Errorf("a problem that the fix only moves must not stop it: %+v, %v", repair, err)
+	}
+	if _, err := engine.RunFixing(t.Context(), newJob(t, ruletest.Files{"a": "y\n?"}, rule)); err == nil {
+		t.Error("a second problem hid behind the first")
+	}
+}
