@@ -58,6 +58,7 @@ var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) [
 		}
 		return i.Command, i.Subject, 2 * int(i.Verdict)
 	})
+	dropDisputed(s, installs, InstallRuns.Get(s), func(i *model.Install) (*model.Command, **engine.Fix) { return i.Command, &i.Suggestion })
 	for _, install := range installs {
 		if install.Ecosystem != model.System {
 			s.Count(install.Command.Span.File, install.Verdict == model.Fixed)
@@ -79,6 +80,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 		}
 		return d.Command, "", 2 * int(d.Verdict)
 	})
+	dropDisputed(s, downloads, runs, func(d *model.Download) (*model.Command, **engine.Fix) { return d.Command, &d.Suggestion })
 	unverified := map[engine.Span][]string{}
 	for _, run := range runs {
 		if run.Verdict != model.Fixed {

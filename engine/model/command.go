@@ -60,6 +60,8 @@ type Command struct {
 	// Program is the file that is run, as the command names it.
 	Program Word
 	Args    []Word
+	// Editor is behind [Command.Edit] and its like. It is nil if the command cannot be edited.
+	Editor Editor
 
 	// Dir is the working directory as the command sees it. [Command.Locate] leads from there to the repository.
 	Dir    string

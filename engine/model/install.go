@@ -11,6 +11,8 @@ type Install struct {
 	// Subject is the packages or the file concerned. Message and Help explain any verdict but [Fixed].
 	Subject, Message, Help string
 	Related                []engine.Note
+	// Suggestion repairs it, or is nil. It changes what runs, so it is never a finding's own fix.
+	Suggestion *engine.Fix
 
 	// Locks are the paths of the locks, or other requirements files, that it installs from.
 	Locks []string
@@ -60,4 +62,6 @@ type Download struct {
 	// Run says that the content is executed as it came.
 	Run     bool
 	Related []engine.Note
+	// Suggestion repairs it, or is nil. It changes what runs, so it is never a finding's own fix.
+	Suggestion *engine.Fix
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // simple follows assignments, or a command with the assignments in front of it.
@@ -83,6 +84,9 @@ func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *m
 		Unheeded: f.unheeded || f.lapse != nil, Mask: cmp.Or(f.mask, f.lapse, p.start.Mask),
 	}
 	c.Name, c.Args = name(words)
+	if c.Editor = p.script; p.script == nil {
+		c.Editor = script.List{}
+	}
 	if last := words[len(words)-1].Span; last.File == c.Span.File {
 		c.Span.End = max(c.Span.End, last.End)
 	}

@@ -53,7 +53,7 @@ func (p *process) inline(start Start, text model.Word, args []model.Word) {
 	if !text.Opaque() && text.Span.File != nil {
 		child := p.process(start)
 		child.args = append(child.args, args...)
-		p.enter("inline "+text.Value, func() { child.source(script.Of(text.Text), flow{}) })
+		p.enter("inline "+text.Value, func() { child.source(script.Of(text.Text).In(script.Argument), flow{}) })
 		child.finish()
 	}
 }

@@ -30,7 +30,7 @@ func hooksJob(v *script.View, f *File) *model.Job {
 	start := shell.Start{Dir: path.Join(model.Checkout, f.Workspace()), Env: jobs.Env{}}
 	// The tool puts in its own variables before any shell sees the text.
 	expanded := func(text model.Text) *script.Source {
-		return jobs.Substitute(script.Of(text), jobs.Delimited(text.Value, "${", "}"), func(variable string) string {
+		return jobs.Substitute(script.Of(text).In(script.JSON), jobs.Delimited(text.Value, "${", "}"), func(variable string) string {
 			switch {
 			case strings.HasSuffix(variable, "WorkspaceFolder}"):
 				return start.Dir

@@ -157,7 +157,7 @@ func (st *stage) run(in Instruction) {
 			}
 		}
 		body.End = max(body.Start, body.File.Line(body.File.Position(body.End).Line).Start) // the closing line
-		st.Run(start, script.Verbatim(body))
+		st.Run(start, script.Verbatim(body).In(script.Plain))
 	default:
 		source, body := st.lines(in)
 		if len(in.Heredocs) > 0 {
@@ -191,7 +191,7 @@ func (st *stage) lines(in Instruction) (command *script.Source, rest engine.Span
 	}
 	command = &script.Source{}
 	command.Append(joined, len(joined.Text())-len(text), len(joined.Text()))
-	return command, rest
+	return command.In(script.Instruction), rest
 }
 
 // flag returns the value of an instruction's flag.

@@ -166,7 +166,7 @@ func (r *Run) expandLine() *script.Source {
 		from = end
 	}
 	source.Insert("\n", at.File.Span(at.End, at.End))
-	return source
+	return source.In(script.Recipe)
 }
 
 func (r *Run) environment() map[string]model.Word {

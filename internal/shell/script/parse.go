@@ -20,12 +20,15 @@ type Script struct {
 }
 
 // At returns where a node of the script is written.
-func (s *Script) At(node syntax.Node) engine.Span {
-	start, end := int(node.Pos().Offset()), int(node.End().Offset())
+func (s *Script) At(node syntax.Node) engine.Span { return s.Span(s.extent(node)) }
+
+// extent returns the range of a node in the text.
+func (s *Script) extent(node syntax.Node) (start, end int) {
+	start, end = int(node.Pos().Offset()), int(node.End().Offset())
 	if end > start && end <= len(s.Text()) && s.Text()[end-1] == '\r' { // the parser counts half of a CRLF
 		end--
 	}
-	return s.Span(start, end)
+	return start, end
 }
 
 // embedded keeps with a file the syntax of each shell text in it, so that the next snapshot
@@ -141,7 +144,7 @@ var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: func(r *engine.Readin
 	}
 	Ignores(r)
 	result := parse(r.Text)
-	s, problem := result.of(Verbatim(r.File.Span(0, len(r.Text))))
+	s, problem := result.of(Verbatim(r.File.Span(0, len(r.Text))).In(Plain))
 	if problem != nil {
 		return nil, problem
 	}

@@ -13,6 +13,9 @@ import (
 type Source struct {
 	text   strings.Builder
 	pieces []piece
+	// container is what holds the text, and value what [Of] was given.
+	container Container
+	value     model.Text
 }
 
 type piece struct {
@@ -34,7 +37,7 @@ const maxSkip = 1024
 // Of returns the source for a value that differs from its span by indentation, folding, quoting or
 // expansion. Each word that the span holds as it is gets its own place.
 func Of(text model.Text) *Source {
-	s, at := &Source{}, text.Span
+	s, at := &Source{value: text}, text.Span
 	for line := range strings.Lines(text.Value) {
 		if s.find(line, &at, 0) {
 			continue
@@ -50,10 +53,9 @@ func Of(text model.Text) *Source {
 
 // find adds text if it comes next in rest, give or take white space and skip bytes, and moves rest past it.
 func (s *Source) find(text string, rest *engine.Span, skip int) bool {
-	const space = " \t\r\n"
-	raw := strings.TrimLeft(rest.Text(), space)
+	raw := strings.TrimLeft(rest.Text(), blanks)
 	rest.Start = rest.End - len(raw)
-	core := strings.Trim(text, space)
+	core := strings.Trim(text, blanks)
 	i := strings.Index(raw[:min(len(raw), len(core)+skip)], core)
 	if i < 0 {
 		return false
@@ -77,8 +79,9 @@ func (s *Source) Insert(text string, at engine.Span) {
 	s.text.WriteString(text)
 }
 
-// Append adds a range of another source.
+// Append adds a range of another source, and takes over its container.
 func (s *Source) Append(other *Source, start, end int) {
+	s.container, s.value = other.container, other.value
 	for i := other.pieceAt(start); i < len(other.pieces) && other.pieces[i].offset < end; i++ {
 		p := other.pieces[i]
 		if p.verbatim {

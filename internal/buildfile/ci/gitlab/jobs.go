@@ -46,7 +46,7 @@ func pipelineJob(v *script.View, written *Job) *model.Job {
 	}
 	sources := func(entries []model.Text) (all []*script.Source) {
 		for _, entry := range entries {
-			all = append(all, jobs.Substitute(script.Of(entry), jobs.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
+			all = append(all, jobs.Substitute(script.Of(entry).In(script.YAML), jobs.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
 				return jobs.Word(written.Expand(input)[0], entry.Span).Value
 			}))
 		}

@@ -145,7 +145,7 @@ func (r *stepRunner) steps(steps []*Step, outer shell.Start) {
 		for variant := range variants {
 			start.Dir = model.Join(model.Checkout, r.expand(step, step.Dir.Value, variant).Value)
 			start.Env = jobs.With(r.env, r.stepEnv(step, variant))
-			r.Run(start, jobs.Substitute(script.Of(step.Run), Expressions(step.Run.Value), func(expression string) string {
+			r.Run(start, jobs.Substitute(script.Of(step.Run).In(script.YAML), Expressions(step.Run.Value), func(expression string) string {
 				return r.expand(step, expression, variant).Value
 			}))
 		}
