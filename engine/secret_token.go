@@ -43,6 +43,7 @@ func (s *search) path(start int, path, host string) {
 	for i := 1; i < len(segments); i++ {
 		start += len(segments[i-1]) + len("/")
 		written := strings.TrimRight(segments[i], closing)
+		s.parameters(start, written, host)
 		segment, before, inner := bare(written), bare(segments[i-1]), i+1 < len(segments)
 		if len(segment) < shortestKey || isVariable(written) {
 			continue
@@ -53,7 +54,7 @@ func (s *search) path(start int, path, host string) {
 			s.add(start, written, host, random && literal(written) != "")
 		case i == 1 && inner && slices.Contains(tokenHosts, host) && (mixed(segment) || strings.ToLower(segment) != segment):
 			s.add(start, written, host, host == cloudsmith && literal(written) != "" && mixed(segment))
-		case random && (before == "priv" || strings.HasSuffix(before, "token") || before == "tokens" || before == "key"), looksRandom(segment):
+		case random && (before == "priv" || strings.HasSuffix(before, "token") || before == "tokens" || before == "key"), looksRandom(segment), isUUID(segment):
 			s.add(start, written, host, false)
 		}
 	}
@@ -63,4 +64,25 @@ func (s *search) path(start int, path, host string) {
 func looksRandom(segment string) bool {
 	numbers := strings.FieldsFunc(segment, func(r rune) bool { return !unicode.IsDigit(r) })
 	return hasTokenPrefix(segment) || jumbled(segment, shortestPathToken) && len(numbers) > 1 && !strings.Contains(segment, ".")
+}
+
+func isUUID(segment string) bool {
+	const shape = "00000000-0000-0000-0000-000000000000"
+	return len(segment) == len(shape) && shape == strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.ASCII_Hex_Digit, r) {
+			return '0'
+		}
+		return r
+	}, segment)
+}
+
+// parameters notes the values that a segment has after semicolons, as in ;jsessionid=VALUE.
+func (s *search) parameters(start int, segment, host string) {
+	for at := len(upToOutside(segment, ";")) + 1; at < len(segment); {
+		pair := upToOutside(segment[at:], ";")
+		if name, value, _ := strings.Cut(pair, "="); value != "" && !isVariable(value) && !slices.Contains(harmlessKeys, keyOf(name)) {
+			s.add(start+at+len(name)+len("="), value, host, false)
+		}
+		at += len(pair) + len(";")
+	}
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,6 +11,11 @@ type search struct {
 	word   string
 	offset int // of the word in the text
 	found  []suspect
+	// headerQuote is the quote that will end the header of HTTP which the word is in, if it is in one.
+	headerQuote string
+	// passwords are the variables that stand for a password, and assigned the values given to any variable.
+	passwords map[string]bool
+	assigned  []assignment
 }
 
 // add notes the part of the word that starts at an offset.
@@ -63,113 +67,4 @@ func isHost(text string) bool {
 	}
 	return name == "localhost" || first != "" && first != name && len(last) > 1 && strings.TrimFunc(last, unicode.IsLetter) == "" &&
 		!strings.ContainsAny(name, "@+=")
-}
-
-// userAfterScheme searches the user part of a URL that has lost its scheme, and returns its length with the @.
-func (s *search) userAfterScheme(start int, url string) int {
-	authority := upToOutside(url, "/?#")
-	at := strings.LastIndexByte(authority, '@')
-	if isDigest(url[at+1:]) {
-		return 0
-	}
-	name := upToOutside(authority, ":")
-	port := strings.TrimRight(strings.TrimPrefix(authority[len(name):], ":"), closing)
-	hostless := at < 0 && literal(port) != "" && !isNumber(bare(port)) && !isHost(name) && !strings.HasPrefix(name, "[")
-	// People write a slash or a # into a password without escaping it, so the host may come later.
-	if hostless || at > len(name) && !isHost(hostOf(url[at+1:])) {
-		at = max(at, atBeforeHost(url))
-	}
-	if at > 0 {
-		s.user(start, url[:at], url[at+1:], true)
-	} else if hostless && authority == url { // a reader has cut the URL at that #
-		s.add(start, strings.TrimRight(url, closing), "", false)
-	}
-	return at + 1
-}
-
-func isDigest(text string) bool {
-	return strings.HasPrefix(text, "sha256:") || strings.HasPrefix(text, "sha384:") || strings.HasPrefix(text, "sha512:")
-}
-
-// atBeforeHost returns the offset of the first @ that a host follows, or -1.
-func atBeforeHost(text string) int {
-	at := -1
-	for part := range strings.SplitSeq(text, "@") {
-		if at >= 0 && isHost(hostOf(part)) {
-			return at
-		}
-		at += len(part) + 1
-	}
-	return -1
-}
-
-// protocols stand before the name of a package, as a user's name does before a password.
-var protocols = []string{"npm", "jsr", "patch", "workspace", "github", "gitlab", "bitbucket", "pkg", "file", "link", "mailto"}
-
-// userWithoutScheme is like userAfterScheme, where only the shape tells user:password@host from name:tag@version.
-func (s *search) userWithoutScheme(start int, text string) int {
-	at := atBeforeHost(text)
-	named := at >= 0
-	if !named {
-		at = strings.LastIndexByte(upTo(text, "/"), '@')
-	}
-	if at <= 0 {
-		return 0
-	}
-	rest := text[at+1:]
-	host, _, hasPath := strings.Cut(bare(rest), "/")
-	if _, port, found := strings.Cut(host, ":"); host == "" || found && !isNumber(port) { // as in user@host:path, or name@npm:other
-		hasPath = false
-	}
-	lead := upToOutside(text[:at], ":")
-	from := strings.LastIndexAny(strings.TrimRight(lead, "="), "=`") + 1
-	from += len(lead[from:]) - len(strings.TrimLeft(lead[from:], "/([<"+quoting))
-	name, password := lead[from:], strings.TrimPrefix(text[len(lead):at], ":")
-	protocol := lead[strings.LastIndexAny(lead, "@=`([<"+quoting)+1:]
-	switch {
-	case strings.ContainsAny(name, "/?"), len(lead) < at && slices.Contains(protocols, protocol), !named && !hasPath,
-		isHost(name) && strings.Contains(password, "/"),                       // host:port/name@revision
-		strings.HasPrefix(name, "git@"), strings.HasSuffix(text[:at], ":git"), // git@host:name@revision, scm:git@host
-		len(lead) == at && (!named || !hasPath && !isToken(name)), // name@version, or an e-mail address
-		strings.Contains(unescaped(text[:at]), "://"):             // a deeper layer has the scheme
-		return 0
-	}
-	s.user(start+from, text[from:at], rest, named && hasPath)
-	return at + 1
-}
-
-// publicNames are those that a server prescribes for everyone.
-var publicNames = []string{
-	"", "git", "hg", "anonymous", "oauth2", "token", "__token__", "x-access-token", "x-token-auth", "gitlab-ci-token", "x-oauth-basic",
-}
-
-// isAccount reports whether the name before a variable is plainly that of an account: short, or in small letters.
-func isAccount(name string) bool {
-	name = bare(unescaped(name))
-	return len(name) < shortestKey || len(name) < shortestToken && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-_.@") == ""
-}
-
-// user notes what is hidden of a URL's user part and, if this is surely a URL, what is a secret.
-func (s *search) user(start int, userinfo, rest string, isURL bool) {
-	name := upToOutside(userinfo, ":")
-	password, colon := strings.CutPrefix(userinfo[len(name):], ":")
-	public := func(part string) bool { return slices.Contains(publicNames, bare(part)) || isVariable(part) }
-	if isVariable(userinfo) || public(name) && public(password) || isVariable(password) && isAccount(name) {
-		return
-	}
-	host, hidden := hostOf(rest), userinfo
-	if isVariable(password) && !isToken(name) {
-		hidden = name
-	}
-	s.add(start, hidden, host, false)
-
-	switch alone := colon && (bare(password) == "" || password == "x-oauth-basic"); {
-	case !isURL:
-	case isToken(name) && !strings.HasPrefix(rest, host+"/"+name+"/"), // Azure DevOps puts the organisation in both places
-		alone && literal(name) != "":
-		s.add(start, userinfo, host, true)
-	case !alone && literal(password) != "" && !isVariable(password) && !strings.HasSuffix(name, "$env"):
-		s.add(start+len(name)+len(":"), password, host, true)
-		s.found[len(s.found)-1].User = bare(name)
-	}
 }

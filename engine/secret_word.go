@@ -16,9 +16,18 @@ func searchWords(text string) []suspect {
 		}
 		if s.word != "" && s.word != `\` {
 			s.option(before)
+			s.header(before[1])
 			before = [2]string{before[1], s.word}
 		}
+		if strings.HasPrefix(text[s.offset+len(s.word):], "\n") {
+			s.headerQuote = ""
+		}
 		s.offset += len(s.word) + 1
+	}
+	for _, a := range s.assigned {
+		if s.passwords[a.name] {
+			s.found = append(s.found, suspect{Secret: a.value})
+		}
 	}
 	return s.found
 }

@@ -23,12 +23,11 @@ func TestRefusedSources(t *testing.T) {
 		errCredentials: {
 			"https://ada:hunter2@forge.example/r", "https://hunter2@forge.example/r", "ssh://ada:hunter2@forge.example/r",
 			"https://forge.example/r?access%5Ftoken=hunter2", "https://forge.example/r?a=b&+Token+=hunter2", "http://a:hunter2@forge.example/r",
-			"https://ada:hun/ter2@forge.example/r",
+			"https://ada:hun/ter2@forge.example/r", "https://ada:12?ter@forge.example/r",
 		},
 		errTransport: {
 			"http://forge.example/r", "git://forge.example/r", "file:///r", "helper::address", "helper::https://forge.example/r",
 			"ssh://-host/r", "https:///r", "ada:hunter2@forge.example:r", "-u@forge.example:r",
-			"https://ada:12?ter@forge.example/r",
 		},
 		ErrNoSource: {"no/such/directory", ""},
 	} {
