@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/fetch/download"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
@@ -18,8 +20,17 @@ func Addresses(s *engine.Snapshot) iter.Seq[model.Text] {
 	return func(yield func(model.Text) bool) {
 		more := true
 		visit := func(text model.Text) { more = more && (text.Span.File == nil || yield(text)) }
+		read := map[*engine.File]bool{}
 		for _, lock := range Locks.Get(s) {
 			lockAddresses(lock, visit)
+			for _, registry := range lock.Registries {
+				read[registry.URL.Span.File] = true
+			}
+		}
+		for _, f := range s.FindBuilt(namesServers) {
+			if !read[f] {
+				settingAddresses(f, visit)
+			}
 		}
 		for _, manifest := range Manifests.Get(s) {
 			manifestAddresses(manifest, visit)
@@ -31,6 +42,27 @@ func Addresses(s *engine.Snapshot) iter.Seq[model.Text] {
 			visit(address)
 		}
 		commandAddresses(s, visit)
+	}
+}
+
+// namesServers reports whether a file tells a tool where to fetch from, with or without a lock.
+func namesServers(name string) bool {
+	switch path.Base(name) {
+	case ".gitmodules", "pip.conf", "pip.ini", ".npmrc", ".yarnrc", ".yarnrc.yml":
+		return true
+	case "config", "config.toml":
+		return path.Base(path.Dir(name)) == ".cargo"
+	}
+	return false
+}
+
+// settingAddresses visits the lines of such a file that have a URL, without their comments.
+func settingAddresses(f *engine.File, visit func(model.Text)) {
+	for line := range format.Lines(f) {
+		code, _, _ := strings.Cut(line.Value, " #")
+		if start := strings.TrimSpace(code); strings.Contains(code, "://") && start[0] != '#' && start[0] != ';' {
+			visit(line.Slice(0, len(code)))
+		}
 	}
 }
 
@@ -61,9 +93,12 @@ func manifestAddresses(manifest *model.Manifest, visit func(model.Text)) {
 // commandAddresses visits, as they are written, the URLs that commands fetch from.
 func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
 	seen := map[engine.Span]bool{}
-	word := func(w model.Word) {
-		// curl and wget need no scheme. A slash in a password would make the user's name pass for the host.
-		if !strings.Contains(w.Value, "/") || download.Nearby(w.Value) && download.Nearby(engine.Redact(w.Value)) {
+	downloads := map[engine.Span]bool{}
+	for _, d := range Downloads.Get(s) {
+		downloads[d.Command.Span] = true
+	}
+	word := func(job *model.Job, c *model.Command, w model.Word) {
+		if !leadsAway(w.Value, job, download.Fetches(c.Name) && c.Name != "git" && !downloads[c.Span]) {
 			return
 		}
 		for _, at := range []engine.Span{w.Span, w.Origin} {
@@ -79,15 +114,25 @@ func commandAddresses(s *engine.Snapshot, visit func(model.Text)) {
 				continue
 			}
 			for _, arg := range c.Args {
-				word(arg)
+				word(job, c, arg)
 			}
 			for name, value := range c.Env {
 				if slices.ContainsFunc([]string{"INDEX", "REGISTRY", "registry", "FIND_LINKS", "GOPROXY"}, func(part string) bool {
 					return strings.Contains(name, part)
 				}) {
-					word(value)
+					word(job, c, value)
 				}
 			}
 		}
 	}
+}
+
+// leadsAway reports whether a word may be the URL of another machine. A mere request, which fetches
+// no input, to a name without a dot is most likely a test of a service beside the job.
+func leadsAway(word string, job *model.Job, request bool) bool {
+	nearby := func(url string) bool {
+		return download.Local(url, job) || request && !strings.ContainsAny(format.Host(url), ".$:")
+	}
+	// curl and wget need no scheme. A slash in a password would make the user's name pass for the host.
+	return strings.Contains(word, "/") && (!nearby(word) || !nearby(engine.Redact(word)))
 }

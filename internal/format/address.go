@@ -1,6 +1,7 @@
 package format
 
 import (
+	"net/netip"
 	"net/url"
 	"path"
 	"strings"
@@ -37,4 +38,37 @@ func Unescape(text string) string {
 		return plain
 	}
 	return text
+}
+
+// Host returns the host of a URL in lower case, without user, port or brackets. The URL needs no scheme.
+// It does without net/url, which refuses the variables and prefixes that locks and scripts hold.
+func Host(address string) string {
+	if _, rest, found := strings.Cut(address, "://"); found {
+		address = rest
+	}
+	if end := strings.IndexAny(address, `/?#\`); end >= 0 {
+		address = address[:end]
+	}
+	host := address[strings.LastIndexByte(address, '@')+1:]
+	if bracketed, ok := strings.CutPrefix(host, "["); ok {
+		host, _, _ = strings.Cut(bracketed, "]")
+	} else if strings.Count(host, ":") == 1 || strings.Contains(host, "$") { // more colons are those of an IPv6 address
+		host, _, _ = strings.Cut(host, ":")
+	}
+	return strings.ToLower(host)
+}
+
+// IsThisMachine reports whether a [Host] is the machine itself, or the one that runs its container.
+// A host in a private network is another machine.
+func IsThisMachine(host string) bool {
+	switch host {
+	case "localhost", "localhost.localdomain", "host.docker.internal", "host.containers.internal":
+		return true
+	}
+	if strings.HasPrefix(host, "127.") || strings.HasPrefix(host, "0") || strings.Contains(host, ":") { // a failed parse allocates
+		if ip, err := netip.ParseAddr(host); err == nil {
+			return ip.IsLoopback() || ip.IsUnspecified()
+		}
+	}
+	return strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "localhost$") || strings.HasPrefix(host, "127.0.0.$")
 }

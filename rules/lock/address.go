@@ -2,12 +2,12 @@ package lock
 
 import (
 	"maps"
-	"net/netip"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // An address is what matters of a URL for trust. Its host is empty for a path or a variable.
@@ -17,15 +17,14 @@ type address struct {
 	plain bool // not encrypted
 }
 
-// parseAddress does without net/url, which refuses the variables and prefixes that locks hold.
 func parseAddress(url model.Text) address {
 	a := address{span: url.Span}
-	scheme, rest, found := strings.Cut(url.Value, "://")
+	scheme, _, found := strings.Cut(url.Value, "://")
 	if scheme != "https" {
 		scheme = strings.ToLower(scheme[strings.LastIndexAny(scheme, "+:")+1:]) // git+http, sparse+http
 	}
 	if found && scheme != "file" {
-		a.host, a.plain = hostOf(rest), scheme == "http" || scheme == "ftp"
+		a.host, a.plain = format.Host(url.Value), scheme == "http" || scheme == "ftp"
 	}
 	if strings.Contains(a.host, "$") {
 		a.host = ""
@@ -33,31 +32,9 @@ func parseAddress(url model.Text) address {
 	return a
 }
 
-// hostOf returns the host, without user or port, of a URL that has lost its scheme.
-func hostOf(rest string) string {
-	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
-		rest = rest[:end]
-	}
-	host := rest[strings.LastIndexByte(rest, '@')+1:]
-	if bracketed, ok := strings.CutPrefix(host, "["); ok {
-		host, _, _ = strings.Cut(bracketed, "]")
-	} else if strings.Count(host, ":") == 1 {
-		host, _, _ = strings.Cut(host, ":")
-	}
-	return strings.ToLower(host)
-}
-
-func isLoopback(host string) bool {
-	if host == "" || host[len(host)-1] > '9' {
-		return host == "localhost" || strings.HasSuffix(host, ".localhost")
-	}
-	ip, err := netip.ParseAddr(host)
-	return err == nil && ip.IsLoopback()
-}
-
 func (a address) among(hosts []string) bool {
 	return slices.ContainsFunc(hosts, func(host string) bool {
-		domain, wildcard := strings.CutPrefix(hostOf(host), "*.")
+		domain, wildcard := strings.CutPrefix(format.Host(host), "*.")
 		return !wildcard && a.host == domain || wildcard && strings.HasSuffix(a.host, "."+domain)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
@@ -88,7 +89,7 @@ func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
 	switch {
 	case registry.Role == model.HintedRegistry:
 	case registry.Role == model.UnverifiedRegistry:
-		if host := hostOf(registry.URL.Value); !isLoopback(host) {
+		if host := format.Host(registry.URL.Value); !format.IsThisMachine(host) {
 			p.Report(engine.Finding{
 				Span: address.span, Subject: host, Facts: fact.Of(host, "unverified"),
 				Message: "the certificate of " + host + " is not checked",
@@ -115,7 +116,7 @@ func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
 func checkAddress(p *engine.Pass, a address, pkg *model.Package, hosts []string) (reported bool) {
 	finding := engine.Finding{Span: a.span, Subject: a.host}
 	switch {
-	case a.host == "" || isLoopback(a.host):
+	case a.host == "" || format.IsThisMachine(a.host):
 		return false
 	case a.plain:
 		finding.Message, finding.Help = a.host+" is reached without encryption", "use https"

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -14,46 +15,34 @@ func fileName(url model.Word) string {
 	return path.Base(url.Value[:strings.IndexAny(url.Value+"?", "?#")])
 }
 
-// split returns the host of a URL, without user and port, and the parts of its path.
-func split(url string) (host string, parts []string) {
+// pathParts returns the parts of a URL's path.
+func pathParts(url string) []string {
 	if _, rest, ok := strings.Cut(url, "://"); ok {
 		url = rest
 	}
-	host, rest, _ := strings.Cut(url, "/")
-	host = strings.ToLower(host[strings.LastIndexByte(host, '@')+1:])
-	if i := strings.LastIndexByte(host, ':'); i >= 0 && !strings.HasSuffix(host, "]") {
-		host = host[:i]
+	_, rest, _ := strings.Cut(url, "/")
+	return strings.Split(format.WithoutQuery(rest), "/")
+}
+
+// Local reports whether a URL leads to the machine itself, to the service that describes it in a cloud,
+// or to a service of the job, and so to no input.
+func Local(url string, job *model.Job) bool {
+	host := format.Host(url)
+	if address, err := netip.ParseAddr(host); err == nil && address.IsLinkLocalUnicast() {
+		return true
 	}
-	return host, strings.Split(rest[:strings.IndexAny(rest+"?", "?#")], "/")
+	return strings.HasPrefix(url, "file:") || host == "" || host == "metadata.google.internal" || format.IsThisMachine(host) ||
+		slices.Contains(job.Services, host)
 }
 
-// Nearby reports whether a URL leads to the same machine or, by a bare name, perhaps to a service beside it.
-func Nearby(url string) bool {
-	host, _ := split(url)
-	return onThisMachine(url) || !strings.ContainsAny(host, ".$:")
-}
-
-// nearby reports whether a URL leads to the same machine or to a service of the job, and so to no input.
+// nearby is like [Local], for a word that may be no URL but the value of an option.
 func (t *tracker) nearby(url string) bool {
-	host, _ := split(url)
-	return onThisMachine(url) || slices.Contains(t.job.Services, host) || !strings.ContainsAny(url, "./:$") // the value of an option
-}
-
-// onThisMachine reports whether a URL leads to the machine itself, to the host of its container, or to the
-// service that describes it in a cloud. A host in a private network is another machine.
-func onThisMachine(url string) bool {
-	host, _ := split(url)
-	if address, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
-		return address.IsLoopback() || address.IsUnspecified() || address.IsLinkLocalUnicast()
-	}
-	const names argv.Set = "localhost localhost.localdomain host.docker.internal host.containers.internal metadata.google.internal"
-	return strings.HasPrefix(url, "file:") || host == "" || names.Has(host) || strings.HasSuffix(host, ".localhost") ||
-		strings.HasPrefix(host, "localhost$") || strings.HasPrefix(host, "127.0.0.")
+	return Local(url, t.job) || !strings.ContainsAny(url, "./:$")
 }
 
 // revision returns the part of a forge's URL that names a commit, branch or tag, or "".
 func revision(url string) string {
-	host, parts := split(url)
+	host, parts := format.Host(url), pathParts(url)
 	at := func(i int) string {
 		if parts[i] == "refs" && i+2 < len(parts) { // as in refs/tags/v1
 			return path.Join(parts[i : i+3]...)

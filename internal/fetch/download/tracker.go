@@ -10,6 +10,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -105,7 +106,7 @@ func (t *tracker) command(c *model.Command) {
 func (t *tracker) start(c *model.Command, url model.Word) *payload {
 	p := &payload{command: c, url: url}
 	t.payloads = append(t.payloads, p)
-	if host, _ := split(url.Value); strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
+	if host := format.Host(url.Value); strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
 		p.doubt = "the repository does not give its address"
 	} else {
 		p.pin(revision(url.Value))
