@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // Of returns the one fact that some words make. Any of them may be empty.
@@ -43,7 +45,14 @@ func Image(reference string) []string {
 	return []string{name}
 }
 
-var versionTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[/_-])v?\d+($|[._+-])`) })
+var (
+	// versionTag matches a ref that is a version and nothing else.
+	versionTag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^v?\d+([._-]\d+|\.x)*([.-]?(rc|alpha|beta|pre|dev|post|a|b)[.-]?\d*)?$`)
+	})
+	// versionInRef matches the version in a ref such as release/v1. A bare number may be that of a pull request.
+	versionInRef = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bv\d+(\.\d+)*|\d+(\.\d+)+`) })
+)
 
 // Revision returns the facts of REPOSITORY@REF. To follow a ref that is no version, such as a
 // branch, is a fact of its own. Forges ignore the letter case of a repository's name.
@@ -56,7 +65,7 @@ func Revision(reference string) []string {
 	if versionTag().MatchString(ref) {
 		return []string{name}
 	}
-	return []string{name, name + "@" + ref}
+	return []string{name, name + "@" + versionInRef().ReplaceAllString(ref, "N")}
 }
 
 var version = sync.OnceValue(func() *regexp.Regexp {
@@ -69,16 +78,27 @@ var forges = []string{
 	"gitlab.com", "bitbucket.org", "codeberg.org",
 }
 
-// Unversioned returns an address with N in place of each version in its path. The host stays
-// whole, and so do the owner and the repository on a forge, since a digit there names someone else.
+// naming returns how many segments at the start of a path on a host say whose the file is.
+func naming(host string) int {
+	switch {
+	case slices.Contains(forges, host):
+		return 2
+	case strings.HasPrefix(host, "s3.") || strings.HasPrefix(host, "s3-"), strings.HasPrefix(host, "storage."),
+		strings.HasSuffix(host, ".r2.cloudflarestorage.com"), strings.HasSuffix(host, ".blob.core.windows.net"):
+		return 1 // a bucket
+	}
+	return 0
+}
+
+// Unversioned returns an address with N in place of each version in its path. The host stays whole,
+// and so do a bucket, and the owner and the repository on a forge, since a digit there names someone else.
 func Unversioned(address string) string {
 	_, rest, found := strings.Cut(address, "://")
 	if !found {
 		rest = address
 	}
-	host, path, _ := strings.Cut(rest, "/")
-	if slices.Contains(forges, strings.ToLower(host[strings.LastIndexByte(host, '@')+1:])) {
-		_, path, _ = strings.Cut(path, "/")
+	_, path, _ := strings.Cut(rest, "/")
+	for range naming(format.Host(address)) {
 		_, path, _ = strings.Cut(path, "/")
 	}
 	return strings.TrimSuffix(address, path) + version().ReplaceAllString(path, "${3}N")
