@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -76,6 +77,19 @@ type source struct {
 	fetched, hashed []*payload
 	untraced        bool
 	seen            map[*model.Command]bool
+}
+
+// outside reports whether the hashes come from a variable to which the repository gives no value.
+func (s *source) outside() bool {
+	text := s.text.String()
+	if len(s.fetched) > 0 || !strings.Contains(text, "${") {
+		return false
+	}
+	const shortestBase64 = 43 // of SHA-256
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' })
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return len(word) >= 32 && model.IsHex(word) || len(word) >= shortestBase64 && strings.ContainsFunc(word, unicode.IsUpper)
+	})
 }
 
 // trace adds what a command reads and is given.
@@ -239,6 +253,9 @@ func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 	if why != "" {
 		p.void = &engine.Note{Span: c.Span, Message: why}
 	} else if len(p.checks) < maxOpen {
+		if s.outside() {
+			p.blind = append(p.blind, c)
+		}
 		if p.checks = append(p.checks, c); t.passed == nil {
 			t.passed = map[*model.Command]bool{}
 		}

@@ -38,6 +38,8 @@ type payload struct {
 	// pinned says that its address or ADD fixes its content, and checks are the commands that verify it.
 	pinned bool
 	checks []*model.Command
+	// blind are those of the checks whose hash the repository does not give.
+	blind []*model.Command
 	// guarded says that one of the checks has been seen to stand before a use.
 	guarded bool
 	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.

@@ -25,6 +25,8 @@ func (p *payload) judge() *model.Download {
 	}
 	url := d.URL.Value
 	switch {
+	case p.verified() && p.use < used && p.checkedBlindly():
+		d.Verdict, d.Message = model.Unknowable, url+" is checked against a hash that the repository does not give"
 	case p.verified() && p.use < used:
 		return d
 	case p.use == read, p.use == untraced && p.path == "":
@@ -45,6 +47,11 @@ func (p *payload) judge() *model.Download {
 	}
 	d.Help = p.help()
 	return d
+}
+
+// checkedBlindly reports whether all that verifies a download is a hash from outside the repository.
+func (p *payload) checkedBlindly() bool {
+	return !p.pinned && !slices.ContainsFunc(p.checks, func(c *model.Command) bool { return !slices.Contains(p.blind, c) })
 }
 
 func (p *payload) help() string {
