@@ -1,6 +1,8 @@
 package inputs
 
 import (
+	"slices"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 )
@@ -16,7 +18,7 @@ var BuiltImages = &engine.Loader[[]*model.Reference]{Load: func(s *engine.Snapsh
 		seen[use{ref.Written.Span, ref.Source}] = true
 	}
 	var built []*model.Reference
-	for _, ref := range used.Get(s).References {
+	for _, ref := range slices.Concat(used.Get(s).References, used.Get(s).Built) {
 		if u := (use{ref.Written.Span, ref.Source}); !seen[u] && !seen[use{at: u.at}] {
 			seen[u], built = true, append(built, ref)
 		}

@@ -26,8 +26,8 @@ type service struct {
 	name  string
 	image model.Text
 	build *build
-	// neverPulled says that the image must already be on the machine.
-	neverPulled bool
+	// pullPolicy says when the image is pulled. It is empty for the default.
+	pullPolicy string
 	// parent and parentFile are what it extends.
 	parent, parentFile string
 }
@@ -119,7 +119,7 @@ func (f *file) read(root *tree.Node) error {
 func (f *file) add(node *tree.Node) {
 	extends := node.Get("extends")
 	s := &service{
-		file: f, name: node.Key().Value, image: node.Get("image").Text(), neverPulled: node.Get("pull_policy").Value() == "never",
+		file: f, name: node.Key().Value, image: node.Get("image").Text(), pullPolicy: node.Get("pull_policy").Value(),
 		parent: cmp.Or(extends.Get("service"), extends).Value(), parentFile: extends.Get("file").Value(),
 	}
 	if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads

@@ -125,7 +125,7 @@ func (p *project) addBuild(own *service) {
 	if merged == nil {
 		return
 	}
-	if named != nil {
+	if named != nil && !p.pulls(own) {
 		p.outputs[named.output()] = true
 		merged.Tags = append(merged.Tags, named.file.interpolate(p.snapshot, named.image.Value).Text)
 	}
@@ -167,12 +167,26 @@ func (p *project) addSources(own *service, build usage.Build) {
 }
 
 func (p *project) addImage(own *service) {
-	if own.image.Value == "" || p.outputs[own.output()] {
+	if own.image.Value == "" {
 		return
 	}
 	ref := image.Use(model.InDeployment, own.image, own.file.interpolate(p.snapshot, own.image.Value))
-	if own.neverPulled && ref.Digest == "" {
+	if p.outputs[own.output()] && !p.pulls(own) {
+		p.Built = append(p.Built, ref)
+		return
+	}
+	if own.pullPolicy == "never" && ref.Digest == "" {
 		ref.Exempt = "it is never pulled"
 	}
 	p.Use(ref)
+}
+
+// pulls reports whether a service pulls its image even if a build has made one of that name.
+func (p *project) pulls(own *service) bool {
+	for _, layer := range p.layers(own) {
+		if policy := layer.pullPolicy; policy != "" {
+			return policy == "always" || policy == "daily" || policy == "weekly" || strings.HasPrefix(policy, "every_")
+		}
+	}
+	return false
 }

@@ -15,6 +15,8 @@ import (
 type Usage struct {
 	References []*model.Reference
 	Builds     []Build
+	// Built are uses of images that their reader knows to be results of a build.
+	Built []*model.Reference
 	// Addresses may hold the URL of something that is fetched.
 	Addresses []model.Text
 }
@@ -43,6 +45,7 @@ type Build struct {
 func (u *Usage) Add(other Usage) {
 	u.References = append(u.References, other.References...)
 	u.Builds = append(u.Builds, other.Builds...)
+	u.Built = append(u.Built, other.Built...)
 	u.Addresses = append(u.Addresses, other.Addresses...)
 }
 
