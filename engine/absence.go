@@ -74,6 +74,7 @@ func (s *Snapshot) Need(name string) {
 
 // Without returns a snapshot of the same files that does not discover those that hide accepts.
 // It still opens them for a file that points to them.
+// It is meant for lockcheck's own loaders, not for rules.
 func (s *Snapshot) Without(hide func(name string) bool) *Snapshot {
 	next := s.Under(s.options)
 	var shown []candidate

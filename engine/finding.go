@@ -54,7 +54,8 @@ type Finding struct {
 	// Formerly is the subject that an earlier lockcheck gave it, which stored ignores and baselines
 	// may name. Empty means the subject. It is never printed, so its secrets are not hidden.
 	Formerly string
-	// Fallback says that another rule usually reports the same cause. See [Result.DropExplained].
+	// Fallback says that another rule usually reports the same cause. The command leaves it out if its
+	// file has another error, not accepted by a baseline, on the same line or about the same subject.
 	Fallback bool
 	// Fix is safe to apply unseen. Suggestion changes what is built, so only an editor offers it.
 	Fix, Suggestion *Fix
@@ -140,6 +141,7 @@ func identify(findings []Finding) []Finding {
 }
 
 // FingerprintAs returns the fingerprint that the finding would have with another path and subject.
+// It is meant for lockcheck's own commands, not for rules.
 func (f *Finding) FingerprintAs(path, subject string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s", f.Rule.Code, path, subject, f.occurrence, f.Content))
 	return hex.EncodeToString(sum[:16])

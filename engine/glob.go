@@ -10,8 +10,8 @@ import (
 
 const wildcards = `*?[{\`
 
-// A Superproject is a [Source] with submodules. It lists each as one path, and none of its files.
-type Superproject interface {
+// A superproject is a [Source] with submodules. It lists each as one path, and none of its files.
+type superproject interface {
 	// Submodules returns their paths.
 	Submodules() []string
 }
@@ -70,8 +70,8 @@ func (s *Snapshot) mayHideNewFiles(dir, pattern string) bool {
 }
 
 func (s *Snapshot) submodules() []string {
-	if superproject, ok := s.source.(Superproject); ok {
-		return superproject.Submodules()
+	if source, ok := s.source.(superproject); ok {
+		return source.Submodules()
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 )
 
 // Renames maps the earlier paths of files to those that they have today.
+// It is meant for lockcheck's own commands, not for rules.
 type Renames map[string]string
 
 // Path returns what a file is called today.

@@ -26,6 +26,7 @@ type Job struct {
 	Trusted *Snapshot
 	// Renamed, if set, says where the files of Trusted have gone. It is called at most once, and
 	// only if an ignore seems to be new.
+	// It is meant for lockcheck's own commands, not for rules.
 	Renamed func() Renames
 	// NoIgnores switches off all ignores, inline ones included.
 	NoIgnores bool

@@ -110,7 +110,7 @@ func MatchAny(globs []string, name string) bool {
 func (s *Snapshot) Excluded(name string) bool { return MatchAny(s.options.Scope.Exclude, name) }
 
 // Discovering returns a snapshot of the same files that discovers only some, wherever they lie. It is
-// for a rule that asks what a run has passed over.
+// meant for lockcheck's own history rules, which ask what a run has passed over.
 func (s *Snapshot) Discovering(paths []string) *Snapshot {
 	next := s.Under(s.options)
 	found := make([]candidate, len(paths))

@@ -43,6 +43,7 @@ func mayHoldSecret(text string) bool {
 }
 
 // Hidden returns the parts of a text that [Redact] hides, in order. None holds a line end.
+// It is meant for lockcheck's own commands and reporters, not for rules.
 func Hidden(text string) []Secret {
 	var parts []Secret
 	for _, whole := range merged(suspects(text, deepestEscape)) {

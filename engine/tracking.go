@@ -28,6 +28,7 @@ func (s *Snapshot) Paths() []string { return s.all() }
 
 // KnownPaths is like [Snapshot.Paths], but never starts git. It may lack new files in [ForeignDirs],
 // though none that can be discovered.
+// It is meant for lockcheck's own loaders, not for rules.
 func (s *Snapshot) KnownPaths() []string { return s.paths }
 
 func (s *Snapshot) searchAll() []string {

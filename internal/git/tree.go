@@ -70,7 +70,7 @@ func (t *Tree) List() ([]string, error) {
 	return slices.AppendSeq(t.Submodules(), maps.Keys(t.blobs)), nil
 }
 
-// Submodules implements [engine.Superproject].
+// Submodules returns the paths of the submodules, for [engine.Snapshot.Glob].
 func (t *Tree) Submodules() []string { return slices.Collect(maps.Keys(t.submodules)) }
 
 // Stat implements [engine.Source].

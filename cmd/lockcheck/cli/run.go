@@ -92,7 +92,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	accepted := recorded.Follow(result)
 	report := reporters.Report{Result: result, Outdated: accepted.Outdated(result)}
 	baseline.Apply(result, earlier.Follow(result), accepted)
-	result.DropExplained()
+	dropExplained(result)
 	if err := errors.Join(a.report(cmd, w, report, outputs, f), result.Err); err != nil {
 		return err
 	}
