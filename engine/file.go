@@ -32,7 +32,7 @@ type File struct {
 	content func() (content, error)
 	loaded  atomic.Bool // something has asked for the content
 	lines   func() *lineIndex
-	parsed  sync.Map // *Parser[T] → func() *parsed[T]
+	parsed  sync.Map // *Parser[T] → func() *parsed[T], and memoKey[K, V] → V
 }
 
 type content struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/fetch/download"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
+	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab
@@ -23,7 +24,7 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 	for _, f := range declaredDockerfiles.Get(s) {
 		tasks, followed[f] = append(tasks, f.Task()), true
 	}
-	return jobs.All(s, tasks, func(found []*model.Job) (built []jobs.Task) {
+	return jobs.All(s, vaibify.Generated, tasks, func(found []*model.Job) (built []jobs.Task) {
 		for _, build := range docker.Images(s, found, nil).Builds {
 			if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
 				built, followed[f] = append(built, f.Task()), true
@@ -33,9 +34,9 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 	})
 }}
 
-// echoes loads the commands that are judged where another job reaches the same text.
-var echoes = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapshot) map[*model.Command]bool {
-	return jobs.Echoes(Commands.Get(s), func(name string) bool {
+// judgedElsewhere loads the commands that are judged where another job reaches the same text.
+var judgedElsewhere = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapshot) map[*model.Command]bool {
+	return jobs.JudgedElsewhere(Commands.Get(s), func(name string) bool {
 		return installer.Installs(name) || docker.RunsImages(name) || download.Fetches(name)
 	})
 }}
@@ -44,7 +45,7 @@ var echoes = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapsh
 // of a script has a run for each job that reaches it.
 var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
 	runs := installer.Read(s, Commands.Get(s), Locks.Get(s))
-	return slices.DeleteFunc(runs, func(run *model.Install) bool { return echoes.Get(s)[run.Command] })
+	return slices.DeleteFunc(runs, func(run *model.Install) bool { return judgedElsewhere.Get(s)[run.Command] })
 }}
 
 // Installs loads each install once, with the worst verdict of its runs.
@@ -73,7 +74,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 	for _, job := range Commands.Get(s) {
 		runs = append(runs, download.Read(s, job)...)
 	}
-	runs = slices.DeleteFunc(runs, func(run *model.Download) bool { return echoes.Get(s)[run.Command] })
+	runs = slices.DeleteFunc(runs, func(run *model.Download) bool { return judgedElsewhere.Get(s)[run.Command] })
 	downloads := worst(runs, func(d *model.Download) (*model.Command, string, int) {
 		if d.Run {
 			return d.Command, "", 2*int(d.Verdict) + 1

@@ -21,7 +21,7 @@ func dropDisputed[T any](s *engine.Snapshot, kept, runs []*T, parts func(*T) (*m
 	}
 	// A line's commands are asked, and not its runs, since with other values it may fetch nothing.
 	line := func(c *model.Command) engine.Span { return engine.Span{File: c.Span.File, Start: c.Span.Start} }
-	commands, echoed := map[engine.Span][]*model.Command{}, echoes.Get(s)
+	commands, echoed := map[engine.Span][]*model.Command{}, judgedElsewhere.Get(s)
 	for _, job := range Commands.Get(s) {
 		for _, c := range job.Commands {
 			if !echoed[c] {

@@ -82,7 +82,7 @@ func behindLink(s *engine.Snapshot, f *engine.File) *engine.File {
 var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
 	var all usage.Usage
 	all.Add(declared.Get(s))
-	all.Add(docker.Images(s, Commands.Get(s), echoes.Get(s)))
+	all.Add(docker.Images(s, Commands.Get(s), judgedElsewhere.Get(s)))
 	builds := map[*engine.File][]usage.Build{}
 	for i, build := range all.Builds {
 		build.Dockerfile = behindLink(s, build.Dockerfile)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
@@ -150,8 +149,7 @@ func (w *Walker) open(dir, name string) *engine.File {
 	if strings.Contains(name, "$") {
 		return nil
 	}
-	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present &&
-		!vaibify.Generated(w.Snapshot, found) {
+	if found, presence := w.Mounts.Locate(w.Snapshot, model.Join(dir, name)); presence == model.Present && !w.Generated(found) {
 		return w.File(found)
 	}
 	return nil

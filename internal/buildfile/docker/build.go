@@ -36,7 +36,7 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 		maps.Copy(build.Unsure, build.Args)
 		maps.DeleteFunc(build.Args, func(_ string, value expand.Value) bool { return !value.Known() })
 	}
-	if n := len(line.Operands); n > 0 && !e.echoes[c] && (!build.Incidental || len(build.Unsure)+len(build.Contexts) > 0) {
+	if n := len(line.Operands); n > 0 && !e.judgedElsewhere[c] && (!build.Incidental || len(build.Unsure)+len(build.Contexts) > 0) {
 		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
 		if name, presence := c.Locate(e.snapshot, file); presence == model.Present {
 			build.Dockerfile = e.snapshot.File(name)

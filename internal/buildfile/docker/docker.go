@@ -26,12 +26,12 @@ const (
 		"-o --output --progress --secret --ssh --iidfile --metadata-file --builder --add-host --annotation --attest --allow --shm-size --ulimit -m"
 )
 
-// Images returns the images that the jobs run or pull, and those that they build. Echoes are judged elsewhere.
-func Images(s *engine.Snapshot, jobs []*model.Job, echoes map[*model.Command]bool) usage.Usage {
+// Images returns the images that the jobs run or pull, and those that they build. It passes over the commands that are judged elsewhere.
+func Images(s *engine.Snapshot, jobs []*model.Job, judgedElsewhere map[*model.Command]bool) usage.Usage {
 	var u usage.Usage
 	built := map[buildKey]bool{}
 	for _, job := range jobs {
-		e := containerEngine{snapshot: s, usage: &u, echoes: echoes, built: built, pulled: map[string][]*model.Reference{}}
+		e := containerEngine{snapshot: s, usage: &u, judgedElsewhere: judgedElsewhere, built: built, pulled: map[string][]*model.Reference{}}
 		for _, c := range job.Commands {
 			if RunsImages(c.Name) {
 				e.command(c)
@@ -49,11 +49,11 @@ func RunsImages(name string) bool { return name == "docker" || name == "podman" 
 
 // A containerEngine remembers the images that one job has made.
 type containerEngine struct {
-	snapshot *engine.Snapshot
-	usage    *usage.Usage
-	echoes   map[*model.Command]bool
-	built    map[buildKey]bool
-	made     map[string]bool
+	snapshot        *engine.Snapshot
+	usage           *usage.Usage
+	judgedElsewhere map[*model.Command]bool
+	built           map[buildKey]bool
+	made            map[string]bool
 	// pulled has the images that it has fetched by tag alone.
 	pulled map[string][]*model.Reference
 	// traced is the last command that was read as a build.
@@ -128,7 +128,7 @@ func (e *containerEngine) tags(words []model.Word) []string {
 
 func (e *containerEngine) run(c *model.Command, args []model.Word) {
 	line := argv.Syntax{Valued: runValued, Ordered: true}.Parse(args)
-	if len(line.Operands) == 0 || e.echoes[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
+	if len(line.Operands) == 0 || e.judgedElsewhere[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
 		return
 	}
 	named := line.Operands[0]

@@ -17,13 +17,13 @@ const (
 )
 
 // runAll runs tasks in parallel. Past the limit it reports the files of the rest, in the order of the tasks.
-func runAll(s *engine.Snapshot, tasks []Task, listing uint64) []*model.Job {
+func (d driver) runAll(tasks []Task) []*model.Job {
 	var finished atomic.Int64
 	results := iter.Map(tasks, func(t *Task) []*model.Job {
 		if t.File != nil && finished.Load() > maxCommands {
 			return nil
 		}
-		jobs := t.run(s, listing)
+		jobs := d.run(*t)
 		finished.Add(weight(jobs))
 		return jobs
 	})
@@ -33,11 +33,11 @@ func runAll(s *engine.Snapshot, tasks []Task, listing uint64) []*model.Job {
 		if file := tasks[i].File; total > maxCommands && file != nil {
 			problem := engine.Problemf(file.Whole(), "the repository runs more than the limit of %d commands, so those of this file are not checked", maxCommands)
 			problem.Help = "exclude the scripts that no build uses"
-			s.Reject(problem.Of(engine.Doubtful))
+			d.snapshot.Reject(problem.Of(engine.Doubtful))
 			continue
 		}
 		if result == nil && finished.Load() > maxCommands { // later tasks may have overtaken it
-			result = tasks[i].run(s, listing)
+			result = d.run(tasks[i])
 		}
 		jobs, total = append(jobs, result...), total+weight(result)
 	}

@@ -3,20 +3,11 @@ package jobs
 import (
 	"hash/maphash"
 	"slices"
-	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
-
-// A Task follows one part of the repository. Tasks run in parallel.
-type Task struct {
-	// File keeps the result for later snapshots, under Part. With no file it is not kept.
-	File   *engine.File
-	Part   string
-	Follow func(*script.View) []*model.Job
-}
 
 // A result is what a task came to, and what that depends on.
 type result struct {
@@ -26,7 +17,7 @@ type result struct {
 }
 
 // results keeps with a file what its tasks came to.
-var results = &engine.Parser[*sync.Map]{Parse: func(*engine.Reading) (*sync.Map, error) { return &sync.Map{}, nil }}
+var results engine.Memo[string, result]
 
 var seed = maphash.MakeSeed()
 
@@ -41,28 +32,28 @@ func listing(s *engine.Snapshot) uint64 {
 	return h.Sum64()
 }
 
-// Run follows the task by itself.
-func (t Task) Run(s *engine.Snapshot) []*model.Job { return t.run(s, listing(s)) }
+// Run follows the task by itself, and keeps nothing.
+func (t Task) Run(s *engine.Snapshot, generated script.Generated) []*model.Job {
+	t.File = nil
+	return driver{snapshot: s, generated: generated}.run(t)
+}
 
-// run follows the task, unless an earlier snapshot has and nothing that it read has changed.
-func (t Task) run(s *engine.Snapshot, listing uint64) []*model.Job {
-	kept := &sync.Map{}
+// run follows a task, unless an earlier snapshot has and nothing that it read has changed.
+func (d driver) run(t Task) []*model.Job {
 	if t.File != nil {
-		if memo, err := results.Peek(t.File); err == nil {
-			kept = memo
+		if earlier, ok := results.Load(t.File, t.Part); ok && earlier.listing == d.listing && earlier.view.Replay(d.snapshot) {
+			return earlier.jobs
 		}
 	}
-	if earlier, ok := kept.Load(t.Part); ok && earlier.(result).listing == listing && earlier.(result).view.Replay(s) {
-		return earlier.(result).jobs
-	}
-	view := script.NewView(s)
+	view := script.NewView(d.snapshot, d.generated)
 	jobs := t.Follow(view)
 	for _, job := range jobs {
 		for _, text := range slices.Concat(job.Unread, job.Unparsed) {
 			view.Comment(text.Span) // which of it is a comment cannot be told
 		}
 	}
-	view.Close()
-	kept.Store(t.Part, result{jobs, view, listing})
+	if view.Close(); t.File != nil {
+		results.Store(t.File, t.Part, result{jobs, view, d.listing})
+	}
 	return jobs
 }

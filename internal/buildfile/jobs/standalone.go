@@ -9,17 +9,17 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 	"github.com/lockcheck/lockcheck/internal/shell"
 	"github.com/lockcheck/lockcheck/internal/shell/makefile"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // standalone follows each script and Makefile by itself.
-func standalone(s *engine.Snapshot) []Task {
+func (d driver) standalone() []Task {
+	s := d.snapshot
 	var tasks []Task
 	for _, file := range s.FindBuilt(mayHoldCommands) {
-		if !vaibify.Generated(s, file.Path) && (makefile.Named(file.Path) || shell.Interpreter(file) != "") {
+		if !d.generated(s, file.Path) && (makefile.Named(file.Path) || shell.Interpreter(file) != "") {
 			tasks = append(tasks, alone(file))
 		}
 	}
@@ -27,7 +27,8 @@ func standalone(s *engine.Snapshot) []Task {
 }
 
 // libraries follows by itself each file that a script sources and that has no job yet, for the functions that nothing calls.
-func libraries(s *engine.Snapshot, jobs []*model.Job) []Task {
+func (d driver) libraries(jobs []*model.Job) []Task {
+	s := d.snapshot
 	followed := map[*engine.File]bool{nil: true}
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job *model.Job) bool { return job.Kind != model.Standalone })
 	for _, job := range jobs {
@@ -39,7 +40,7 @@ func libraries(s *engine.Snapshot, jobs []*model.Job) []Task {
 			if c.Name != "source" && c.Name != "." || len(c.Args) == 0 {
 				continue
 			}
-			if name, presence := c.Locate(s, c.Args[0].Value); presence == model.Present && !followed[s.File(name)] && !vaibify.Generated(s, name) {
+			if name, presence := c.Locate(s, c.Args[0].Value); presence == model.Present && !followed[s.File(name)] && !d.generated(s, name) {
 				tasks, followed[s.File(name)] = append(tasks, alone(s.File(name))), true
 			}
 		}

@@ -57,7 +57,7 @@ func setsEpoch(in dockerfile.Instruction) bool {
 
 // aptPinned checks the apt commands that the Dockerfile itself holds, unless their statement is waived.
 func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Instruction) []engine.Finding {
-	stages := file.Task().Run(s.Snapshot)
+	stages := file.Task().Run(s.Snapshot, vaibify.Generated)
 	const waive = ", or end the statement with `" + aptWaiver + "`"
 	exempt := func(at engine.Span) bool {
 		return at.File != file.File || slices.ContainsFunc(instructions, func(in dockerfile.Instruction) bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -31,13 +30,16 @@ func (s *Script) extent(node syntax.Node) (start, end int) {
 	return start, end
 }
 
-// embedded keeps with a file the syntax of each shell text in it, so that the next snapshot
-// does not parse that again. The text is the key since it may depend on other files.
-var embedded = &engine.Parser[*sync.Map]{Parse: func(r *engine.Reading) (*sync.Map, error) {
+// holder reads the ignores of a file that has shell text in it.
+var holder = &engine.Parser[struct{}]{Parse: func(r *engine.Reading) (struct{}, error) {
 	Ignores(r)
 	r.Literal(0, len(r.Text)) // where its comments are is known only as each text is parsed
-	return &sync.Map{}, nil
+	return struct{}{}, nil
 }}
+
+// embedded keeps with a file the syntax of each shell text in it, so that the next snapshot
+// does not parse that again. The text is the key since it may depend on other files.
+var embedded engine.Memo[string, parsed]
 
 type parsed struct {
 	// edits lead, one after another, to the text that the other fields are about.
@@ -61,21 +63,21 @@ func (p parsed) of(source *Source) (*Script, *engine.Problem) {
 
 // Parse reads shell text that is part of a file. If that fails, it tells the snapshot and returns nil.
 func Parse(v *View, source *Source) *Script {
-	memo, ok := Get(v, embedded, source.Span(0, 0).File)
-	if !ok {
+	file := source.Span(0, 0).File
+	if _, ok := Get(v, holder, file); !ok {
 		return nil
 	}
-	known, ok := memo.Load(source.Text())
+	known, ok := embedded.Load(file, source.Text())
 	if !ok {
 		known = parse(source.Text())
-		memo.Store(source.Text(), known)
+		embedded.Store(file, source.Text(), known)
 	}
-	s, problem := known.(parsed).of(source)
+	s, problem := known.of(source)
 	if problem != nil {
 		v.Reject(problem)
 		return nil
 	}
-	for _, comment := range known.(parsed).comments {
+	for _, comment := range known.comments {
 		v.Comment(s.At(comment))
 	}
 	return s

@@ -12,15 +12,19 @@ type View struct {
 	// Snapshot is for asking which paths there are. Files are taken from [View.File].
 	Snapshot *engine.Snapshot
 
-	files map[string]*engine.File
+	generated Generated
+	files     map[string]*engine.File
 	// effects are what the work told the snapshot, and told has the parser and file of each.
 	effects []func(*engine.Snapshot)
 	told    map[[2]any]bool
 }
 
+// Generated reports whether a tool writes the script at a path. That is not the repository's to change, and is passed over.
+type Generated func(s *engine.Snapshot, path string) bool
+
 // NewView returns a view that has read nothing.
-func NewView(s *engine.Snapshot) *View {
-	return &View{Snapshot: s, files: map[string]*engine.File{}, told: map[[2]any]bool{}}
+func NewView(s *engine.Snapshot, generated Generated) *View {
+	return &View{Snapshot: s, generated: generated, files: map[string]*engine.File{}, told: map[[2]any]bool{}}
 }
 
 // File returns the file at a path, or nil.
@@ -28,6 +32,9 @@ func (v *View) File(name string) *engine.File {
 	v.files[name] = v.Snapshot.File(name)
 	return v.files[name]
 }
+
+// Generated reports whether the script at a path is to be passed over.
+func (v *View) Generated(name string) bool { return v.generated(v.Snapshot, name) }
 
 // Get is [engine.Parser.Get] through a view.
 func Get[T any](v *View, parser *engine.Parser[T], file *engine.File) (T, bool) {
