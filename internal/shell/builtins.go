@@ -43,7 +43,7 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 		if len(c.Args) > 0 && !c.Args[0].Opaque() {
 			at := c.Args[0].Span
 			at.End = max(at.End, c.Span.End)
-			p.enter("eval "+at.Text(), func() {
+			p.Enter("eval "+at.Text(), func() {
 				inner = p.source(script.Of(model.Text{Value: strings.Join(argv.Strings(c.Args), " "), Span: at}), f)
 			})
 		}

@@ -8,19 +8,18 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
-	"github.com/lockcheck/lockcheck/internal/shell/makefile"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // Syntax is how a shell reads its own arguments.
 var Syntax = argv.Syntax{Valued: "-o -O --rcfile --init-file", Ordered: true}
 
-// follow goes on into the script, or the make targets, that a command starts.
+// follow goes on into the script, or the tasks, that a command starts.
 func (p *process) follow(c *model.Command) {
 	start := Start{Dir: c.Dir, Env: c.Env, Step: c.Step, Caller: c, Conditional: c.Conditional, Mask: c.Mask}
-	switch {
-	case c.Name == "make" || c.Name == "gmake":
-		p.make(start, c.Args)
+	switch runner := p.runners.Started(c.Name); {
+	case runner != nil:
+		runner.Call(p.Walker, start, c)
 	case script.IsShell(c.Name):
 		p.shell(start, c)
 	case c.Name == "su" || c.Name == "runuser":
@@ -53,24 +52,26 @@ func (p *process) inline(start Start, text model.Word, args []model.Word) {
 	if !text.Opaque() && text.Span.File != nil {
 		child := p.process(start)
 		child.args = append(child.args, args...)
-		p.enter("inline "+text.Value, func() { child.source(script.Of(text.Text).In(script.Argument), flow{}) })
+		p.Enter("inline "+text.Value, func() { child.source(script.Of(text.Text).In(script.Argument), flow{}) })
 		child.finish()
 	}
 }
 
 func (p *process) executable(start Start, name string, args []model.Word) {
-	switch file := p.open(start.Dir, name); {
-	case file == nil:
-	case Interpreter(file) == "make":
-		p.makeGoals(start, makefile.Call{}, []string{name}, args)
-	case script.IsShell(Interpreter(file)):
+	file := p.Open(start.Dir, name)
+	if file == nil {
+		return
+	}
+	if script.IsShell(Interpreter(file)) {
 		p.scriptFile(start, name, args, true)
+	} else if runner := p.runners.Interpreting(file); runner != nil {
+		runner.Execute(p.Walker, start, name, args)
 	}
 }
 
 // scriptFile follows a script of the repository in a new shell.
 func (p *process) scriptFile(start Start, name string, args []model.Word, executed bool) {
-	file := p.open(start.Dir, name)
+	file := p.Open(start.Dir, name)
 	f, ok := script.Get(p.View, script.Parser, file)
 	if !ok {
 		return
@@ -80,7 +81,7 @@ func (p *process) scriptFile(start Start, name string, args []model.Word, execut
 	}
 	child := p.process(start)
 	child.name, child.args = model.Join(start.Dir, name), append(child.args, args...)
-	p.enter(file.Path, func() { child.run(f.Script, flow{}) })
+	p.Enter(file.Path, func() { child.run(f.Script, flow{}) })
 	child.finish()
 }
 
@@ -93,7 +94,7 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 	if path.Base(name) == "activate" {
 		p.export("VIRTUAL_ENV", model.Word{Text: model.Text{Value: path.Dir(path.Dir(name)), Span: c.Span}})
 	}
-	file := p.open(p.dir, c.Args[0].Value)
+	file := p.Open(p.dir, c.Args[0].Value)
 	if included, ok := script.Get(p.View, script.Parser, file); ok {
 		outer, caller := p.state, p.start.Caller
 		p.file, p.start.Caller, f.mayReturn = name, c, false
@@ -102,7 +103,7 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 		}
 		shared, _ := libraries.Peek(file) // it has been read, and without them it is only slower
 		f.exempt = f.exempt && p.start.Shell == "bash"
-		p.returning(func() { p.enter(file.Path, func() { commands = p.run(included.Script, f, shared...) }) })
+		p.returning(func() { p.Enter(file.Path, func() { commands = p.run(included.Script, f, shared...) }) })
 		p.file, p.args, p.start.Caller, p.returned = outer.file, outer.args, caller, false
 	}
 	return commands

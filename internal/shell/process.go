@@ -153,7 +153,7 @@ func (p *process) call(fn *function, args []model.Word, f flow) (commands []*mod
 	if fn.calls++; p.skips(fn, args, f) {
 		return nil
 	}
-	p.enter("function "+fn.decl.Name.Value, func() {
+	p.Enter("function "+fn.decl.Name.Value, func() {
 		script, outerArgs, outerLocals := p.script, p.args, p.locals
 		p.script, p.args, p.locals = fn.script, args, nil
 		f.mayReturn = false

@@ -54,7 +54,7 @@ func (p *process) test(words []model.Word) outcome {
 		return outcomeOf((words[1].Value == "") == (words[0].Value == "-z"))
 	case len(words) == 2 && (words[0].Value == "-f" || words[0].Value == "-e"):
 		// A script by itself has no known directory, and a file that is absent may be made by then.
-		if p.Job.Kind != model.Standalone && p.open(p.dir, words[1].Value) != nil {
+		if p.Job.Kind != model.Standalone && p.Open(p.dir, words[1].Value) != nil {
 			return succeeds
 		}
 	case len(words) == 3 && !isPattern(words[2]):

@@ -1,4 +1,4 @@
-// Package shell follows shell scripts and Makefiles to the commands that they would run. It runs nothing.
+// Package shell follows shell scripts, and the task runners that they start, to the commands that they would run. It runs nothing.
 //
 // It takes every branch whose test the repository does not decide, and each loop once, or once for
 // each of a few literal items. A value that it cannot know stays in its word as ${NAME}.
@@ -30,21 +30,22 @@ type Walker struct {
 	// Mounts says what lies where. Commands such as cp add to it.
 	Mounts *model.Mount
 
+	runners              Runners
 	spent, earned, depth int
 	stopped              bool
 	// now is how the job may have come to the statement that is being followed.
 	now  ends
 	read map[engine.Span]bool
-	// active has the scripts, functions and make goals under way, so that none is followed into itself.
+	// active has the scripts, functions and tasks under way, so that none is followed into itself.
 	active map[string]bool
 	// printed has the output of commands that depend on nothing but their arguments.
 	printed map[*model.Command]string
 }
 
 // NewWalker returns a walker for a job that starts with mounts.
-func NewWalker(v *script.View, job *model.Job, mounts *model.Mount) *Walker {
+func NewWalker(v *script.View, runners Runners, job *model.Job, mounts *model.Mount) *Walker {
 	return &Walker{
-		View: v, Job: job, Mounts: mounts,
+		View: v, Job: job, Mounts: mounts, runners: runners,
 		read: map[engine.Span]bool{}, active: map[string]bool{}, printed: map[*model.Command]string{},
 	}
 }
@@ -96,7 +97,7 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	p.name, p.args = as, nil
 	p.options(f.Shebang)
 	p.errexit = p.errexit || f.Shebang == nil // whoever reads it in decides
-	w.enter(file.Path, func() { p.run(f.Script, flow{}) })
+	w.Enter(file.Path, func() { p.run(f.Script, flow{}) })
 	for i := 0; i < len(p.declared); i++ {
 		if fn := p.declared[i]; fn.calls == 0 && fn.script.Span(0, 0).File == file {
 			p.exited, p.errexit, p.now = false, true, ends{}
@@ -134,8 +135,8 @@ func (w *Walker) earn(at engine.Span) {
 	}
 }
 
-// enter calls follow, unless what key names is already under way.
-func (w *Walker) enter(key string, follow func()) {
+// Enter calls follow, unless what key names is already under way.
+func (w *Walker) Enter(key string, follow func()) {
 	if !w.active[key] {
 		w.active[key] = true
 		follow()
@@ -143,9 +144,9 @@ func (w *Walker) enter(key string, follow func()) {
 	}
 }
 
-// open returns the file of the repository that lies at a path, or nil. A script that a tool
+// Open returns the file of the repository that lies at a path, or nil. A script that a tool
 // generates is not the repository's to change, and is passed over.
-func (w *Walker) open(dir, name string) *engine.File {
+func (w *Walker) Open(dir, name string) *engine.File {
 	if strings.Contains(name, "$") {
 		return nil
 	}

@@ -30,7 +30,7 @@ func hooksJob(v *script.View, f *File) *model.Job {
 	start := shell.Start{Dir: path.Join(model.Checkout, f.Workspace()), Env: jobs.Env{}}
 	// The tool puts in its own variables before any shell sees the text.
 	expanded := func(text model.Text) *script.Source {
-		return jobs.Substitute(script.Of(text).In(script.JSON), jobs.Delimited(text.Value, "${", "}"), func(variable string) string {
+		return script.Substitute(script.Of(text).In(script.JSON), script.Delimited(text.Value, "${", "}"), func(variable string) string {
 			switch {
 			case strings.HasSuffix(variable, "WorkspaceFolder}"):
 				return start.Dir
@@ -46,7 +46,7 @@ func hooksJob(v *script.View, f *File) *model.Job {
 	for name, value := range f.Env {
 		start.Env[name] = asWord(value)
 	}
-	w := shell.NewWalker(v, job, jobs.Checkout())
+	w := jobs.NewWalker(v, job, jobs.Checkout())
 	for _, command := range f.Commands {
 		var words []model.Word
 		for _, text := range command.Words {

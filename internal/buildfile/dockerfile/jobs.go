@@ -54,7 +54,7 @@ func stages(v *script.View, f *File) []*model.Job {
 		} else if f.Escape == '`' || strings.Contains(base, "windows") || strings.Contains(base, "nanoserver") {
 			st.shell = []string{"cmd"}
 		}
-		st.Walker, st.args = shell.NewWalker(v, job, mounts), nil
+		st.Walker, st.args = jobs.NewWalker(v, job, mounts), nil
 		for _, instruction := range written.Instructions {
 			st.follow(instruction, globals.args)
 		}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell"
+	"github.com/lockcheck/lockcheck/internal/shell/runners"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
@@ -33,4 +35,9 @@ func All(s *engine.Snapshot, generated script.Generated, tasks []Task, further f
 	jobs = append(jobs, d.runAll(further(jobs))...)
 	slices.SortStableFunc(jobs, func(a, b *model.Job) int { return int(a.Kind - b.Kind) })
 	return jobs
+}
+
+// NewWalker returns a walker that follows every task runner, for a job that starts with mounts.
+func NewWalker(v *script.View, job *model.Job, mounts *model.Mount) *shell.Walker {
+	return shell.NewWalker(v, runners.All, job, mounts)
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell"
-	"github.com/lockcheck/lockcheck/internal/shell/makefile"
+	"github.com/lockcheck/lockcheck/internal/shell/runners"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-// standalone follows each script and Makefile by itself.
+// standalone follows each script and file of tasks by itself.
 func (d driver) standalone() []Task {
 	s := d.snapshot
 	var tasks []Task
 	for _, file := range s.FindBuilt(mayHoldCommands) {
-		if !d.generated(s, file.Path) && (makefile.Named(file.Path) || shell.Interpreter(file) != "") {
+		if !d.generated(s, file.Path) && (runners.All.Naming(file.Path) != nil || shell.Interpreter(file) != "") {
 			tasks = append(tasks, alone(file))
 		}
 	}
@@ -59,33 +59,36 @@ func mayHoldCommands(name string) bool {
 	case "":
 		// A name in capitals, such as LICENSE or BUILD, is not worth opening.
 		base := name[strings.LastIndexByte(name, '/')+1:]
-		return base != strings.ToUpper(base) && base != "Dockerfile"
+		if base != strings.ToUpper(base) && base != "Dockerfile" {
+			return true
+		}
 	}
-	return makefile.Named(name)
+	return runners.All.Naming(name) != nil
 }
 
 func byItself(v *script.View, file *engine.File) []*model.Job {
 	job := &model.Job{Kind: model.Standalone, Name: model.Text{Value: file.Path, Span: file.Whole()}}
 	as := path.Join(model.Checkout, file.Path)
+	runner := cmp.Or(runners.All.Naming(file.Path), runners.All.Interpreting(file))
 	switch {
-	case makefile.Default(file.Name()):
-		shell.NewWalker(v, job, Checkout()).Makefile(shell.Start{Dir: path.Dir(as)}, file.Name())
-	case makefile.Named(file.Path), shell.Interpreter(file) == "make":
-		shell.NewWalker(v, job, guessedDir(file)).Makefile(shell.Start{Dir: format.CallerDir}, as)
+	case runner != nil && runner.Defaults.Has(file.Name()):
+		runner.Whole(NewWalker(v, job, Checkout()), shell.Start{Dir: path.Dir(as)}, file.Name())
+	case runner != nil:
+		runner.Whole(NewWalker(v, job, GuessedDir(file, format.CallerDir)), shell.Start{Dir: format.CallerDir}, as)
 	case script.IsShell(cmp.Or(shell.Interpreter(file), "sh")):
-		shell.NewWalker(v, job, guessedDir(file)).Standalone(shell.Start{Dir: format.CallerDir}, file, as)
+		NewWalker(v, job, GuessedDir(file, format.CallerDir)).Standalone(shell.Start{Dir: format.CallerDir}, file, as)
 	default:
 		return nil
 	}
 	return []*model.Job{job}
 }
 
-// guessedDir has a relative path looked for beside the file, and then in each directory above.
+// GuessedDir has a path under at looked for beside the file, and then in each directory above.
 // One that is in none of them is not known to be missing.
-func guessedDir(file *engine.File) *model.Mount {
-	mounts := &model.Mount{At: format.CallerDir, Earlier: Checkout()}
+func GuessedDir(file *engine.File, at string) *model.Mount {
+	mounts := &model.Mount{At: at, Earlier: Checkout()}
 	for _, dir := range slices.Backward(slices.Collect(format.Upward(file.Dir()))) {
-		mounts = &model.Mount{At: format.CallerDir, Source: dir, Earlier: mounts}
+		mounts = &model.Mount{At: at, Source: dir, Earlier: mounts}
 	}
 	return mounts
 }

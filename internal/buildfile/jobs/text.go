@@ -36,35 +36,6 @@ func Word(value expand.Value, at engine.Span) model.Word {
 	return model.Word{Text: model.Text{Value: text, Span: at}, Origin: at}
 }
 
-// Substitute returns a source in which each range that ranges yields is replaced.
-func Substitute(source *script.Source, ranges func(func(int, int) bool), replacement func(string) string) *script.Source {
-	replaced, from := &script.Source{}, 0
-	for start, end := range ranges {
-		replaced.Append(source, from, start)
-		replaced.Insert(replacement(source.Text()[start:end]), source.Span(start, end))
-		from = end
-	}
-	if from == 0 {
-		return source
-	}
-	replaced.Append(source, from, len(source.Text()))
-	return replaced
-}
-
-// Delimited yields the range of each text between two marks, marks included.
-func Delimited(text, open, shut string) func(func(int, int) bool) {
-	return func(yield func(int, int) bool) {
-		for from := 0; ; {
-			before, rest, opened := strings.Cut(text[from:], open)
-			inside, _, closed := strings.Cut(rest, shut)
-			start := from + len(before)
-			if from = start + len(open) + len(inside) + len(shut); !opened || !closed || !yield(start, from) {
-				return
-			}
-		}
-	}
-}
-
 // NamesWindows reports whether a runner's label or an image is one of Windows, whose shell is no sh.
 func NamesWindows(label model.Text) bool {
 	return strings.Contains(strings.ToLower(label.Value), "windows")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
@@ -32,17 +33,15 @@ type line struct {
 // Parser reads a Makefile. Any text is one: what make would refuse is passed over.
 var Parser = &engine.Parser[*File]{Limit: 16 << 20, Parse: parse}
 
-// Default reports whether make reads a file of this name when it is given none.
-func Default(base string) bool {
-	return base == "Makefile" || base == "makefile" || base == "GNUmakefile"
-}
+// defaults are the files that make looks for, in order.
+const defaults argv.Set = "GNUmakefile makefile Makefile"
 
-// Named reports whether a path is that of a Makefile or of a part of one.
-func Named(name string) bool {
+// named reports whether a path is that of a Makefile or of a part of one.
+func named(name string) bool {
 	if strings.HasSuffix(name, ".mk") {
 		return true
 	}
-	return strings.Contains(name, "akefile") && (Default(path.Base(name)) || path.Base(name) == "Makefile.common")
+	return strings.Contains(name, "akefile") && (defaults.Has(path.Base(name)) || path.Base(name) == "Makefile.common")
 }
 
 func parse(r *engine.Reading) (*File, error) {

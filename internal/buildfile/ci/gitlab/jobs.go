@@ -46,13 +46,13 @@ func pipelineJob(v *script.View, written *Job) *model.Job {
 	}
 	sources := func(entries []model.Text) (all []*script.Source) {
 		for _, entry := range entries {
-			all = append(all, jobs.Substitute(script.Of(entry).In(script.YAML), jobs.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
+			all = append(all, script.Substitute(script.Of(entry).In(script.YAML), script.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
 				return jobs.Word(written.Expand(input)[0], entry.Span).Value
 			}))
 		}
 		return all
 	}
-	w := shell.NewWalker(v, job, jobs.Checkout())
+	w := jobs.NewWalker(v, job, jobs.Checkout())
 	w.Run(start, sources(slices.Concat(written.BeforeScript, written.Script))...)
 	if len(written.AfterScript) > 0 {
 		start.Mask = &engine.Note{Span: written.AfterScript[0].Span, Message: "a failure in after_script does not fail the job"}

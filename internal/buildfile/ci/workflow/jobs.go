@@ -51,7 +51,7 @@ type stepRunner struct {
 func workflowJob(v *script.View, written *Job) *model.Job {
 	job := &model.Job{Kind: model.CIJob, Name: written.ID, Services: written.ServiceNames}
 	r := &stepRunner{
-		Walker: shell.NewWalker(v, job, jobs.Checkout()),
+		Walker: jobs.NewWalker(v, job, jobs.Checkout()),
 		env:    jobs.Env{"CI": jobs.Literal("true"), "GITHUB_WORKSPACE": jobs.Literal(model.Checkout)},
 	}
 	if written.File.Action {
@@ -145,7 +145,7 @@ func (r *stepRunner) steps(steps []*Step, outer shell.Start) {
 		for variant := range variants {
 			start.Dir = model.Join(model.Checkout, r.expand(step, step.Dir.Value, variant).Value)
 			start.Env = jobs.With(r.env, r.stepEnv(step, variant))
-			r.Run(start, jobs.Substitute(script.Of(step.Run).In(script.YAML), Expressions(step.Run.Value), func(expression string) string {
+			r.Run(start, script.Substitute(script.Of(step.Run).In(script.YAML), Expressions(step.Run.Value), func(expression string) string {
 				return r.expand(step, expression, variant).Value
 			}))
 		}
