@@ -5,9 +5,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/gitlab"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
-	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
@@ -16,10 +13,15 @@ import (
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
-// Commands loads the commands of the repository, job by job: those of workflows, actions, GitLab
-// pipelines, Dockerfiles and dev containers, and then of each script and Makefile by itself.
+// Commands loads the commands of the repository, job by job: those of CI systems,
+// Dockerfiles and dev containers, and then of each script and Makefile by itself.
 var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*model.Job {
-	tasks := slices.Concat(workflow.Jobs(s), gitlab.Jobs(s), devcontainer.Jobs(s))
+	var tasks []jobs.Task
+	for _, f := range buildFormats {
+		if f.Jobs != nil {
+			tasks = append(tasks, f.Jobs(s)...)
+		}
+	}
 	followed := map[*dockerfile.File]bool{}
 	for _, f := range declaredDockerfiles.Get(s) {
 		tasks, followed[f] = append(tasks, f.Task()), true

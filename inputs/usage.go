@@ -8,50 +8,38 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/internal/buildfile/bake"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/cloudbuild"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/gitlab"
-	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
-	"github.com/lockcheck/lockcheck/internal/buildfile/compose"
-	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
+	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
-	"github.com/lockcheck/lockcheck/internal/buildfile/kubernetes"
-	"github.com/lockcheck/lockcheck/internal/buildfile/precommit"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
-// usageFormats has every kind of file that declares what it uses, but for Dockerfiles, whose
-// images depend on how the others build them.
-var usageFormats = []func(*engine.Snapshot) usage.Usage{
-	workflow.Usage,
-	gitlab.Usage,
-	cloudbuild.Usage,
-	bake.Usage,
-	precommit.Usage,
-	devcontainer.Usage,
-	func(s *engine.Snapshot) usage.Usage { return kubernetes.Usage(s, otherYAML.Get(s)) },
-	func(s *engine.Snapshot) usage.Usage {
-		return compose.Usage(s, otherYAML.Get(s), devcontainer.ComposeFiles(s))
-	},
-}
-
 // otherYAML lists the files that only their content can tell apart.
 var otherYAML = &engine.Loader[[]*engine.File]{Load: func(s *engine.Snapshot) []*engine.File {
 	return s.FindBuilt(func(name string) bool {
-		return format.IsYAML(name) && !workflow.Named(name) && !strings.HasSuffix(name, "-lock.yaml") && !strings.HasSuffix(name, "-lock.yml")
+		return format.IsYAML(name) && !claimedExclusively(name) && !strings.HasSuffix(name, "-lock.yaml") && !strings.HasSuffix(name, "-lock.yml")
 	})
 }}
 
 var declared = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
 	var all usage.Usage
-	mapper := iter.Mapper[func(*engine.Snapshot) usage.Usage, usage.Usage]{MaxGoroutines: len(usageFormats)}
-	for _, u := range mapper.Map(usageFormats, func(read *func(*engine.Snapshot) usage.Usage) usage.Usage { return (*read)(s) }) {
+	read := func(f **buildfile.Format) usage.Usage { return usageOf(s, *f) }
+	for _, u := range (iter.Mapper[*buildfile.Format, usage.Usage]{MaxGoroutines: len(buildFormats)}).Map(buildFormats, read) {
 		all.Add(u)
 	}
 	return all
 }}
+
+func usageOf(s *engine.Snapshot, f *buildfile.Format) usage.Usage {
+	switch {
+	case f.Recognize != nil:
+		return f.Recognize(s, otherYAML.Get(s))
+	case f.Usage != nil:
+		return f.Usage(s)
+	}
+	return usage.Usage{}
+}
 
 // declaredDockerfiles loads each Dockerfile that is named as one, or that a file other than a script builds.
 var declaredDockerfiles = &engine.Loader[[]*dockerfile.File]{Load: func(s *engine.Snapshot) []*dockerfile.File {

@@ -50,14 +50,14 @@ var (
 )
 
 // certain reports whether a name is that of a compose file, by convention.
-func certain(f *engine.File) bool {
-	stem, _, _ := strings.Cut(f.Name(), ".")
-	return (stem == "compose" || strings.HasPrefix(stem, "docker-compose")) && !strings.HasPrefix(f.Path, ".github/workflows/")
+func certain(name string) bool {
+	stem, _, _ := strings.Cut(name[strings.LastIndexByte(name, '/')+1:], ".")
+	return (stem == "compose" || strings.HasPrefix(stem, "docker-compose")) && !strings.HasPrefix(name, ".github/workflows/")
 }
 
 // likely reports whether a YAML file is worth parsing.
 func likely(s *engine.Snapshot, f *engine.File) bool {
-	if certain(f) {
+	if certain(f.Path) {
 		return true
 	}
 	if !format.Mentions(s, f, "services:") || f.Size() > tree.YAMLLimit {
@@ -71,14 +71,14 @@ func likely(s *engine.Snapshot, f *engine.File) bool {
 func parse(r *engine.Reading) (*file, error) {
 	documents, err := tree.YAMLDocuments(r)
 	switch {
-	case err != nil && certain(r.File):
+	case err != nil && certain(r.File.Path):
 		return nil, format.UnlessTemplate(r, err)
 	case err != nil:
 		return nil, engine.Doubt(r.File, err)
 	}
 	f := &file{File: r.File, byName: map[string]*service{}}
 	for _, root := range documents {
-		if !certain(r.File) && slices.ContainsFunc(root.Members(), foreign) {
+		if !certain(r.File.Path) && slices.ContainsFunc(root.Members(), foreign) {
 			return nil, engine.ErrOtherFormat
 		}
 		if err := f.read(root); err != nil && slices.Contains(defaultNames, f.Name()) {

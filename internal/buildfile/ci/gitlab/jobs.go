@@ -17,18 +17,13 @@ func Jobs(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
 	for _, pipeline := range Pipelines.Get(s) {
 		for _, job := range pipeline.Jobs {
-			tasks = append(tasks, jobs.Task{Follow: func(v *script.View) []*model.Job { return []*model.Job{pipelineJob(v, job)} }})
+			tasks = append(tasks, jobs.Task{Follow: func(v *script.View) []*model.Job { return plain(job).Follow(v) }})
 		}
 	}
 	return tasks
 }
 
-func pipelineJob(v *script.View, written *Job) *model.Job {
-	job := &model.Job{Kind: model.CIJob, Name: written.Name, Runners: written.Tags, Services: written.ServiceNames, Caches: pipelineCaches(written)}
-	if slices.ContainsFunc(slices.Concat(written.Tags, written.Images), jobs.NamesWindows) {
-		job.Unread = slices.Concat(written.BeforeScript, written.Script, written.AfterScript)
-		return job
-	}
+func plain(written *Job) *jobs.Plain {
 	start := shell.Start{
 		Dir: model.Checkout, Shell: "bash", Flags: []string{"-eo", "pipefail"}, Step: &model.Step{},
 		Env: jobs.Env{"CI": jobs.Literal("true"), "CI_PROJECT_DIR": jobs.Literal(model.Checkout)},
@@ -44,22 +39,24 @@ func pipelineJob(v *script.View, written *Job) *model.Job {
 	case written.When.Value == "manual", written.When.Value == "never":
 		start.Mask = &engine.Note{Span: written.When.Span, Message: "`when: " + written.When.Value + "` keeps it from running by itself"}
 	}
-	sources := func(entries []model.Text) (all []*script.Source) {
-		for _, entry := range entries {
-			all = append(all, script.Substitute(script.Of(entry).In(script.YAML), script.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
-				return jobs.Word(written.Expand(input)[0], entry.Span).Value
-			}))
-		}
-		return all
+	job := &jobs.Plain{
+		Name: written.Name, Runners: written.Tags, Images: written.Images, Services: written.ServiceNames, Caches: pipelineCaches(written),
+		Source: written.withInputs,
+		Steps:  []jobs.Step{{Start: start, Scripts: slices.Concat(written.BeforeScript, written.Script)}},
 	}
-	w := jobs.NewWalker(v, job, jobs.Checkout())
-	w.Run(start, sources(slices.Concat(written.BeforeScript, written.Script))...)
 	if len(written.AfterScript) > 0 {
 		start.Mask = &engine.Note{Span: written.AfterScript[0].Span, Message: "a failure in after_script does not fail the job"}
 		start.Regardless = true
-		w.Run(start, sources(written.AfterScript)...)
+		job.Steps = append(job.Steps, jobs.Step{Start: start, Scripts: written.AfterScript})
 	}
 	return job
+}
+
+// withInputs returns a script with the value of each $[[ input ]].
+func (j *Job) withInputs(entry model.Text) *script.Source {
+	return script.Substitute(script.Of(entry).In(script.YAML), script.Delimited(entry.Value, "$[[", "]]"), func(input string) string {
+		return jobs.Word(j.Expand(input)[0], entry.Span).Value
+	})
 }
 
 func pipelineCaches(job *Job) []model.Cache {

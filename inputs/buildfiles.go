@@ -1,0 +1,33 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/lockcheck/lockcheck/internal/buildfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/bake"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/cloudbuild"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/gitlab"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/buildfile/compose"
+	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
+	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/kubernetes"
+	"github.com/lockcheck/lockcheck/internal/buildfile/precommit"
+)
+
+// buildFormats has every kind of build file.
+var buildFormats = []*buildfile.Format{
+	workflow.Format,
+	gitlab.Format,
+	cloudbuild.Format,
+	bake.Format,
+	precommit.Format,
+	devcontainer.Format,
+	kubernetes.Format,
+	compose.Format,
+	dockerfile.Format,
+}
+
+func claimedExclusively(name string) bool {
+	return slices.ContainsFunc(buildFormats, func(f *buildfile.Format) bool { return f.Exclusive && f.Claims(name) })
+}

@@ -1,0 +1,6 @@
+package bake
+
+import "github.com/lockcheck/lockcheck/internal/buildfile"
+
+// Format describes Bake files.
+var Format = &buildfile.Format{Name: "Docker Bake", Claims: named, Usage: Usage}

@@ -1,0 +1,6 @@
+package precommit
+
+import "github.com/lockcheck/lockcheck/internal/buildfile"
+
+// Format describes the configuration of pre-commit.
+var Format = &buildfile.Format{Name: "pre-commit", Claims: named, Usage: Usage}
