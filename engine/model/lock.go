@@ -92,6 +92,8 @@ type Stamp struct {
 	Source engine.Span
 	// Soft says that a difference need not break an install, or that the recipe is uncertain.
 	Soft bool
+	// Help mends a difference, if [Lock.Relock] does not.
+	Help string
 }
 
 // An Anchor is a hash that identifies a source of packages, or its state.

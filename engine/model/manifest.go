@@ -37,6 +37,8 @@ type Requirement struct {
 	Recorded Text
 	// Soft says that a bad fit may have an innocent cause that the repository does not show.
 	Soft bool
+	// Help mends a bad fit, if [Lock.Relock] does not.
+	Help string
 }
 
 // Fit says how a lock answers a requirement.

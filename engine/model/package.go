@@ -117,6 +117,8 @@ type Edge struct {
 	// Refused is the entry that it would get, if that is not what it asks for and so is no target.
 	Refused *Package
 	Kind    EdgeKind
+	// Help mends an edge with no target or too many, if [Lock.Relock] does not.
+	Help string
 }
 
 // Dangles reports whether the edge needs an entry and has none.

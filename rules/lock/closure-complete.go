@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -50,7 +51,7 @@ func checkClosureComplete(p *engine.Pass) {
 				continue
 			}
 			finding.Message = pkg.Clauses.Cite("closure-complete", finding.Message)
-			finding.Help, finding.Facts = lock.RelockHelp(), fact.Of(pkg.Name.Value, "needs", edge.Name.Value)
+			finding.Help, finding.Facts = cmp.Or(edge.Help, lock.RelockHelp()), fact.Of(pkg.Name.Value, "needs", edge.Name.Value)
 			p.Report(finding)
 		}
 	}

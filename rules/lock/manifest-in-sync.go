@@ -51,7 +51,7 @@ func checkManifestInSync(p *engine.Pass) {
 func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engine.Finding {
 	asked, name := strings.TrimSpace(r.Name.Value+" "+r.Wanted.Value), lock.File.Path
 	finding := engine.Finding{
-		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Facts: fact.Of(asked), Help: lock.RelockHelp(),
+		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Facts: fact.Of(asked), Help: cmp.Or(r.Help, lock.RelockHelp()),
 		Related: []engine.Note{{Span: r.Locked.Span.Or(r.Recorded.Span).Or(lock.File.Whole()), Message: "the lock"}},
 	}
 	if r.Soft {
@@ -81,7 +81,8 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 
 func staleStamp(lock *model.Lock, stamp model.Stamp) engine.Finding {
 	finding := engine.Finding{
-		Span: stamp.Recorded.Span.Or(stamp.Source), Subject: stamp.What, Facts: fact.Of(stamp.What, stamp.Actual), Help: lock.RelockHelp(),
+		Span: stamp.Recorded.Span.Or(stamp.Source), Subject: stamp.What, Facts: fact.Of(stamp.What, stamp.Actual),
+		Help:    cmp.Or(stamp.Help, lock.RelockHelp()),
 		Message: fmt.Sprintf("%s has changed since %s recorded its %s", stamp.Source.File.Path, lock.File.Path, stamp.What),
 		Related: []engine.Note{{Span: stamp.Source, Message: "the manifest"}},
 	}
