@@ -54,7 +54,7 @@ func (p *process) dispatch(words []model.Word, env map[string]model.Word, f flow
 		return nil
 	}
 	if replaces {
-		f.lapse = nil
+		f.carriesOn = nil
 		defer p.jump(&p.exits)
 	}
 	c := p.emit(words, env, f)
@@ -81,7 +81,7 @@ func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *m
 		Job: p.Job, Span: words[0].Span, Program: words[0],
 		Dir: p.dir, Mounts: p.Mounts, Env: env, Pipe: f.pipe,
 		Step: p.start.Step, Caller: p.start.Caller, Conditional: f.conditional || p.start.Conditional, Tested: f.exempt,
-		Unheeded: f.unheeded || f.lapse != nil, Mask: cmp.Or(f.mask, f.lapse, p.start.Mask),
+		Unheeded: f.unheeded || f.carriesOn != nil, Mask: cmp.Or(f.mask, f.carriesOn, p.start.Mask),
 	}
 	c.Name, c.Args = name(words)
 	if c.Editor = p.script; p.script == nil {

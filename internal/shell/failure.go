@@ -31,16 +31,16 @@ func (p *process) followed(stmt *syntax.Stmt, f flow) flow {
 	f.followed = true
 	switch {
 	case !p.errexit:
-		f.lapse = p.note(stmt, "the script carries on after it fails, as `set -e` is not in force")
+		f.carriesOn = p.note(stmt, "the script carries on after it fails, as `set -e` is not in force")
 	case f.exempt:
-		f.lapse = p.note(stmt, "the script carries on after it fails, as `set -e` is off in whatever `if`, `!`, && or || tests")
+		f.carriesOn = p.note(stmt, "the script carries on after it fails, as `set -e` is off in whatever `if`, `!`, && or || tests")
 	}
 	return f
 }
 
 // tested returns the flow of a statement whose outcome chooses what runs next.
 func (f flow) tested() flow {
-	f.unheeded, f.followed, f.lapse, f.exempt = false, false, nil, true
+	f.unheeded, f.followed, f.carriesOn, f.exempt = false, false, nil, true
 	return f
 }
 

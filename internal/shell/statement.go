@@ -26,9 +26,9 @@ type flow struct {
 	assigns  bool
 	unheeded bool
 	mask     *engine.Note
-	// followed says that other statements come after it, and lapse is the mask that it has for that reason alone.
-	followed bool
-	lapse    *engine.Note
+	// followed says that other statements come after it, and carriesOn is the mask that it has for that reason alone.
+	followed  bool
+	carriesOn *engine.Note
 
 	pipe                         []*model.Command
 	input, inputFile, outputFile *model.Word

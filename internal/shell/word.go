@@ -148,7 +148,7 @@ func merged(a, b []*model.Command) []*model.Command {
 func (p *process) substitute(stmts []*syntax.Stmt, asText bool, f flow) model.Word {
 	inner := flow{conditional: f.conditional, uncertain: f.uncertain, mask: f.mask, pipe: f.pipe, exempt: f.exempt && p.start.Shell == "bash"}
 	if f.assigns && asText {
-		inner.unheeded, inner.lapse = f.unheeded, f.lapse
+		inner.unheeded, inner.carriesOn = f.unheeded, f.carriesOn
 	} else if inner.mask == nil && !f.exempt && len(stmts) > 0 {
 		inner.mask = p.note(stmts[0], "only its output is used, and not its status")
 	}

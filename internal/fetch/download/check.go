@@ -33,7 +33,7 @@ func (t *tracker) check(c *model.Command) bool {
 	case hashers.Has(c.Name), c.Is("openssl dgst"), c.Is("openssl sha256"):
 		for _, p := range t.given(c) {
 			t.digests[c] = p
-			p.void = &engine.Note{Span: c.Span, Message: "its hash is worked out, but compared with nothing"}
+			p.badCheck = &engine.Note{Span: c.Span, Message: "its hash is worked out, but compared with nothing"}
 			t.note(p, read, "")
 		}
 	case comparers.Has(c.Name):
@@ -41,7 +41,7 @@ func (t *tracker) check(c *model.Command) bool {
 		return false
 	case !filters.Has(c.Name) && !unpackers.Has(c.Name) && c.Name != "rm" && c.Name != "mv" && looksLikeCheck(c):
 		for _, p := range t.given(c) {
-			p.doubt = "`" + c.Name + "` may check it"
+			p.unknown = "`" + c.Name + "` may check it"
 		}
 		return false
 	default:
@@ -186,7 +186,7 @@ func (t *tracker) list(c *model.Command, line argv.Line) {
 		covered = others
 	case s.untraced || strings.HasSuffix(strings.TrimSpace(strings.Trim(text, "-c\n")), "}") || strings.Contains(text, "%s"):
 		for _, p := range others {
-			p.doubt = "it cannot be told which files the check of hashes covers"
+			p.unknown = "it cannot be told which files the check of hashes covers"
 		}
 	}
 	for _, p := range covered {
@@ -251,7 +251,7 @@ func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 		why = "it is compared with its own hash"
 	}
 	if why != "" {
-		p.void = &engine.Note{Span: c.Span, Message: why}
+		p.badCheck = &engine.Note{Span: c.Span, Message: why}
 	} else if len(p.checks) < maxOpen {
 		if s.outside() {
 			p.blind = append(p.blind, c)

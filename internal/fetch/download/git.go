@@ -67,7 +67,7 @@ func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
 	p := t.start(c, url)
 	p.repository, p.path = true, path.Clean(model.Join(dir, target))
 	if p.pin(line.Value("--revision").Value); strings.Contains(strings.ToLower(url.Value), "github_repository") {
-		p.doubt = "it is this repository"
+		p.unknown = "it is this repository"
 	}
 }
 

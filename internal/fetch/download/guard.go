@@ -26,7 +26,7 @@ func (t *tracker) trusted(p *payload) bool {
 
 // dropChecks notes that the checks so far are worth nothing.
 func (p *payload) dropChecks() {
-	p.void = &engine.Note{Span: p.checks[len(p.checks)-1].Span, Message: "the script carries on if the check fails"}
+	p.badCheck = &engine.Note{Span: p.checks[len(p.checks)-1].Span, Message: "the script carries on if the check fails"}
 	p.checks = nil
 }
 

@@ -42,9 +42,9 @@ type payload struct {
 	blind []*model.Command
 	// guarded says that one of the checks has been seen to stand before a use.
 	guarded bool
-	// doubt says why it cannot be told whether it is verified, and void why a check of it is worth nothing.
-	doubt string
-	void  *engine.Note
+	// unknown says why it cannot be told whether it is verified, and badCheck why a check of it is worth nothing.
+	unknown  string
+	badCheck *engine.Note
 }
 
 // pin notes the commit, branch or tag at which a download is taken.
@@ -52,7 +52,7 @@ func (p *payload) pin(revision string) {
 	if model.IsCommit(revision) {
 		p.pinned = true
 	} else if strings.HasPrefix(revision, "$") {
-		p.doubt = "the repository does not say whether " + revision + " is a commit"
+		p.unknown = "the repository does not say whether " + revision + " is a commit"
 	}
 }
 

@@ -27,7 +27,7 @@ func (t *tracker) signature(c *model.Command) {
 func (t *tracker) signed(c *model.Command, p *payload) {
 	t.note(p, read, "")
 	if t.fetchedKey && !t.fingerprint {
-		p.void = &engine.Note{Span: c.Span, Message: "the key for its signature is downloaded too"}
+		p.badCheck = &engine.Note{Span: c.Span, Message: "the key for its signature is downloaded too"}
 		return
 	}
 	t.settle(c, p, &source{})

@@ -63,7 +63,7 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 	gap := mayCheck(slices.Concat(job.Unread, job.Unparsed))
 	for _, p := range t.payloads {
 		if gap && p.path != "" && !p.verified() {
-			p.doubt = "a part of the job that cannot be read may check it"
+			p.unknown = "a part of the job that cannot be read may check it"
 		}
 		if d := p.judge(); d != nil {
 			downloads = append(downloads, d)
@@ -107,7 +107,7 @@ func (t *tracker) start(c *model.Command, url model.Word) *payload {
 	p := &payload{command: c, url: url}
 	t.payloads = append(t.payloads, p)
 	if host := format.Host(url.Value); strings.HasPrefix(host, "$") && !strings.Contains(host, ".") {
-		p.doubt = "the repository does not give its address"
+		p.unknown = "the repository does not give its address"
 	} else {
 		p.pin(revision(url.Value))
 	}

@@ -33,15 +33,15 @@ func (p *payload) judge() *model.Download {
 		return nil
 	case p.use == untraced:
 		d.Verdict, d.Message = model.Unknowable, url+" is saved with no check, and what becomes of it cannot be traced"
-	case p.doubt != "":
-		d.Verdict, d.Message = model.Unknowable, url+" "+p.how+", and cannot be judged: "+p.doubt
+	case p.unknown != "":
+		d.Verdict, d.Message = model.Unknowable, url+" "+p.how+", and cannot be judged: "+p.unknown
 	case p.repository:
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" at whatever commit its branch or tag has that day"
 	case p.verified():
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" before it is checked"
-	case p.void != nil:
-		d.Verdict, d.Message = model.Floating, url+" "+p.how+" unverified: "+p.void.Message
-		d.Related = append(d.Related, engine.Note{Span: p.void.Span, Message: "this does not verify it"})
+	case p.badCheck != nil:
+		d.Verdict, d.Message = model.Floating, url+" "+p.how+" unverified: "+p.badCheck.Message
+		d.Related = append(d.Related, engine.Note{Span: p.badCheck.Span, Message: "this does not verify it"})
 	default:
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" with no check against a committed hash"
 	}
@@ -62,7 +62,7 @@ func (p *payload) help() string {
 		return "add --checksum=sha256:…, with the hash that `sha256sum` prints for the file"
 	case p.repository:
 		return "check out a full commit before using it: `git checkout COMMIT`"
-	case revision(p.url.Value) != "" && p.void == nil:
+	case revision(p.url.Value) != "" && p.badCheck == nil:
 		return "put a full commit in the URL in place of " + revision(p.url.Value)
 	case p.path == "":
 		return "save it with -o FILE, and use it only after `echo \"HASH  FILE\" | sha256sum -c &&`"

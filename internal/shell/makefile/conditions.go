@@ -7,18 +7,18 @@ import "strings"
 type conditions []condition
 
 type condition struct {
-	// skip and doubt cover the blocks around this one too. taken says that a branch surely applied.
-	skip, doubt, taken bool
+	// skip and unknown cover the blocks around this one too. taken says that a branch surely applied.
+	skip, unknown, taken bool
 }
 
 func (c conditions) skipping() bool { return len(c) > 0 && c[len(c)-1].skip }
-func (c conditions) unsure() bool   { return len(c) > 0 && c[len(c)-1].doubt }
+func (c conditions) unsure() bool   { return len(c) > 0 && c[len(c)-1].unknown }
 
 // follow reports whether a line is a conditional directive, and applies it.
 func (c *conditions) follow(r *Run, keyword, rest string) bool {
 	switch keyword {
 	case "ifeq", "ifneq", "ifdef", "ifndef":
-		*c = append(*c, condition{doubt: c.unsure()})
+		*c = append(*c, condition{unknown: c.unsure()})
 	case "else":
 		keyword, rest = directive(rest)
 	case "endif":
@@ -33,7 +33,7 @@ func (c *conditions) follow(r *Run, keyword, rest string) bool {
 	open := &(*c)[len(*c)-1]
 	if open.skip = open.taken || (*c)[:len(*c)-1].skipping(); !open.skip {
 		holds, decided := r.test(keyword, rest)
-		open.skip, open.taken, open.doubt = decided && !holds, decided && holds, open.doubt || !decided
+		open.skip, open.taken, open.unknown = decided && !holds, decided && holds, open.unknown || !decided
 	}
 	return true
 }
