@@ -153,6 +153,7 @@ func references(s *engine.Snapshot) []Input {
 	}
 	for _, ref := range inputs.BuiltImages.Get(s) {
 		add(ref, "it is taken for an image that the repository builds, and is pulled wherever that build has not run")
+		all[len(all)-1].standsIn = ref.Site != model.InDeployment // a service built under another name is a new one
 	}
 	return all
 }
