@@ -22,6 +22,7 @@ type Parser[T any] struct {
 	Limit int64
 	// Interim says that one loader turns the result into something else, so that it is worth its
 	// memory only under [Options.Editing]. Otherwise Get forgets it.
+	// It is meant for lockcheck's own commands.
 	Interim bool
 	// Parse returns a [*Problem] to say where a file is at fault.
 	Parse func(*Reading) (T, error)
@@ -65,6 +66,7 @@ func (p *Parser[T]) Peek(f *File) (T, error) {
 }
 
 // Prepare parses f ahead of [Parser.Get], which is left to report an error or a crash.
+// It is meant for lockcheck's own commands.
 func (p *Parser[T]) Prepare(f *File) { panics.Try(func() { p.remembered(f) }) }
 
 func (p *Parser[T]) remembered(f *File) *parsed[T] {

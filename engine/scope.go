@@ -64,6 +64,7 @@ var foreignDirs = []string{"vendor", "third_party", "node_modules", "testdata", 
 
 // ForeignDirs returns the names of the directories that hold other projects' files or test data.
 // Nothing is discovered in them, unless the scope names or includes it.
+// It is meant for lockcheck's own commands.
 func ForeignDirs() []string { return slices.Clone(foreignDirs) }
 
 // classify looks at the directories of a path.

@@ -48,6 +48,7 @@ func NewSnapshot(source Source, options Options) (*Snapshot, error) {
 }
 
 // Unlisted returns a snapshot that opens files but lists none, until [Snapshot.Refresh].
+// It is meant for lockcheck's own commands.
 func Unlisted(source Source) *Snapshot { return newSnapshot(source, nil, Options{}, nil) }
 
 func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {

@@ -4,6 +4,7 @@ import "slices"
 
 // A Tracker is a [Source] that lists files which version control does not hold yet. It may leave
 // out those in [ForeignDirs], which take the longest to look for.
+// It is meant for lockcheck's own commands.
 type Tracker interface {
 	// Untracked returns, sorted, all files that have never been added and are not ignored.
 	Untracked() []string

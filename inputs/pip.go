@@ -10,12 +10,17 @@ import (
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // requirementsFiles loads the files that are named as pip's are or that the lock policy or an
 // install names, and all that they include.
 var requirementsFiles = &engine.Loader[[]*pip.File]{Load: func(s *engine.Snapshot) []*pip.File {
-	files := s.Find(func(name string) bool { return pip.Named(name) && lockFormatOf(name) == nil })
+	files := s.Find(func(name string) bool { return pip.Named(name) && !tools.Claims(name) })
+	files = slices.DeleteFunc(files, func(f *engine.File) bool { // another tool knows its own by their content
+		tool := tools.ForLock(f.Path)
+		return tool != nil && (tool.Load(s, f) != nil || s.Unreadable(f.Path))
+	})
 	iter.ForEach(files, func(f **engine.File) { pip.Parser.Get(s, *f) }) // in parallel, as Reach goes one by one
 	return pip.Reach(s, slices.Concat(files, lockpolicy.LoadFamily.Get(s).Files(), installer.Requirements(s, Commands.Get(s)))...)
 }}
@@ -41,4 +46,11 @@ func pipManifests(s *engine.Snapshot) []*model.Manifest {
 		manifests = append(manifests, manifest)
 	}
 	return manifests
+}
+
+// pipLockAbsent reports whether this checkout lacks a requirements file that could be a manifest's lock.
+func pipLockAbsent(s *engine.Snapshot, m *model.Manifest) bool {
+	return m.Ecosystem == pip.Ecosystem.Name && slices.ContainsFunc(s.Glob(m.File.Dir(), "*.{txt,lock}"), func(name string) bool {
+		return pip.Named(name) && s.Absent(name)
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // Problems returns, sorted by path, what there is to tell of the files in scope that could not be read so far.
@@ -31,7 +32,7 @@ func doubtTestInputs(s *engine.Snapshot, problems []*engine.Problem) []*engine.P
 	}
 	// What is still read when neither it nor the tests' own projects are discovered is used by something else.
 	rest := s.Without(func(name string) bool {
-		return suspects[name] || amongTests(name) && (lockFormatOf(name) != nil || manifestFormatOf(name) != nil || pip.Named(name))
+		return suspects[name] || amongTests(name) && (tools.ForLock(name) != nil || tools.ForManifest(name) != nil || pip.Named(name))
 	})
 	LoadAll(rest)
 	installedFrom := installDirs(rest)
@@ -47,7 +48,7 @@ func doubtTestInputs(s *engine.Snapshot, problems []*engine.Problem) []*engine.P
 
 // isProjectFile reports whether an installer finds a file by its name alone.
 func isProjectFile(name string) bool {
-	return lockFormatOf(name) != nil || manifestFormatOf(name) != nil
+	return tools.ForLock(name) != nil || tools.ForManifest(name) != nil
 }
 
 // installDirs returns the directories of the projects that commands install.

@@ -7,7 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
-	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // Unlocked returns the manifests that ask for packages and have no lock in the repository.
@@ -23,8 +23,8 @@ func Unlocked(s *engine.Snapshot) []*model.Manifest {
 	// A lock that is excluded, absent or unreadable cannot say which manifests are its own.
 	unread := map[place]bool{}
 	for _, name := range s.KnownPaths() {
-		if format := lockFormatOf(name); format != nil && !read[name] && s.File(name) != nil {
-			unread[place{path.Dir(name), format.ecosystem}] = true
+		if tool := tools.ForLock(name); tool != nil && !read[name] && s.File(name) != nil {
+			unread[place{path.Dir(name), tool.Ecosystem.Name}] = true
 		}
 	}
 	var unlocked []*model.Manifest
@@ -39,17 +39,18 @@ func Unlocked(s *engine.Snapshot) []*model.Manifest {
 // lockMayBeAbsent reports whether this checkout lacks a file that could be a manifest's lock, or
 // could make it a member of a workspace that has one.
 func lockMayBeAbsent(s *engine.Snapshot, m *model.Manifest) bool {
-	if m.Ecosystem == model.PyPI && slices.ContainsFunc(s.Glob(m.File.Dir(), "*.{txt,lock}"), func(name string) bool {
-		return pip.Named(name) && s.Absent(name)
-	}) {
-		return true
+	roots := []string{m.File.Name()}
+	for _, tool := range tools.Of(m.Ecosystem) {
+		if tool.WorkspaceFile != "" {
+			roots = append(roots, tool.WorkspaceFile)
+		}
 	}
 	for dir := range format.Upward(m.File.Dir()) {
-		if s.Absent(path.Join(dir, m.File.Name())) || m.Ecosystem == model.NPM && s.Absent(path.Join(dir, "pnpm-workspace.yaml")) {
+		if slices.ContainsFunc(roots, func(name string) bool { return s.Absent(path.Join(dir, name)) }) {
 			return true
 		}
 	}
-	return false
+	return pipLockAbsent(s, m)
 }
 
 // A place is a directory as one ecosystem's tools see it.

@@ -15,6 +15,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 	"github.com/lockcheck/lockcheck/internal/locks/ion"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 //go:embed fetch-adopted.md
@@ -96,19 +97,10 @@ func (a adopted) add(lock *model.Lock) {
 // registryPaths returns the ends of the paths under which registries serve a release. Many locks
 // record no URL, and ion's usual algorithm is none of theirs.
 func registryPaths(ecosystem model.Ecosystem, pkg *model.Package) []string {
-	name, version := pkg.Name.Value, pkg.Version.Value
-	switch ecosystem {
-	case model.Cargo:
-		return []string{"/" + name + "-" + version + ".crate", "/crates/" + name + "/" + version + "/download"}
-	case model.Go:
-		return []string{"/" + name + "/@v/" + version + ".zip"}
-	case model.NPM:
-		return []string{"/" + name + "/-/" + path.Base(name) + "-" + version + ".tgz"}
-	case model.RubyGems:
-		return []string{"/gems/" + name + "-" + version + ".gem"}
-	default:
-		return nil
+	if paths := tools.Ecosystem(ecosystem).ReleasePaths; paths != nil {
+		return paths(pkg.Name.Value, pkg.Version.Value)
 	}
+	return nil
 }
 
 func (a adopted) find(fetch ion.Fetch) *model.Package {

@@ -3,10 +3,9 @@ package lock
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/version/pep440"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // A release is what must keep its content from one revision of a lock to the next.
@@ -19,9 +18,7 @@ type release struct {
 
 func releaseOf(lock *model.Lock, pkg *model.Package) release {
 	r := release{cmp.Or(pkg.Ecosystem, lock.Ecosystem), pkg.Name.Value, pkg.Version.Value, pkg.Build, pkg.Source.Revision.Value}
-	for r.ecosystem == model.PyPI && strings.HasSuffix(r.version, ".0") { // 1.0.0 is another spelling of 1
-		r.version = strings.TrimSuffix(r.version, ".0")
-	}
+	r.version = tools.Ecosystem(r.ecosystem).Versions.Key(r.version)
 	if pkg.Source.Tagged {
 		r.at = ""
 	} else if r.at == "" && r.version == "" {
@@ -44,13 +41,7 @@ func releases(lock *model.Lock) map[release][]*model.Package {
 
 // sameVersion reports whether two entries differ at most in how they spell their version.
 func sameVersion(lock *model.Lock, a, b *model.Package) bool {
-	if cmp.Or(a.Ecosystem, lock.Ecosystem) == model.PyPI {
-		if first, ok := pep440.Parse(a.Version.Value); ok {
-			second, ok := pep440.Parse(b.Version.Value)
-			return ok && first.Compare(second) == 0
-		}
-	}
-	return strings.TrimPrefix(a.Version.Value, "v") == strings.TrimPrefix(b.Version.Value, "v")
+	return tools.Ecosystem(cmp.Or(a.Ecosystem, lock.Ecosystem)).Versions.Same(a.Version.Value, b.Version.Value)
 }
 
 // sharedHash returns a hash of a registry's release that another has too.

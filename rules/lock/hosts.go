@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // otherEcosystems is the key of the list for the ecosystems that have none of their own.
@@ -16,11 +17,19 @@ const otherEcosystems = "default"
 
 var trustedHosts = &engine.Setting{
 	Owner: "trusted-source", Key: "hosts", Kind: engine.WordsSetting,
-	Groups: []string{
-		otherEcosystems, string(model.Cargo), string(model.Composer), string(model.Conda), string(model.Go), string(model.Nix),
-		string(model.NPM), string(model.PyPI), string(model.RubyGems), string(model.Terraform),
-	},
-	Doc: "The only hosts that packages may come from: one list, or a list for each ecosystem. `*.example.org` stands for its subdomains.",
+	Groups: hostGroups(),
+	Doc:    "The only hosts that packages may come from: one list, or a list for each ecosystem. `*.example.org` stands for its subdomains.",
+}
+
+func hostGroups() []string {
+	var names []string
+	for _, tool := range tools.All {
+		if !tool.Ecosystem.HintsOnly {
+			names = append(names, string(tool.Ecosystem.Name))
+		}
+	}
+	slices.Sort(names)
+	return append([]string{otherEcosystems}, slices.Compact(names)...)
 }
 
 // hostsFor returns the hosts that an ecosystem is held to. It returns none if any will do.
@@ -34,17 +43,9 @@ func hostsFor(p *engine.Pass, ecosystem model.Ecosystem) []string {
 	return value.List
 }
 
-// publicHosts has the names of the registry that tools use when nothing names another, the usual one first.
-var publicHosts = map[model.Ecosystem][]string{
-	model.NPM:   {"*.npmjs.org", "registry.yarnpkg.com"},
-	model.PyPI:  {"pypi.org"},
-	model.Cargo: {"crates.io", "index.crates.io", "static.crates.io"},
-	model.Go:    {"*.golang.org"},
-}
-
 // checkDefault holds to the trusted hosts the packages for which a lock names no host.
 func checkDefault(p *engine.Pass, lock *model.Lock) {
-	hosts, public := hostsFor(p, lock.Ecosystem), publicHosts[lock.Ecosystem]
+	hosts, public := hostsFor(p, lock.Ecosystem), tools.Ecosystem(lock.Ecosystem).PublicHosts
 	if len(hosts) == 0 {
 		return
 	}

@@ -6,7 +6,11 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var bunProject = manager{model.NPM, "package.json", []string{"bun.lock", "bun.lockb"}, "bun install", "bun ci"}
+var bunSources = []source{{model.MainRegistry, "--registry", "BUN_CONFIG_REGISTRY NPM_CONFIG_REGISTRY npm_config_registry", ""}}
+
+var bunSwitches = []hashSwitch{
+	{format: "bun", option: "--no-verify", variable: "BUN_CONFIG_NO_VERIFY", waives: func(value string) bool { return value != "0" }},
+}
 
 const bunValued argv.Set = "--cwd -F --filter --registry --cache-dir --backend --omit --linker --package --cpu --os --libc --ca --cafile " +
 	"--concurrent-scripts --network-concurrency --env-file --minimum-release-age --minimum-release-age-excludes"
@@ -32,11 +36,11 @@ func bunCommand(c *call) {
 	if !argv.Set("install i add ci").Has(verb) || line.Has("--lockfile-only --dry-run") {
 		return
 	}
-	p, how := c.find(bunProject, line.Value("--cwd").Value), consults
-	settings := c.fileAt(c.workspaceRoot(p), "bunfig.toml") // that of a member is not read
-	set := func(key string) bool { return toggleOf(bun.Setting(c.snapshot, settings, key)) == on }
+	p, how := c.find(bun.Tool, line.Value("--cwd").Value), consults
+	root := c.workspaceRoot(p) // the settings of a member are not read
+	set := func(key string) bool { return c.settingIn(root, bun.Settings, key) == on }
 	if verb == "ci" || line.Has("--frozen-lockfile -p --prod --production") || set("frozenLockfile") || set("production") {
 		how = obeys
 	}
-	c.nodeInstall(bunProject, p, line, how, "bun "+verb)
+	c.nodeInstall(bun.Tool, p, line, how, "bun "+verb)
 }

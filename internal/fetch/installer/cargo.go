@@ -7,15 +7,15 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/cargo"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var (
-	cargoSyntax = argv.Syntax{Valued: "--version --vers --git --branch --tag --rev --path --root --bin --example -F --features " +
-		"--target --target-dir --profile --registry --index -j --jobs --config -Z --color --install-path --strategies --disable-strategies " +
-		"--message-format --manifest-path -p --package --exclude --test --bench --targets --pkg-url --pkg-fmt --bin-dir --log-level"}
-	cargoProject = manager{model.Cargo, "Cargo.toml", []string{"Cargo.lock"}, "cargo generate-lockfile", "cargo fetch --locked"}
-)
+var cargoSources = []source{{model.MainRegistry, "--index", "", ""}, {model.BoundRegistry, "--git", "", ""}}
+
+var cargoSyntax = argv.Syntax{Valued: "--version --vers --git --branch --tag --rev --path --root --bin --example -F --features " +
+	"--target --target-dir --profile --registry --index -j --jobs --config -Z --color --install-path --strategies --disable-strategies " +
+	"--message-format --manifest-path -p --package --exclude --test --bench --targets --pkg-url --pkg-fmt --bin-dir --log-level"}
 
 // CargoBuilds is off by default because nearly every Rust project would be reported, and Cargo departs
 // from a lock only where manifest-in-sync already fails.
@@ -40,8 +40,8 @@ func cargoCommand(c *call) {
 	}
 	if line.Has("--path") {
 		// Without --locked it does not read the lock. With it, it still mends one that does not fit.
-		m, how := cargoProject, consults
-		if m.enforce += " && cargo install --locked --path"; !locked {
+		m, how := cargo.Tool, consults
+		if m.Enforce += " && cargo install --locked --path"; !locked {
 			how = departs
 		} else if !strict {
 			how = obeys
@@ -60,7 +60,7 @@ func cargoCommand(c *call) {
 
 // cargoBuild judges the first command of a job that resolves a project with a lock, which settles it for the rest.
 func cargoBuild(c *call, line argv.Line, typed string, locked bool) {
-	m, how := cargoProject, consults
+	m, how := cargo.Tool, consults
 	p := c.find(m, path.Dir(line.Value("--manifest-path").Value))
 	switch {
 	case p.lock == "":
@@ -75,7 +75,7 @@ func cargoBuild(c *call, line argv.Line, typed string, locked bool) {
 	case line.Open():
 		how = unclear
 	}
-	if m.enforce = typed + " --locked"; !locked || !c.Unheeded {
+	if m.Enforce = typed + " --locked"; !locked || !c.Unheeded {
 		c.synced["cargo "+p.lock] = c.Command
 	}
 	from := len(c.installs)

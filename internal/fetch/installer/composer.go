@@ -5,16 +5,15 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/composer"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
-
-var composerProject = manager{model.Composer, "composer.json", []string{"composer.lock"}, "composer update", "composer install"}
 
 func composerCommand(c *call) {
 	line := argv.Syntax{Valued: "-d --working-dir"}.Parse(c.Args)
 	switch verb := line.Shift(); {
 	case (verb == "install" || verb == "i") && !line.Has("--dry-run"):
-		c.installProject(composerProject, c.find(composerProject, line.Value("-d --working-dir").Value), obeys, "composer install")
+		c.installProject(composer.Tool, c.find(composer.Tool, line.Value("-d --working-dir").Value), obeys, "composer install")
 	case verb == "global" && line.Shift() == "require":
 		composerPackages(c, "composer global require", line).Isolated = true
 	case verb == "require" && !line.Has("--dry-run --no-update --no-install"):

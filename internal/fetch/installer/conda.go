@@ -9,6 +9,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
+var condaSources = []source{{model.BoundRegistry, "-c --channel", "CONDA_CHANNELS CONDA_CHANNEL_ALIAS", ""}}
+
 var condaSyntax = argv.Syntax{Valued: "-n --name -p --prefix -r --root-prefix -c --channel -f --file --clone --solver --platform --subdir " +
 	"--repodata-fn --revision --rc-file --log-level --channel-priority --category --ssl-verify --relocate-prefix --extra-deps " +
 	"--channel-alias --lock-timeout --safety-checks --trusted-channels --cacert-path --repodata-ttl"}

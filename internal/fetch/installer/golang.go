@@ -11,6 +11,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
+var goSources = []source{{model.MainRegistry, "", "GOPROXY", "GOPROXY"}}
+
 var goSyntax = argv.Syntax{Words: true, Ordered: true, Valued: "-C -o -p -tags -ldflags -gcflags -asmflags -mod -modfile -buildmode -exec -overlay " +
 	"-compiler -covermode -coverpkg -gccgoflags -installsuffix -pgo -pkgdir -toolexec"}
 

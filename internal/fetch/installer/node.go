@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
 // nodeInstall judges an install that names packages, or else one of the project.
-func (c *call) nodeInstall(m manager, p project, line argv.Line, how stance, typed string) {
+func (c *call) nodeInstall(m locks.Tool, p project, line argv.Line, how stance, typed string) {
 	named := line.Operands
 	global := line.Has("-g --global") || line.Value("--location").Value == "global"
 	switch {
@@ -33,11 +34,6 @@ func (c *call) nodeInstall(m manager, p project, line argv.Line, how stance, typ
 }
 
 func (c *call) onCI() bool { return c.Flag("CI") }
-
-// npmrc returns what the .npmrc of one directory says of a key.
-func (c *call) npmrc(dir, key string) toggle {
-	return toggleOf(js.NpmrcFile(c.snapshot, c.fileAt(dir, ".npmrc")).Get(key))
-}
 
 // noteRelease follows the install of a package manager, such as pnpm@10.
 func (h *history) noteRelease(spec string) {

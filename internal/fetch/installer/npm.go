@@ -4,10 +4,13 @@ import (
 	"cmp"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var npmProject = manager{model.NPM, "package.json", []string{"package-lock.json", "npm-shrinkwrap.json"}, "npm install", "npm ci"}
+var npmSources = []source{{model.MainRegistry, "--registry --reg", "npm_config_registry NPM_CONFIG_REGISTRY", "registry"}}
 
 const npmValued argv.Set = "--prefix -C -w --workspace --registry --reg --cache --loglevel --omit --include --only --tag --userconfig " +
 	"--package -c --call --location --install-strategy --before --os --cpu --libc --fetch-retries --fetch-timeout --maxsockets --node-options " +
@@ -40,18 +43,18 @@ func npmCommand(c *call) {
 	case argv.Set("install i add it install-test").Has(verb) && !line.Has("--package-lock-only --dry-run"):
 		m, p := npmFind(c, line)
 		how := consults
-		if cmp.Or(flag(line, "--package-lock"), c.variable("NPM_CONFIG_PACKAGE_LOCK"), c.npmrc(p.at, "package-lock")) == off || line.Has("--before") {
+		if cmp.Or(flag(line, "--package-lock"), c.variable("NPM_CONFIG_PACKAGE_LOCK"), c.settingIn(p.at, js.NpmSettings, "package-lock")) == off || line.Has("--before") {
 			how = departs
 		}
 		c.nodeInstall(m, p, line, how, "npm "+verb)
 	}
 }
 
-func npmFind(c *call, line argv.Line) (manager, project) {
-	m, dir := npmProject, line.Value("--prefix -C").Value
+func npmFind(c *call, line argv.Line) (locks.Tool, project) {
+	m, dir := npm.Tool, line.Value("--prefix -C").Value
 	p := c.find(m, dir)
 	if c.major("npm", p) >= 12 { // which reads no npm-shrinkwrap.json
-		m.locks = m.locks[:1]
+		m.Locks = m.Locks[:1]
 		p = c.find(m, dir)
 	}
 	return m, p

@@ -1,12 +1,15 @@
 package installer
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/locks/js/bun"
+	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
+	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
+	"github.com/lockcheck/lockcheck/internal/locks/js/yarn"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -55,7 +58,9 @@ func (c *call) npx(typed string, line argv.Line) {
 	var fetched []model.Word
 	for _, spec := range requested(line) {
 		name := nodeName(spec.Value)
-		has := func(owner string) bool { return c.provides(lock)[owner] || lock == nil && c.mentions(p, owner) }
+		has := func(owner string) bool { // with no lock, it is the install of the project that floats
+			return c.provides(lock)[owner] || lock == nil && js.Offers(c.snapshot.File(p.manifest), owner)
+		}
 		switch bare := name == spec.Value; {
 		case c.provides(lock)[spec.Value], c.locksRange(lock, spec), bare && slices.ContainsFunc(commandOwners(name), has), c.added[name]:
 			c.report(model.Install{Ecosystem: model.NPM, Isolated: true})
@@ -80,19 +85,10 @@ func (c *call) locksRange(lock *model.Lock, spec model.Word) bool {
 	})
 }
 
-// mentions reports whether the manifest of a project with no lock names a package. Its install is then what floats.
-func (c *call) mentions(p project, name string) bool {
-	file := c.snapshot.File(p.manifest)
-	return file != nil && strings.Contains(file.Text(), `"`+name+`"`)
-}
-
 func listsCommands(lock *model.Lock) bool {
 	return lock != nil && (slices.ContainsFunc(lock.Packages, func(p *model.Package) bool { return len(p.Binaries) > 0 }) ||
-		path.Ext(lock.File.Path) == ".json" && strings.Contains(lock.File.Text(), `"packages"`))
+		npm.ListsCommands(lock.File))
 }
 
 // anyProject serves commands such as npx, which use what any package manager has installed.
-var anyProject = manager{
-	ecosystem: model.NPM, manifest: "package.json",
-	locks: []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"},
-}
+var anyProject = npm.Tool.For(js.ManifestName, slices.Concat(npm.Tool.Locks, pnpm.Tool.Locks, yarn.Tool.Locks, bun.Tool.Locks)...)

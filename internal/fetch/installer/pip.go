@@ -7,8 +7,17 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pylock"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
+
+var pipSources = []source{
+	{model.MainRegistry, "-i --index-url --pypi-url --pypi-mirror", "PIP_INDEX_URL", "install.index-url global.index-url"},
+	{model.ExtraRegistry, "--extra-index-url", "PIP_EXTRA_INDEX_URL", "install.extra-index-url global.extra-index-url"},
+	{model.BoundRegistry, "-f --find-links", "PIP_FIND_LINKS", "install.find-links global.find-links"},
+	{model.UnverifiedRegistry, "--trusted-host", "PIP_TRUSTED_HOST", "install.trusted-host global.trusted-host"},
+}
 
 func pipCommand(c *call) {
 	if c.Is("pip config") {
@@ -86,10 +95,10 @@ func (p *pipInstall) remoteLinks() bool {
 // requirements reads the file of one -r, and returns it if something in it is fetched with no hash.
 func (p *pipInstall) requirements(named model.Word) []*pip.File {
 	name, presence := locate(p.snapshot, p.Command, p.line, named)
-	switch base := path.Base(named.Value); {
+	switch {
 	case presence != model.Present:
 		p.absent(model.PyPI, named.Value, name, presence, "correct the path, or commit the file")
-	case strings.HasPrefix(base, "pylock.") && path.Ext(base) == ".toml":
+	case tools.ForLock(named.Value) == &pylock.Tool:
 		p.files, p.hashed[name] = append(p.files, name), true
 	case !isRequirements(name):
 		p.local(model.Word{Text: model.Text{Value: path.Dir(named.Value)}})

@@ -2,10 +2,11 @@ package installer
 
 import (
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pipenv"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var pipenvProject = manager{model.PyPI, "Pipfile", []string{"Pipfile.lock"}, "pipenv lock", "pipenv sync"}
+var pipenvSources = []source{{model.MainRegistry, "--pypi-mirror", "PIPENV_PYPI_MIRROR", ""}, {model.BoundRegistry, "-i --index", "", ""}}
 
 func pipenvCommand(c *call) {
 	line := argv.Syntax{Valued: "--python --categories --pypi-mirror --extra-pip-args -r --requirements -i --index -e --editable"}.Parse(c.Args)
@@ -26,5 +27,5 @@ func pipenvCommand(c *call) {
 		})
 		return
 	}
-	c.installProject(pipenvProject, c.find(pipenvProject, ""), how, "pipenv "+verb)
+	c.installProject(pipenv.Tool, c.find(pipenv.Tool, ""), how, "pipenv "+verb)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
@@ -29,7 +30,7 @@ func (p *pipInstall) uvSetting(key string) toggle {
 		return toggleOf(uv.Settings(p.snapshot, p.fileAt(p.Abs(named), "")).Get("pip", key).Value())
 	}
 	for dir := range above(p.Abs(p.line.Value("--directory").Value)) {
-		if settings := uv.Settings(p.snapshot, cmp.Or(p.fileAt(dir, "uv.toml"), p.fileAt(dir, "pyproject.toml"))); settings != nil {
+		if settings := uv.Settings(p.snapshot, cmp.Or(p.fileAt(dir, uv.SettingsName), p.fileAt(dir, python.ProjectName))); settings != nil {
 			return toggleOf(settings.Get("pip", key).Value())
 		}
 	}

@@ -4,11 +4,12 @@ import (
 	"cmp"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
 	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var pnpmProject = manager{model.NPM, "package.json", []string{"pnpm-lock.yaml"}, "pnpm install", "pnpm install --frozen-lockfile"}
+var pnpmSources = []source{{model.MainRegistry, "--registry --config.registry", "pnpm_config_registry PNPM_CONFIG_REGISTRY npm_config_registry NPM_CONFIG_REGISTRY", "registry"}}
 
 const pnpmValued argv.Set = "-C --dir -F --filter --filter-prod --registry --store-dir --state-dir --global-dir --reporter --loglevel " +
 	"--package --cpu --os --libc --allow-build --changed-files-ignore-pattern --test-pattern --child-concurrency --network-concurrency " +
@@ -39,15 +40,15 @@ func pnpmCommand(c *call) {
 	if !argv.Set("install i add ci fetch").Has(verb) || line.Has("--lockfile-only --resolution-only --dry-run") {
 		return
 	}
-	p := c.find(pnpmProject, line.Value("-C --dir").Value)
+	p := c.find(pnpm.Tool, line.Value("-C --dir").Value)
 	switch fetched := "pnpm fetch " + p.lock; {
 	case verb == "ci":
-		c.installProject(pnpmProject, p, requires, "pnpm ci")
+		c.installProject(pnpm.Tool, p, requires, "pnpm ci")
 	case verb == "fetch":
 		c.synced[fetched] = c.Command
-		c.installProject(pnpmProject, p, trusts, "pnpm fetch")
+		c.installProject(pnpm.Tool, p, trusts, "pnpm fetch")
 	case c.follows(c.synced[fetched]) && line.Has("--offline") && len(line.Operands) == 0: // its store holds only what the lock lists
-		c.installProject(pnpmProject, p, trusts, "pnpm "+verb)
+		c.installProject(pnpm.Tool, p, trusts, "pnpm "+verb)
 	default:
 		pnpmInstall(c, p, line, "pnpm "+verb)
 	}
@@ -58,12 +59,12 @@ func pnpmInstall(c *call, p project, line argv.Line, typed string) {
 	old, recent := pnpmSettings{c, p, line, false}.stance(), pnpmSettings{c, p, line, true}.stance()
 	switch major := c.major("pnpm", p); {
 	case major >= 11:
-		c.nodeInstall(pnpmProject, p, line, recent, typed)
+		c.nodeInstall(pnpm.Tool, p, line, recent, typed)
 	case major > 0, (old <= obeys) == (recent <= obeys), p.lock == "", len(line.Operands) > 0, pnpm.WrittenBy8(c.snapshot, c.snapshot.File(p.lock)):
-		c.nodeInstall(pnpmProject, p, line, old, typed)
+		c.nodeInstall(pnpm.Tool, p, line, old, typed)
 	default:
 		install := c.unknowable(model.NPM, typed, "pnpm 10 and 11 take frozen-lockfile from different places, and the repository names no version")
-		install.Locks, install.Help = []string{p.lock}, "use `"+pnpmProject.enforce+"`, or name the version in packageManager"
+		install.Locks, install.Help = []string{p.lock}, "use `"+pnpm.Tool.Enforce+"`, or name the version in packageManager"
 	}
 }
 
@@ -95,8 +96,8 @@ func (s pnpmSettings) stance() stance {
 func (s pnpmSettings) get(option, key, variable string) toggle {
 	root, workspace := s.at, unset
 	for dir := range above(s.at) {
-		if file := s.fileAt(dir, "pnpm-workspace.yaml"); file != nil {
-			root, workspace = dir, toggleOf(pnpm.Setting(s.snapshot, file, key))
+		if s.fileAt(dir, pnpm.Settings.Name) != nil {
+			root, workspace = dir, s.settingIn(dir, pnpm.Settings, key)
 			break
 		}
 	}
@@ -105,5 +106,5 @@ func (s pnpmSettings) get(option, key, variable string) toggle {
 	if s.recent {
 		return cmp.Or(given, s.variable("PNPM_CONFIG_"+variable), local, workspace, user)
 	}
-	return cmp.Or(given, local, workspace, s.variable("NPM_CONFIG_"+variable), s.npmrc(s.at, option), s.npmrc(root, option), user)
+	return cmp.Or(given, local, workspace, s.variable("NPM_CONFIG_"+variable), s.settingIn(s.at, js.NpmSettings, option), s.settingIn(root, js.NpmSettings, option), user)
 }

@@ -3,20 +3,11 @@ package installer
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
-
-// A manager is a tool that installs a project from a manifest and a lock beside it.
-type manager struct {
-	ecosystem model.Ecosystem
-	manifest  string
-	locks     []string
-	// relock is the command that writes the lock, and enforce the one that installs nothing else.
-	relock, enforce string
-}
 
 // A stance is how a command treats the project's lock.
 type stance int
@@ -47,10 +38,10 @@ type project struct {
 }
 
 // find looks for the project from a directory upwards, as the tools do.
-func (c *call) find(m manager, dir string) project {
+func (c *call) find(m locks.Tool, dir string) project {
 	p := project{at: c.Abs(dir)}
 	for at := range above(p.at) {
-		for _, name := range append([]string{m.manifest}, m.locks...) {
+		for _, name := range slices.Concat(m.Manifests[:1], m.Locks) {
 			if found, presence := c.Mounts.Locate(c.snapshot, path.Join(at, name)); presence == model.Present && p.dir == "" {
 				p.dir, p.at = path.Dir(found), at
 				c.snapshot.Need(found)
@@ -61,18 +52,18 @@ func (c *call) find(m manager, dir string) project {
 			break
 		}
 	}
-	_, p.expected = c.Mounts.Locate(c.snapshot, path.Join(p.at, m.locks[0]))
+	_, p.expected = c.Mounts.Locate(c.snapshot, path.Join(p.at, m.Locks[0]))
 	if p.dir == "" {
 		return p
 	}
 	if c.Job.Kind == model.ImageStage {
 		p.expected = model.Missing // the manifest was traced, so its lock would lie beside it
 	}
-	if name := path.Join(p.dir, m.manifest); c.snapshot.Listed(name) {
+	if name := path.Join(p.dir, m.Manifests[0]); c.snapshot.Listed(name) {
 		p.manifest = name
 	}
 	for dir := range format.Upward(p.dir) {
-		for _, name := range m.locks {
+		for _, name := range m.Locks {
 			if name = path.Join(dir, name); c.snapshot.Listed(name) && (dir == p.dir || c.covers(name, p.manifest)) {
 				p.lock = name
 				return p
@@ -93,12 +84,12 @@ func (c *call) workspaceRoot(p project) string {
 }
 
 // installProject judges a command, written as typed, that installs a whole project.
-func (c *call) installProject(m manager, p project, how stance, typed string) {
-	install := model.Install{Ecosystem: m.ecosystem}
+func (c *call) installProject(m locks.Tool, p project, how stance, typed string) {
+	install := model.Install{Ecosystem: m.Ecosystem.Name}
 	if p.lock != "" {
 		install.Locks = []string{p.lock}
 	}
-	commit := "run `" + m.relock + "` and commit " + m.locks[0]
+	commit := "run `" + m.Create + "` and commit " + m.Locks[0]
 	if how == consults && c.proven(p) {
 		how = obeys
 	}
@@ -110,42 +101,42 @@ func (c *call) installProject(m manager, p project, how stance, typed string) {
 		if how <= requires {
 			install.Verdict, install.Message = model.LockMissing, "`"+typed+"` calls for "+p.lock+", which is not copied into the image before it"
 		} else if how > obeys {
-			install.Help += "; then use `" + m.enforce + "`"
+			install.Help += "; then use `" + m.Enforce + "`"
 		}
 	case arrives == model.Missing, arrives == model.Elsewhere && how == obeys:
-		c.unknowable(m.ecosystem, p.lock, p.lock+" cannot be traced into the image").Locks = install.Locks
+		c.unknowable(m.Ecosystem.Name, p.lock, p.lock+" cannot be traced into the image").Locks = install.Locks
 		return
 	case p.lock != "" && how <= obeys, how <= requires && p.expected != model.Missing: // it keeps to a lock, or fails
-		if m.ecosystem == model.PyPI {
+		if m.Ecosystem.Name == model.PyPI {
 			c.hashed[p.lock] = true
 		}
 		if how != trusts && !c.proven(p) {
 			c.prove(m, p)
 		}
 	case how <= requires:
-		c.absent(m.ecosystem, m.locks[0], path.Join(p.dir, m.locks[0]), p.expected, commit)
+		c.absent(m.Ecosystem.Name, m.Locks[0], path.Join(p.dir, m.Locks[0]), p.expected, commit)
 		return
 	case how == unclear:
-		c.unknowable(m.ecosystem, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
+		c.unknowable(m.Ecosystem.Name, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
 		return
 	case p.dir == "" && (p.expected != model.Missing || c.unknownWriter):
-		c.unknowable(m.ecosystem, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")
+		c.unknowable(m.Ecosystem.Name, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")
 		return
-	case p.lock == "" && c.snapshot.Absent(path.Join(p.dir, m.manifest)):
-		c.unknowable(m.ecosystem, typed, path.Join(p.dir, m.manifest)+" is not in this checkout")
+	case p.lock == "" && c.snapshot.Absent(path.Join(p.dir, m.Manifests[0])):
+		c.unknowable(m.Ecosystem.Name, typed, path.Join(p.dir, m.Manifests[0])+" is not in this checkout")
 		return
 	case p.lock == "" && !c.hasDependencies(m, p):
 		return
 	case p.lock == "":
-		install.Verdict, install.Subject = model.Floating, path.Join(p.dir, m.manifest)
-		install.Message = "`" + typed + "` resolves " + install.Subject + " afresh, as there is no " + m.locks[0]
+		install.Verdict, install.Subject = model.Floating, path.Join(p.dir, m.Manifests[0])
+		install.Message = "`" + typed + "` resolves " + install.Subject + " afresh, as there is no " + m.Locks[0]
 		if install.Help = commit; how != obeys {
-			install.Help += "; then use `" + m.enforce + "`"
+			install.Help += "; then use `" + m.Enforce + "`"
 		}
 	default:
 		install.Verdict, install.Subject = model.Unenforced, p.lock
 		install.Message = "`" + typed + "` does not enforce " + p.lock + ": it departs from it if the manifest has moved"
-		install.Help = "use `" + m.enforce + "`"
+		install.Help = "use `" + m.Enforce + "`"
 	}
 	// A script that no build reaches may be the very one that updates the lock.
 	if c.Job.Kind != model.Standalone || install.Verdict == model.Fixed {
@@ -154,13 +145,7 @@ func (c *call) installProject(m manager, p project, how stance, typed string) {
 }
 
 // hasDependencies reports whether a manifest may ask for any package.
-func (c *call) hasDependencies(m manager, p project) bool {
+func (c *call) hasDependencies(m locks.Tool, p project) bool {
 	file := c.snapshot.File(p.manifest)
-	if file == nil || m.ecosystem == model.RubyGems {
-		return true
-	}
-	text := file.Text()
-	return slices.ContainsFunc([]string{"ependenc", "workspace", "require", "packages"}, func(key string) bool {
-		return strings.Contains(text, key)
-	})
+	return file == nil || m.NeedsNothing == nil || !m.NeedsNothing(file) || m.WorkspaceFile != "" && c.snapshot.Listed(path.Join(p.dir, m.WorkspaceFile))
 }

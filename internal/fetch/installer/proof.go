@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -17,9 +18,9 @@ type proof struct {
 }
 
 // prove notes that the command fails unless the project's lock fits.
-func (c *call) prove(m manager, p project) {
+func (c *call) prove(m locks.Tool, p project) {
 	if p.lock != "" && !c.Conditional && !c.Unheeded && c.Mask == nil {
-		c.proofs[p.lock] = proof{c.Command, m.manifest}
+		c.proofs[p.lock] = proof{c.Command, m.Manifests[0]}
 	}
 }
 

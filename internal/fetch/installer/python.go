@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/python/poetry"
+	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
@@ -50,9 +52,9 @@ func (c *call) pythonHelp(names []string) string {
 	case lock.Format == "pip":
 		return lock.File.Path + " pins " + listed(names) + ": use `pip install --require-hashes -r " + lock.File.Path + "`"
 	case lock.Format == "uv":
-		return lock.File.Path + " pins " + listed(names) + ": use `uv sync --locked` or `uv run --locked`"
+		return lock.File.Path + " pins " + listed(names) + ": use `" + uv.Tool.Enforce + "` or `uv run --locked`"
 	case lock.Format == "poetry":
-		return lock.File.Path + " pins " + listed(names) + ": use `poetry install`"
+		return lock.File.Path + " pins " + listed(names) + ": use `" + poetry.Tool.Enforce + "`"
 	}
 	return "list it in a .in file, run `uv pip compile --generate-hashes` on that, and install the result with `pip install -r`"
 }
@@ -81,7 +83,7 @@ func (c *call) isolated(typed string, specs []model.Word) {
 		switch {
 		case lock != nil && lock.Format == "uv":
 			return lock.File.Path + " pins " + listed(names) + ": use `uv run --locked`"
-		case lock == nil && c.snapshot.Listed("uv.lock"):
+		case lock == nil && c.snapshot.Listed(uv.Tool.Locks[0]):
 			return "run `uv add --dev " + strings.Join(names, " ") + "`, and use `uv run --locked`"
 		}
 		return c.pythonHelp(names)

@@ -17,31 +17,6 @@ type source struct {
 	keys argv.Set
 }
 
-var (
-	pipSources = []source{
-		{model.MainRegistry, "-i --index-url --pypi-url --pypi-mirror", "PIP_INDEX_URL", "install.index-url global.index-url"},
-		{model.ExtraRegistry, "--extra-index-url", "PIP_EXTRA_INDEX_URL", "install.extra-index-url global.extra-index-url"},
-		{model.BoundRegistry, "-f --find-links", "PIP_FIND_LINKS", "install.find-links global.find-links"},
-		{model.UnverifiedRegistry, "--trusted-host", "PIP_TRUSTED_HOST", "install.trusted-host global.trusted-host"},
-	}
-	// uv takes a package from the first index that has it, so its indexes do not compete.
-	uvSources = []source{
-		{model.MainRegistry, "-i --index-url --default-index", "UV_DEFAULT_INDEX UV_INDEX_URL", ""},
-		{model.BoundRegistry, "--index --extra-index-url -f --find-links", "UV_INDEX UV_EXTRA_INDEX_URL UV_FIND_LINKS", ""},
-		{model.UnverifiedRegistry, "--allow-insecure-host --trusted-host", "UV_INSECURE_HOST", ""},
-	}
-	pdmSources    = []source{{model.MainRegistry, "", "PDM_PYPI_URL", ""}}
-	pipenvSources = []source{{model.MainRegistry, "--pypi-mirror", "PIPENV_PYPI_MIRROR", ""}, {model.BoundRegistry, "-i --index", "", ""}}
-	npmSources    = []source{{model.MainRegistry, "--registry --reg", "npm_config_registry NPM_CONFIG_REGISTRY", "registry"}}
-	pnpmSources   = []source{{model.MainRegistry, "--registry --config.registry", "pnpm_config_registry PNPM_CONFIG_REGISTRY npm_config_registry NPM_CONFIG_REGISTRY", "registry"}}
-	yarnSources   = []source{{model.MainRegistry, "--registry", "YARN_NPM_REGISTRY_SERVER YARN_REGISTRY npm_config_registry NPM_CONFIG_REGISTRY", "npmRegistryServer registry"}}
-	bunSources    = []source{{model.MainRegistry, "--registry", "BUN_CONFIG_REGISTRY NPM_CONFIG_REGISTRY npm_config_registry", ""}}
-	cargoSources  = []source{{model.MainRegistry, "--index", "", ""}, {model.BoundRegistry, "--git", "", ""}}
-	goSources     = []source{{model.MainRegistry, "", "GOPROXY", "GOPROXY"}}
-	gemSources    = []source{{model.BoundRegistry, "-s --source", "", ""}}
-	condaSources  = []source{{model.BoundRegistry, "-c --channel", "CONDA_CHANNELS CONDA_CHANNEL_ALIAS", ""}}
-)
-
 // lookIn notes the registries that a command line and its environment name, for the installs that follow from it.
 func (c *call) lookIn(sources []source, line argv.Line) {
 	for _, s := range sources {

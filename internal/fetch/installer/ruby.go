@@ -7,11 +7,14 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/bundler"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var bundlerProject = manager{model.RubyGems, "Gemfile", []string{"Gemfile.lock"}, "bundle lock", "BUNDLE_FROZEN=true bundle install"}
+var gemSources = []source{{model.BoundRegistry, "-s --source", "", ""}}
+
+var bundlerSwitches = []hashSwitch{{format: "bundler", variable: bundler.NoChecksums, waives: bundler.IsTrue}}
 
 func bundlerCommand(c *call) {
 	line := argv.Syntax{Valued: "--gemfile --path -j --jobs --retry --without --with --trust-policy --target-rbconfig"}.Parse(c.Args)
@@ -26,8 +29,8 @@ func bundlerCommand(c *call) {
 		m, p := bundlerFind(c, gemfile)
 		setting := func(name string) toggle {
 			key := "BUNDLE_" + strings.ToUpper(name)
-			file := c.fileAt(model.Join(p.at, cmp.Or(c.Env["BUNDLE_APP_CONFIG"].Value, ".bundle")), "config")
-			return cmp.Or(flag(line, argv.Set("--"+name)), c.configured(name, true), toggleOf(bundler.Setting(c.snapshot, file, key)),
+			dir := model.Join(p.at, cmp.Or(c.Env["BUNDLE_APP_CONFIG"].Value, bundler.SettingsDir))
+			return cmp.Or(flag(line, argv.Set("--"+name)), c.configured(name, true), c.settingIn(dir, bundler.Settings, key),
 				toggleOf(c.Env[key].Value), c.configured(name, false))
 		}
 		how := cmp.Or(setting("frozen"), setting("deployment")).stance(obeys)
@@ -39,19 +42,16 @@ func bundlerCommand(c *call) {
 }
 
 // bundlerFind returns the project of the manifest that is named, or else of the nearest gems.rb or Gemfile.
-func bundlerFind(c *call, gemfile string) (manager, project) {
-	named := func(manifest string) (manager, project) {
-		m := bundlerProject
-		if m.manifest, m.locks = manifest, []string{manifest + ".lock"}; manifest == "gems.rb" {
-			m.locks = []string{"gems.locked"}
-		}
+func bundlerFind(c *call, gemfile string) (locks.Tool, project) {
+	named := func(manifest string) (locks.Tool, project) {
+		m := bundler.Tool.For(manifest, bundler.LockOf(manifest))
 		return m, c.find(m, path.Dir(gemfile))
 	}
 	if gemfile != "" {
 		return named(path.Base(gemfile))
 	}
-	m, p := named("Gemfile")
-	if gems, nearer := named("gems.rb"); nearer.manifest != "" && (p.dir == "" || len(nearer.at) >= len(p.at)) {
+	m, p := named(bundler.GemfileName)
+	if gems, nearer := named(bundler.GemsName); nearer.manifest != "" && (p.dir == "" || len(nearer.at) >= len(p.at)) {
 		return gems, nearer
 	}
 	return m, p
@@ -75,6 +75,6 @@ func gemCommand(c *call) {
 		if len(names) == 1 && names[0] == "bundler" {
 			return "drop it: the Bundler that comes with Ruby switches to the version in Gemfile.lock"
 		}
-		return "add it to a Gemfile, and use `" + bundlerProject.enforce + "`"
+		return "add it to a Gemfile, and use `" + bundler.Tool.Enforce + "`"
 	}).Isolated = true
 }

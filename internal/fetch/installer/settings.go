@@ -8,6 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -102,10 +103,15 @@ func (c *call) fileAt(dir, name string) *engine.File {
 	return nil
 }
 
-// nearest returns what the first file of some name to have a key says, from a directory upwards.
-func (c *call) nearest(start, name, key string, read func(*engine.Snapshot, *engine.File, string) string) toggle {
+// settingIn returns what a tool's file in one directory says of a key.
+func (c *call) settingIn(dir string, file locks.SettingsFile, key string) toggle {
+	return toggleOf(file.Get(c.snapshot, c.fileAt(dir, file.Name), key))
+}
+
+// nearest returns what the first file of some kind to have a key says, from a directory upwards.
+func (c *call) nearest(start string, file locks.SettingsFile, key string) toggle {
 	for dir := range above(start) {
-		if said := toggleOf(read(c.snapshot, c.fileAt(dir, name), key)); said != unset {
+		if said := c.settingIn(dir, file, key); said != unset {
 			return said
 		}
 	}

@@ -7,10 +7,16 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
+	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var uvProject = manager{model.PyPI, "pyproject.toml", []string{"uv.lock"}, "uv lock", "uv sync --locked"}
+// uv takes a package from the first index that has it, so its indexes do not compete.
+var uvSources = []source{
+	{model.MainRegistry, "-i --index-url --default-index", "UV_DEFAULT_INDEX UV_INDEX_URL", ""},
+	{model.BoundRegistry, "--index --extra-index-url -f --find-links", "UV_INDEX UV_EXTRA_INDEX_URL UV_FIND_LINKS", ""},
+	{model.UnverifiedRegistry, "--allow-insecure-host --trusted-host", "UV_INSECURE_HOST", ""},
+}
 
 func uvCommand(c *call) {
 	ordered := argv.Syntax{Valued: argv.UVValued, Ordered: true}
@@ -36,7 +42,7 @@ func uvCommand(c *call) {
 		uvSync(c, "uv sync", line, line.Open())
 	case "lock":
 		if _, line = line.Then(argv.Syntax{Valued: argv.UVValued}); line.Has("--check --locked") && !line.Has("--script") {
-			c.prove(uvProject, uvFind(c, line))
+			c.prove(uv.Tool, uvFind(c, line))
 		}
 	case "run":
 		_, line = line.Then(ordered)
@@ -63,8 +69,10 @@ func uvRun(c *call, line argv.Line) {
 	uvWithRequirements(c, line)
 	if name, presence := c.Locate(c.snapshot, path.Join(line.Value("--directory").Value, line.First())); presence == model.Present {
 		if file := c.snapshot.File(name); file != nil && (path.Ext(name) == ".py" || line.Has("--script -s")) {
-			if _, metadata, inline := strings.Cut(file.Text(), "# /// script"); inline {
-				uvScript(c, line, name, metadata)
+			if inline, needsPackages := uv.ScriptMetadata(file); inline {
+				if needsPackages {
+					uvScript(c, line, name)
+				}
 				return
 			}
 		}
@@ -106,23 +114,16 @@ func uvStance(c *call, line argv.Line) stance {
 
 func uvFind(c *call, line argv.Line) project {
 	dir := cmp.Or(line.Value("--directory").Value, c.Env["UV_WORKING_DIR"].Value)
-	return c.find(uvProject, model.Join(dir, cmp.Or(line.Value("--project").Value, c.Env["UV_PROJECT"].Value)))
+	return c.find(uv.Tool, model.Join(dir, cmp.Or(line.Value("--project").Value, c.Env["UV_PROJECT"].Value)))
 }
 
 // uvScript judges the run of a script that lists its own dependencies, and so ignores the project.
-func uvScript(c *call, line argv.Line, name, metadata string) {
-	metadata, _, _ = strings.Cut(metadata, "# ///")
-	if !strings.Contains(metadata, "dependencies") || strings.Contains(metadata, "dependencies = []") {
-		return
-	}
-	script := manager{model.PyPI, path.Base(name), []string{path.Base(name) + ".lock"}, "uv lock --script " + name, "uv run --locked"}
+func uvScript(c *call, line argv.Line, name string) {
+	script := uv.ForScript(name)
 	at := path.Dir(c.Abs(path.Join(line.Value("--directory").Value, line.First())))
 	p, how := project{dir: path.Dir(name), at: at, manifest: name, expected: model.Missing}, consults
-	if c.snapshot.Listed(name + ".lock") {
-		p.lock = name + ".lock"
-	}
-	if p.lock != "" {
-		how = uvStance(c, line)
+	if lock := path.Join(p.dir, script.Locks[0]); c.snapshot.Listed(lock) {
+		p.lock, how = lock, uvStance(c, line)
 	}
 	from := len(c.installs)
 	c.installProject(script, p, how, "uv run")
@@ -133,8 +134,8 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	if line.Has("--dry-run --check --script") {
 		return
 	}
-	m, p, how := uvProject, uvFind(c, line), uvStance(c, line)
-	m.enforce = typed + " --locked"
+	m, p, how := uv.Tool, uvFind(c, line), uvStance(c, line)
+	m.Enforce = typed + " --locked"
 	// One sync settles the lock for the rest of the job, unless it is frozen and so never compares it with the project.
 	key := cmp.Or(p.lock, p.dir)
 	settled := c.follows(c.synced["uv "+key]) || how == trusts && c.follows(c.synced["uv frozen "+key])

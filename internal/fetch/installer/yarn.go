@@ -11,7 +11,12 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var yarnProject = manager{model.NPM, "package.json", []string{"yarn.lock"}, "yarn install", "yarn install --frozen-lockfile"}
+var yarnSources = []source{{model.MainRegistry, "--registry", "YARN_NPM_REGISTRY_SERVER YARN_REGISTRY npm_config_registry NPM_CONFIG_REGISTRY", "npmRegistryServer registry"}}
+
+var yarnSwitches = []hashSwitch{
+	{format: "yarn", option: "--update-checksums"},
+	{format: "yarn-berry", variable: "YARN_CHECKSUM_BEHAVIOR", waives: yarn.AcceptsAnyArchive},
+}
 
 const yarnValued argv.Set = "--cwd --registry --cache-folder --modules-folder --network-timeout --mutex --network-concurrency --mode " +
 	"-p --package --prefix --global-folder --link-folder --preferred-cache-folder --proxy --https-proxy --otp --use-yarnrc"
@@ -47,13 +52,13 @@ func yarnCommand(c *call) {
 }
 
 func yarnInstall(c *call, typed string, line argv.Line) {
-	m, how := yarnProject, consults
+	m, how := yarn.Tool, consults
 	p := c.find(m, line.Value("--cwd").Value)
 	switch {
 	case typed == "yarn workspaces focus": // it heeds no setting
-		m.enforce = "yarn install --immutable && " + typed
+		m.Enforce = "yarn install --immutable && " + typed
 	case isBerry(c, p, line):
-		m.enforce, how = "yarn install --immutable", berryStance(c, p, line)
+		m.Enforce, how = "yarn install --immutable", berryStance(c, p, line)
 	default:
 		how = classicStance(c, p, line)
 	}
@@ -66,7 +71,7 @@ func isBerry(c *call, p project, line argv.Line) bool {
 	switch lock := c.lockAt(p.lock); {
 	case major > 0:
 		return major > 1
-	case c.releases["yarn"] > 1, lock == nil && c.nearest(p.at, ".yarnrc.yml", "yarnPath", yarn.Setting) != unset:
+	case c.releases["yarn"] > 1, lock == nil && c.nearest(p.at, yarn.Settings, "yarnPath") != unset:
 		return true
 	case lock != nil:
 		return lock.Format == "yarn-berry"
@@ -77,7 +82,7 @@ func isBerry(c *call, p project, line argv.Line) bool {
 func berryStance(c *call, p project, line argv.Line) stance {
 	const key = "enableImmutableInstalls"
 	immutable := cmp.Or(flag(line, "--immutable"), flag(line, "--frozen-lockfile"), c.variable("YARN_ENABLE_IMMUTABLE_INSTALLS"),
-		c.configured(key, true), c.nearest(p.at, ".yarnrc.yml", key, yarn.Setting), c.configured(key, false))
+		c.configured(key, true), c.nearest(p.at, yarn.Settings, key), c.configured(key, false))
 	if immutable == unset && c.onCI() {
 		return requires
 	}
@@ -88,7 +93,7 @@ func berryStance(c *call, p project, line argv.Line) stance {
 func classicStance(c *call, p project, line argv.Line) stance {
 	frozen := flag(line, "--frozen-lockfile")
 	if !line.Has("--no-default-rc") {
-		frozen = cmp.Or(frozen, c.nearest(p.at, ".yarnrc", "frozen-lockfile", yarn.InstallOption))
+		frozen = cmp.Or(frozen, c.nearest(p.at, yarn.InstallOptions, "frozen-lockfile"))
 	}
 	if line.Has("--no-lockfile") || frozen == on && line.Has("--force") {
 		return departs

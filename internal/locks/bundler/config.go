@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // NoChecksums is the setting, and the variable, with which Bundler compares no gem with its checksum.
@@ -22,7 +23,7 @@ func IsTrue(value string) bool {
 
 // waivers reads the project's .bundle/config. One that git ignores is a person's own.
 func waivers(s *engine.Snapshot, dir string) []model.Text {
-	name := path.Join(dir, ".bundle/config")
+	name := path.Join(dir, SettingsDir, Settings.Name)
 	if !s.Listed(name) {
 		return nil
 	}
@@ -33,8 +34,14 @@ func waivers(s *engine.Snapshot, dir string) []model.Text {
 	return nil
 }
 
-// Setting returns the value that a .bundle/config gives a key such as BUNDLE_FROZEN, or "".
-func Setting(s *engine.Snapshot, f *engine.File, key string) string {
+// SettingsDir holds the settings, unless BUNDLE_APP_CONFIG names another directory.
+const SettingsDir = ".bundle"
+
+// Settings is Bundler's file of settings.
+var Settings = locks.SettingsFile{Name: "config", Get: setting}
+
+// setting returns the value that a .bundle/config gives a key such as BUNDLE_FROZEN, or "".
+func setting(s *engine.Snapshot, f *engine.File, key string) string {
 	config, _ := configParser.Get(s, f)
 	return config.Get(key).Value()
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version/dotted"
 )
 
-// LoadManifest reads a Gemfile by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a Gemfile by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	m, ok := gemfileParser.Get(s, f)
 	if !ok {
 		return nil
@@ -26,7 +26,7 @@ func (m *gemfile) model() *model.Manifest {
 		result.Requirements = append(result.Requirements, model.Requirement{Name: gem.name, Wanted: gem.constraint})
 	}
 	if len(m.gems) > 0 || m.open {
-		result.Lock = "bundle lock"
+		result.Lock = create
 	}
 	return result
 }

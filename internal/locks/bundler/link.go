@@ -12,15 +12,15 @@ import (
 // itself is the one gem that is depended on and never locked.
 const itself = "bundler"
 
-// Load reads a Gemfile.lock and compares it with its Gemfile. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a Gemfile.lock and compares it with its Gemfile. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
 	g := newGraph(file)
 	lock := &model.Lock{
-		File: f, Format: "bundler", Ecosystem: model.RubyGems, Packages: g.packages, Relock: "bundle lock",
+		File: f, Format: "bundler", Ecosystem: model.RubyGems, Packages: g.packages, Relock: create,
 		Hashless: file.checksums == nil, AddHashes: "run `bundle lock --add-checksums`, with Bundler 2.6 or newer",
 		AddPlatforms: "run `bundle lock --add-platform x86_64-linux`, and so for each platform in use",
 		Waivers:      waivers(s, f.Dir()),
@@ -33,11 +33,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 			}
 		}
 	}
-	name := strings.TrimSuffix(f.Name(), ".lock")
-	if name == "gems.locked" {
-		name = "gems.rb"
-	}
-	if m, ok := gemfileParser.Get(s, s.Beside(f, name)); ok {
+	if m, ok := gemfileParser.Get(s, s.Beside(f, manifestOf(f.Name()))); ok {
 		compared := g.compare(m)
 		lock.Manifests = []*model.Manifest{compared}
 		// A gem that is missing cuts off all that it depended on.

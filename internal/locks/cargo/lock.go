@@ -31,11 +31,8 @@ type entry struct {
 
 var lockParser = &engine.Parser[[]entry]{Interim: true, Parse: parseLock}
 
-// Prepare parses a lock ahead of [Load].
-func Prepare(f *engine.File) { lockParser.Prepare(f) }
-
-// Load reads a Cargo.lock and compares it with its workspace. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a Cargo.lock and compares it with its workspace. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	entries, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil

@@ -50,8 +50,8 @@ type dependency struct {
 
 var manifestParser = &engine.Parser[*manifest]{Parse: parseManifest}
 
-// LoadManifest reads a Cargo.toml by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a Cargo.toml by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	m, ok := manifestParser.Get(s, f)
 	if !ok {
 		return nil
@@ -61,7 +61,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	for _, d := range m.dependencies {
 		if d = shared.resolve(d); d.path.Value == "" {
 			result.Requirements = append(result.Requirements, d.requirement())
-			result.Lock = "cargo generate-lockfile"
+			result.Lock = create
 		}
 	}
 	return result

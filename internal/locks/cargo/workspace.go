@@ -9,8 +9,6 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
-const manifestName = "Cargo.toml"
-
 // manifestIn returns the manifest of a directory, or nil if it is absent or unreadable.
 func manifestIn(s *engine.Snapshot, dir string) *manifest {
 	m, _ := manifestParser.Get(s, s.File(path.Join(dir, manifestName)))
@@ -50,7 +48,7 @@ func (w *workspace) memberDirs(s *engine.Snapshot) []string {
 			dirs = append(dirs, path.Join(w.dir, member))
 			continue
 		}
-		dirs = append(dirs, slices.DeleteFunc(format.MemberDirs(s, w.dir, member, manifestName), w.excludes)...)
+		dirs = append(dirs, slices.DeleteFunc(format.Members{Manifest: manifestName}.Dirs(s, w.dir, member), w.excludes)...)
 	}
 	return dirs
 }

@@ -7,14 +7,14 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
-// Load reads a composer.lock and compares it with its composer.json. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a composer.lock and compares it with its composer.json. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
 	lock := &model.Lock{File: f, Format: "composer", Ecosystem: model.Composer, Relock: "composer update --minimal-changes"}
-	m, _ := manifestParser.Get(s, s.Beside(f, "composer.json"))
+	m, _ := manifestParser.Get(s, s.Beside(f, manifestName))
 	g := newGraph(file, m)
 	for i := range g.entries {
 		e := &g.entries[i]

@@ -29,8 +29,8 @@ type manifest struct {
 
 var manifestParser = &engine.Parser[*manifest]{Parse: parseManifest}
 
-// LoadManifest reads a composer.json by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a composer.json by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	m, ok := manifestParser.Get(s, f)
 	if !ok {
 		return nil

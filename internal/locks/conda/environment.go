@@ -38,7 +38,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		m.Requirements = append(m.Requirements, d.Model())
 	}
 	if len(m.Requirements) > 0 {
-		m.Lock = "conda-lock lock --file " + f.Name()
+		m.Lock = Create + " --file " + f.Name()
 	}
 	return m
 }

@@ -8,16 +8,14 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
-const relock = "nix flake lock"
-
-// Load reads a flake.lock and compares it with its flake.nix. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a flake.lock and compares it with its flake.nix. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
 	lock := &model.Lock{File: f, Format: "nix", Ecosystem: model.Nix, Packages: file.packages, Relock: relock, Tidy: true}
-	nix := s.Beside(f, "flake.nix")
+	nix := s.Beside(f, manifestName)
 	if inputs, ok := nixParser.Get(s, nix); ok {
 		requirements := compare(inputs, file.root)
 		lock.Manifests = []*model.Manifest{{File: nix, Ecosystem: model.Nix, Requirements: requirements, Lock: relock}}
@@ -26,8 +24,8 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	return lock
 }
 
-// LoadManifest reads a flake.nix by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a flake.nix by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	inputs, ok := nixParser.Get(s, f)
 	if !ok {
 		return nil

@@ -10,16 +10,9 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
-const (
-	modName     = "go.mod"
-	sumName     = "go.sum"
-	workSumName = "go.work.sum"
-	tidy        = "go mod tidy"
-)
-
-// Load reads a go.sum, a go.work.sum, or the NAME.sum of a NAME.mod that is meant for -modfile.
+// load reads a go.sum, a go.work.sum, or the NAME.sum of a NAME.mod that is meant for -modfile.
 // It returns nil for any other file, and for one that cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	mod := s.File(strings.TrimSuffix(f.Path, ".sum") + ".mod")
 	if f.Name() != sumName && f.Name() != workSumName {
 		if mod == nil {
@@ -46,8 +39,8 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	return l.lock
 }
 
-// LoadManifest reads a go.mod by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a go.mod by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	m, ok := modParser.Get(s, f)
 	if !ok {
 		return nil

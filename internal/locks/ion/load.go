@@ -15,8 +15,8 @@ var (
 	fetchClauses = model.Clauses{"stray-entry": "lock-fetch-liveness"}
 )
 
-// Load presents a lock and its manifest to the general rules. It returns nil if the lock cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load presents a lock and its manifest to the general rules. It returns nil if the lock cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	l, ok := Parser.Get(s, f)
 	if !ok {
 		return nil

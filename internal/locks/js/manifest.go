@@ -85,7 +85,7 @@ func skipInManifest(key string, depth int) bool {
 	switch key {
 	case "name", "version", "dependencies", "devDependencies", "optionalDependencies", "peerDependencies",
 		"dependenciesMeta", "peerDependenciesMeta", "workspaces", "overrides", "resolutions", "catalog", "catalogs",
-		"pnpm", "packageManager", "devEngines", "publishConfig":
+		"pnpm", "packageManager", "devEngines", "publishConfig", "bin":
 		return false
 	}
 	return depth == 1 || strings.HasPrefix(key, "//")
@@ -182,8 +182,8 @@ func lockCommand(s *engine.Snapshot, start string) string {
 		}
 		switch tool, _, _ := strings.Cut(ManifestIn(s, dir).Setting("packageManager").Value(), "@"); tool {
 		case "npm", "pnpm", "yarn", "bun":
-			return tool + " install"
+			return Create(tool)
 		}
 	}
-	return "npm install"
+	return Create("npm")
 }

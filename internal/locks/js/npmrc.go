@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // An Option is one line of .npmrc or .yarnrc.
@@ -34,7 +35,7 @@ func Settings(s *engine.Snapshot, dir, name string) *engine.File {
 }
 
 // Npmrc reads the .npmrc of a directory.
-func Npmrc(s *engine.Snapshot, dir string) Options { return NpmrcFile(s, Settings(s, dir, ".npmrc")) }
+func Npmrc(s *engine.Snapshot, dir string) Options { return NpmrcFile(s, Settings(s, dir, npmrcName)) }
 
 // NpmrcFile reads a file, which may be nil, as an .npmrc.
 func NpmrcFile(s *engine.Snapshot, f *engine.File) Options {
@@ -44,7 +45,7 @@ func NpmrcFile(s *engine.Snapshot, f *engine.File) Options {
 
 // Yarnrc reads the .yarnrc of a directory.
 func Yarnrc(s *engine.Snapshot, dir string) Options {
-	return YarnrcFile(s, Settings(s, dir, ".yarnrc"))
+	return YarnrcFile(s, Settings(s, dir, YarnrcName))
 }
 
 // YarnrcFile reads a file, which may be nil, as a .yarnrc.
@@ -107,4 +108,15 @@ func (o Options) Registries() []model.Registry {
 		seen[option.Key] = seen[option.Key] || option.Value.Value != ""
 	}
 	return registries
+}
+
+// YarnrcName is the name of the settings of Yarn 1.
+const YarnrcName = ".yarnrc"
+
+const npmrcName = ".npmrc"
+
+// NpmSettings is npm's file of settings, which other tools read too.
+var NpmSettings = locks.SettingsFile{
+	Name: npmrcName,
+	Get:  func(s *engine.Snapshot, f *engine.File, key string) string { return NpmrcFile(s, f).Get(key) },
 }

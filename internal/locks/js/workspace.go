@@ -2,12 +2,14 @@ package js
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
@@ -44,10 +46,14 @@ func Members(s *engine.Snapshot, root string, globs []string) []string {
 	var dirs, excluded []string
 	for _, glob := range globs {
 		glob, negated := strings.CutPrefix(strings.ReplaceAll(glob, `\`, "/"), "!")
-		if glob = path.Join(".", glob, ManifestName); negated {
-			excluded = append(excluded, glob)
-		} else {
-			dirs = append(dirs, expand(s, root, glob)...)
+		if negated {
+			excluded = append(excluded, path.Join(".", glob, ManifestName))
+			continue
+		}
+		for _, dir := range (format.Members{Manifest: ManifestName, SkipHidden: true}).Dirs(s, root, glob) {
+			if relative, err := filepath.Rel(root, dir); err == nil {
+				dirs = append(dirs, filepath.ToSlash(relative))
+			}
 		}
 	}
 	slices.Sort(dirs)
@@ -56,29 +62,4 @@ func Members(s *engine.Snapshot, root string, globs []string) []string {
 			return doublestar.MatchUnvalidated(glob, dir+"/"+ManifestName)
 		})
 	})
-}
-
-func expand(s *engine.Snapshot, root, glob string) []string {
-	base, pattern := doublestar.SplitPattern(glob)
-	if pattern == ManifestName {
-		return []string{base}
-	}
-	var dirs []string
-	start := path.Join(root, base)
-	for _, name := range s.Glob(start, pattern) {
-		if name = strings.TrimPrefix(name, start+"/"); name != ManifestName && !hidden(name, pattern) {
-			dirs = append(dirs, path.Join(base, path.Dir(name)))
-		}
-	}
-	return dirs
-}
-
-// hidden reports whether a path goes through a directory that no wildcard matches.
-func hidden(name, pattern string) bool {
-	for step := range strings.SplitSeq(name, "/") {
-		if (step[0] == '.' || step == "node_modules" || step == "bower_components") && !strings.Contains(pattern, step+"/") {
-			return true
-		}
-	}
-	return false
 }

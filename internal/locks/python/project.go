@@ -15,7 +15,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
 
-const projectFile = "pyproject.toml"
+// ProjectName is the name of the manifest that most tools share.
+const ProjectName = "pyproject.toml"
 
 // A Project is one pyproject.toml.
 type Project struct {
@@ -39,7 +40,7 @@ func ProjectIn(s *engine.Snapshot, dir string) *Project {
 }
 
 // FileIn returns the pyproject.toml of a directory, or nil.
-func FileIn(s *engine.Snapshot, dir string) *engine.File { return s.File(path.Join(dir, projectFile)) }
+func FileIn(s *engine.Snapshot, dir string) *engine.File { return s.File(path.Join(dir, ProjectName)) }
 
 func parseProject(r *engine.Reading) (*Project, error) {
 	root, err := tree.TOML(r)
@@ -117,14 +118,8 @@ func (p *Project) Unlocked(command string, more []Dependency) *model.Manifest {
 func (p *Project) Members(s *engine.Snapshot, globs []string) []string {
 	var dirs []string
 	for _, glob := range globs {
-		if !strings.ContainsAny(glob, "*?[") {
-			if f := FileIn(s, path.Join(p.File.Dir(), glob)); f != nil {
-				dirs = append(dirs, f.Dir())
-			}
-			continue
-		}
-		dirs = append(dirs, format.MemberDirs(s, p.File.Dir(), glob, projectFile)...)
+		dirs = append(dirs, format.Members{Manifest: ProjectName}.Dirs(s, p.File.Dir(), glob)...)
 	}
 	slices.Sort(dirs)
-	return slices.Compact(dirs)
+	return slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return FileIn(s, dir) == nil })
 }

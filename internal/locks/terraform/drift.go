@@ -11,8 +11,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version/dotted"
 )
 
-// LoadManifest reads one file of a module by itself. It returns nil unless it requires providers.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads one file of a module by itself. It returns nil unless it requires providers.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	c, ok := configParser.Get(s, f)
 	if !ok {
 		return nil
@@ -21,7 +21,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	// A shared module may configure a provider too, where Terragrunt applies it from elsewhere.
 	shared := strings.Contains("/"+f.Path, "/modules/")
 	if manifest != nil && !shared && slices.ContainsFunc(moduleIn(s, f.Dir(), true), func(c *config) bool { return c.root }) {
-		manifest.Lock = "terraform init"
+		manifest.Lock = create
 	}
 	return manifest
 }

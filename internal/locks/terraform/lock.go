@@ -22,8 +22,8 @@ const (
 
 var lockParser = &engine.Parser[[]*model.Package]{Limit: hclfile.SizeLimit, Parse: parseLock}
 
-// Load reads a lock and compares it with the module beside it. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a lock and compares it with the module beside it. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	packages, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil

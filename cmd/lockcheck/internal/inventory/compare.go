@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // A Verb says what happened to a pin.
@@ -204,4 +205,9 @@ func (p *Pin) commit() string {
 		}
 	}
 	return ""
+}
+
+// compareVersions orders the versions of two pins of one kind. It returns 0 for those that have no order.
+func compareVersions(a, b *Pin) int {
+	return tools.Ecosystem(model.Ecosystem(a.Kind)).Versions.Compare(a.Version, b.Version)
 }

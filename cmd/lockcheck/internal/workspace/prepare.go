@@ -8,28 +8,18 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
-	"github.com/lockcheck/lockcheck/internal/locks/cargo"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
-	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
 	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
-	"github.com/lockcheck/lockcheck/internal/locks/js/yarn"
-	"github.com/lockcheck/lockcheck/internal/locks/python/poetry"
-	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 const workflows = ".github/workflows"
-
-// largeLocks are the locks that take longest to parse.
-var largeLocks = map[string]func(*engine.File){
-	"package-lock.json": npm.Prepare, "pnpm-lock.yaml": pnpm.Prepare, "yarn.lock": yarn.Prepare,
-	"Cargo.lock": cargo.Prepare, "uv.lock": uv.Prepare, "poetry.lock": poetry.Prepare,
-}
 
 // hasDeepMembers reports whether the root is a JavaScript workspace whose members may lie at any depth.
 // Every directory must then be searched for new files, and to do so at once saves a second run of git.
 func hasDeepMembers(s *engine.Snapshot) bool {
 	deep := func(glob string) bool { return strings.Contains(glob, "**") && !strings.Contains(glob, "!") }
-	if f := s.File("pnpm-workspace.yaml"); f != nil {
+	if f := s.File(pnpm.Tool.WorkspaceFile); f != nil {
 		return f.Size() < 1<<20 && slices.ContainsFunc(strings.Split(f.Text(), "\n"), deep)
 	}
 	m := js.ManifestIn(s, ".")
@@ -45,8 +35,10 @@ func (w *Workspace) prepare(s *engine.Snapshot) {
 			work = append(work, func() { parse(f) })
 		}
 	}
-	for name, parse := range largeLocks {
-		add(name, parse)
+	for _, tool := range tools.All {
+		if tool.Prepare != nil {
+			add(tool.Locks[0], tool.Prepare)
+		}
 	}
 	var entries []fs.DirEntry
 	if s.IsDir(workflows) { // to open a pipe of that name would block

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 	"github.com/lockcheck/lockcheck/internal/shell"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
@@ -67,7 +68,7 @@ func pipelineCaches(job *Job) []model.Cache {
 			cache.Globs = append(cache.Globs, path.Clean(jobs.Word(job.Expand(file.Value)[0], file.Span).Value))
 		}
 		for _, stored := range written.Paths {
-			if cache.Ecosystem = jobs.CachedEcosystem(stored.Value); cache.Ecosystem != "" {
+			if cache.Ecosystem = tools.Cached(stored.Value); cache.Ecosystem != "" {
 				caches = append(caches, cache)
 				break
 			}

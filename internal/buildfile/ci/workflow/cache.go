@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // cache notes the cache that a step restores, if it is one of dependencies.
@@ -21,7 +21,7 @@ func (r *stepRunner) cache(step *Step, action string) {
 	var defaults string
 	switch tool := input("cache"); {
 	case action == "cache" || action == "restore":
-		r.keyedCache(step, jobs.CachedEcosystem(step.With["path"].Value))
+		r.keyedCache(step, tools.Cached(step.With["path"].Value))
 		return
 	case action == "setup-python" && tool != "" && tool != "false":
 		cache = model.Cache{Ecosystem: model.PyPI, Setting: "cache-dependency-path", Span: step.With["cache"].Span}

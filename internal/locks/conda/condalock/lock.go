@@ -34,16 +34,16 @@ type slot struct{ platform, name string }
 
 var lockParser = &engine.Parser[*lockFile]{Limit: tree.YAMLLimit, Interim: true, Parse: parseLock}
 
-// Load reads a conda-lock.yml and compares it with its sources. It returns nil if it is none, or
+// load reads a conda-lock.yml and compares it with its sources. It returns nil if it is none, or
 // cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
 	lock := &model.Lock{
 		File: f, Format: "conda-lock", Ecosystem: model.Conda, Packages: parsed.packages, Registries: parsed.registries,
-		Manifests: parsed.compare(s, f), Relock: "conda-lock lock",
+		Manifests: parsed.compare(s, f), Relock: conda.Create,
 	}
 	if f.Name() != usualName {
 		lock.Relock += " --lockfile " + f.Name()

@@ -49,8 +49,8 @@ type platform struct {
 
 var lockParser = &engine.Parser[*lockFile]{Limit: tree.YAMLLimit, Interim: true, Parse: parseLock}
 
-// Load reads a pixi.lock and compares it with its manifest. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a pixi.lock and compares it with its manifest. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
@@ -58,7 +58,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	m := manifestIn(s, f.Dir())
 	g := link(parsed, m.overridden())
 	lock := &model.Lock{
-		File: f, Format: "pixi", Ecosystem: model.Conda, Packages: g.packages, Registries: parsed.registries, Relock: "pixi lock", Tidy: true,
+		File: f, Format: "pixi", Ecosystem: model.Conda, Packages: g.packages, Registries: parsed.registries, Relock: create, Tidy: true,
 	}
 	if m != nil {
 		lock.Manifests = []*model.Manifest{m.model(compare(m, parsed, g))}
@@ -73,7 +73,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	version, err := python.Major(r, root.Get("version"), "version", newestVersion)
 	if err == nil && version < oldestVersion {
-		return nil, python.Older(root.Get("version").Span(), "pixi lock")
+		return nil, python.Older(root.Get("version").Span(), create)
 	}
 	entries, environments := root.Get("packages"), root.Get("environments")
 	if err = cmp.Or(err, entries.Want(tree.List), environments.Want(tree.Map)); err != nil {

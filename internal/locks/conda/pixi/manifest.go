@@ -36,9 +36,9 @@ var manifestParser = &engine.Parser[*tree.Node]{Parse: func(r *engine.Reading) (
 		root.Get("feature").Want(tree.Map), root.Get("environments").Want(tree.Map))
 }}
 
-// LoadManifest reads a pixi.toml or pyproject.toml by itself. It returns nil unless that declares
+// loadManifest reads a pixi.toml or pyproject.toml by itself. It returns nil unless that declares
 // a pixi workspace.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	m := readManifest(s, f)
 	if m == nil {
 		return nil
@@ -59,7 +59,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		result.Requirements = append(result.Requirements, m.project.Unlocked("", nil).Requirements...)
 	}
 	if len(result.Requirements) > 0 {
-		result.Lock = "pixi lock"
+		result.Lock = create
 	}
 	return result
 }

@@ -14,9 +14,9 @@ import (
 
 var settingsParser = &engine.Parser[*tree.Node]{Parse: tree.TOML}
 
-// LoadBinary reports a bun.lockb as not checked, unless a bun.lock takes its place. It returns nil.
-func LoadBinary(s *engine.Snapshot, f *engine.File) *model.Lock {
-	if s.Beside(f, "bun.lock") == nil {
+// loadBinary reports a bun.lockb as not checked, unless a bun.lock takes its place. It returns nil.
+func loadBinary(s *engine.Snapshot, f *engine.File) *model.Lock {
+	if s.Beside(f, lockName) == nil {
 		s.Reject(&engine.Problem{
 			Span: f.Whole(), Kind: engine.Unsupported, Message: "bun.lockb is binary, so the file is not checked",
 			Help: "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`, and delete bun.lockb",
@@ -35,8 +35,11 @@ type graph struct {
 	overridden map[string]bool
 }
 
-// Load reads a bun.lock and compares it with its workspace. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a bun.lock and compares it with its workspace. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
+	if f.Name() == binaryName {
+		return loadBinary(s, f)
+	}
 	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
@@ -65,7 +68,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 
 // registries returns those of bunfig.toml as .npmrc would have them.
 func registries(s *engine.Snapshot, lock *engine.File) js.Options {
-	settings, _ := settingsParser.Get(s, js.Settings(s, lock.Dir(), "bunfig.toml"))
+	settings, _ := settingsParser.Get(s, js.Settings(s, lock.Dir(), Settings.Name))
 	option := func(key string, registry *tree.Node) js.Option {
 		return js.Option{Key: key, Value: cmp.Or(registry.Get("url"), registry).Text()}
 	}

@@ -6,13 +6,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
-const shrinkwrapName = "npm-shrinkwrap.json"
-
-// Prepare parses a lock ahead of [Load].
-func Prepare(f *engine.File) { lockParser.Prepare(f) }
-
-// Load reads a lock and compares it with its workspace. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a lock and compares it with its workspace. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil

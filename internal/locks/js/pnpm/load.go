@@ -13,8 +13,6 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
-const workspaceName = "pnpm-workspace.yaml"
-
 var workspaceParser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: func(r *engine.Reading) (*tree.Node, error) {
 	root, err := tree.LossyYAML(r)
 	if err != nil {
@@ -35,11 +33,8 @@ type drift struct {
 	overrides map[string][]string
 }
 
-// Prepare parses a lock ahead of [Load].
-func Prepare(f *engine.File) { lockParser.Prepare(f) }
-
-// Load reads a pnpm-lock.yaml and compares it with its workspace. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a pnpm-lock.yaml and compares it with its workspace. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	documents, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil

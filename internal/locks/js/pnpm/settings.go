@@ -1,9 +1,15 @@
 package pnpm
 
-import "github.com/lockcheck/lockcheck/engine"
+import (
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/locks"
+)
 
-// Setting returns the value that a pnpm-workspace.yaml gives a key, or "".
-func Setting(s *engine.Snapshot, f *engine.File, key string) string {
+// Settings is pnpm's own file of settings.
+var Settings = locks.SettingsFile{Name: workspaceName, Get: setting}
+
+// setting returns the value that a pnpm-workspace.yaml gives a key, or "".
+func setting(s *engine.Snapshot, f *engine.File, key string) string {
 	workspace, _ := workspaceParser.Get(s, f)
 	return workspace.Get(key).Value()
 }

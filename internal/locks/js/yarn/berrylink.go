@@ -26,7 +26,7 @@ func (g *graph) linkBerry(s *engine.Snapshot) {
 	var options js.Options
 	var behavior *tree.Node
 	for dir := range format.Upward(g.lock.File.Dir()) {
-		settings, _ := settingsParser.Get(s, js.Settings(s, dir, ".yarnrc.yml"))
+		settings, _ := settingsParser.Get(s, js.Settings(s, dir, Settings.Name))
 		behavior = cmp.Or(behavior, settings.Get("checksumBehavior"))
 		b.catalogs = append(b.catalogs, js.Catalogs{Holder: settings})
 		options = append(options, js.Option{Key: "registry", Value: settings.Get("npmRegistryServer").Text()})

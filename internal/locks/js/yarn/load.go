@@ -46,11 +46,8 @@ type graph struct {
 	blind bool
 }
 
-// Prepare parses a lock ahead of [Load].
-func Prepare(f *engine.File) { lockParser.Prepare(f) }
-
-// Load reads a yarn.lock and compares it with its workspace. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a yarn.lock and compares it with its workspace. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
@@ -58,7 +55,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	root := js.ManifestIn(s, f.Dir())
 	g := &graph{
 		entries: file.entries, byDescriptor: make(map[string]*model.Package, 2*len(file.entries)),
-		lock:     &model.Lock{File: f, Format: "yarn", Ecosystem: model.NPM, Relock: "yarn install", OneRegistry: true},
+		lock:     &model.Lock{File: f, Format: "yarn", Ecosystem: model.NPM, Relock: js.Create("yarn"), OneRegistry: true},
 		projects: js.Projects(s, f.Dir(), root.Workspaces()), overridden: root.Overridden(), blind: root == nil,
 	}
 	for i := range file.entries {

@@ -30,8 +30,8 @@ type lockFile struct {
 
 var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
-// Load reads a pdm.lock and compares it with its project. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a pdm.lock and compares it with its project. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
@@ -112,7 +112,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	metadata, entries := root.Get("metadata"), root.Get("package")
 	major, err := python.Major(r, metadata.Get("lock_version"), "metadata.lock_version", newestVersion)
 	if root.Get("root") != nil || err == nil && major < oldestVersion {
-		return nil, python.Older(metadata.Get("lock_version").Span().Or(r.File.Whole()), "pdm lock")
+		return nil, python.Older(metadata.Get("lock_version").Span().Or(r.File.Whole()), create)
 	}
 	if err = cmp.Or(err, entries.Want(tree.List)); err != nil {
 		return nil, err

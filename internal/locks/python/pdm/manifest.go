@@ -13,13 +13,13 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
 
-// LoadManifest reads a pyproject.toml by itself. It returns nil unless PDM manages its dependencies.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a pyproject.toml by itself. It returns nil unless PDM manages its dependencies.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	p, _ := python.Parser.Get(s, f)
 	if len(canonjson.Pick(p.Tool("pdm"), "dev-dependencies", "source", "resolution", "workspace", "distribution", "scripts")) == 0 {
 		return nil // its build backend alone says nothing about that
 	}
-	return p.Unlocked("pdm lock", devDependencies(p))
+	return p.Unlocked(create, devDependencies(p))
 }
 
 func devDependencies(p *python.Project) []python.Dependency {

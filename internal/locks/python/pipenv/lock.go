@@ -29,16 +29,16 @@ type lockFile struct {
 
 var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
-// Load reads a Pipfile.lock and compares it with its Pipfile. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a Pipfile.lock and compares it with its Pipfile. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
 	lock := &model.Lock{
-		File: f, Format: "pipenv", Ecosystem: model.PyPI, Packages: parsed.packages, Registries: parsed.registries, Relock: "pipenv lock",
+		File: f, Format: "pipenv", Ecosystem: model.PyPI, Packages: parsed.packages, Registries: parsed.registries, Relock: create,
 	}
-	if p, ok := pipfileParser.Get(s, s.Beside(f, "Pipfile")); ok {
+	if p, ok := pipfileParser.Get(s, s.Beside(f, manifestName)); ok {
 		m := p.manifest()
 		for i, d := range p.dependencies {
 			m.Requirements[i] = parsed.fit(d)

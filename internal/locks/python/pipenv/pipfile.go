@@ -30,8 +30,8 @@ type category struct {
 
 var pipfileParser = &engine.Parser[*pipfile]{Parse: parsePipfile}
 
-// LoadManifest reads a Pipfile by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a Pipfile by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	p, ok := pipfileParser.Get(s, f)
 	if !ok {
 		return nil
@@ -42,7 +42,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 func (p *pipfile) manifest() *model.Manifest {
 	m := &model.Manifest{File: p.file, Ecosystem: model.PyPI, Registries: python.Registries(p.root)}
 	for _, d := range p.dependencies {
-		m.Requirements, m.Lock = append(m.Requirements, d.Model()), "pipenv lock"
+		m.Requirements, m.Lock = append(m.Requirements, d.Model()), create
 	}
 	return m
 }

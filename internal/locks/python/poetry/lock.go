@@ -30,11 +30,8 @@ type lockFile struct {
 
 var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
-// Prepare parses a lock ahead of [Load].
-func Prepare(f *engine.File) { lockParser.Prepare(f) }
-
-// Load reads a poetry.lock and compares it with its project. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a poetry.lock and compares it with its project. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
@@ -43,7 +40,7 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	packages, index := python.Link(parsed.packages, func(name string) bool {
 		return p != nil && name == projectName(p) || parsed.major < 2 && python.IsInstaller(name)
 	})
-	lock := &model.Lock{File: f, Format: "poetry", Ecosystem: model.PyPI, Packages: packages, Relock: "poetry lock"}
+	lock := &model.Lock{File: f, Format: "poetry", Ecosystem: model.PyPI, Packages: packages, Relock: create}
 	if !parsed.marked {
 		lock.Relock = "poetry lock --no-update" // Poetry 1 would otherwise upgrade everything
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
 
-// LoadManifest reads a pyproject.toml by itself. It returns nil unless it has a table for Poetry.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a pyproject.toml by itself. It returns nil unless it has a table for Poetry.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	p, _ := python.Parser.Get(s, f)
 	if p.Tool("poetry") == nil {
 		return nil
 	}
-	return p.Unlocked("poetry lock", ownDependencies(p))
+	return p.Unlocked(create, ownDependencies(p))
 }
 
 func projectName(p *python.Project) string {
@@ -50,6 +50,18 @@ func ownDependencies(p *python.Project) []python.Dependency {
 		all = append(all, readTable(group.Get("dependencies"), pep508.Name(group.Key().Value))...)
 	}
 	return all
+}
+
+// Needs returns the main dependencies that Poetry's own table gives as a bare range, which are
+// never optional, and whether the table has anything at all.
+func Needs(p *python.Project) (needs []python.Dependency, declared bool) {
+	table := p.Tool("poetry").Get("dependencies")
+	for _, member := range table.Members() {
+		if name := python.Name(member.Key()); name.Value != "python" && member.Kind() == tree.String {
+			needs = append(needs, python.Dependency{Name: name})
+		}
+	}
+	return needs, len(table.Members()) > 0
 }
 
 func readTable(table *tree.Node, group string) []python.Dependency {

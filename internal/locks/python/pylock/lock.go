@@ -24,8 +24,8 @@ type lockFile struct {
 
 var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
-// Load reads a pylock.toml. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a pylock.toml. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil

@@ -53,17 +53,17 @@ var (
 	settingsParser = &engine.Parser[*tree.Node]{Parse: tree.TOML}
 )
 
-// Prepare parses a lock ahead of [Load].
-func Prepare(f *engine.File) { lockParser.Prepare(f) }
-
-// Load reads a uv.lock and compares it with its workspace. It returns nil if it cannot be read.
-func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
+// load reads a uv.lock and compares it with its workspace. It returns nil if it cannot be read.
+func load(s *engine.Snapshot, f *engine.File) *model.Lock {
+	if strings.HasSuffix(f.Name(), ".py"+scriptSuffix) {
+		return loadScript(s, f)
+	}
 	parsed, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
-	lock := parsed.model(f, "uv lock")
-	settings, _ := settingsParser.Get(s, s.Beside(f, "uv.toml"))
+	lock := parsed.model(f, create)
+	settings, _ := settingsParser.Get(s, s.Beside(f, SettingsName))
 	root := python.ProjectIn(s, f.Dir())
 	lock.Registries = slices.Concat(parsed.registries, python.Registries(settings), python.Registries(root.Tool("uv")))
 	if root != nil {
@@ -72,8 +72,8 @@ func Load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	return lock
 }
 
-// LoadScript reads the lock of a script, NAME.py.lock. It returns nil if it cannot be read.
-func LoadScript(s *engine.Snapshot, f *engine.File) *model.Lock {
+// loadScript reads the lock of a script, NAME.py.lock. It returns nil if it cannot be read.
+func loadScript(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !strings.Contains(f.Text(), "requires-python = ") {
 		return nil // the name is also that of other tools' files
 	}
@@ -81,7 +81,7 @@ func LoadScript(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	return parsed.model(f, "uv lock --script "+strings.TrimSuffix(f.Name(), ".lock"))
+	return parsed.model(f, lockScript(strings.TrimSuffix(f.Name(), scriptSuffix)))
 }
 
 func (l *lockFile) model(f *engine.File, relock string) *model.Lock {

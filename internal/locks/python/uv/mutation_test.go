@@ -80,7 +80,7 @@ func BenchmarkLoad(b *testing.B) {
 	files := repository(rand.New(rand.NewPCG(0, 0)), graph, 30).Files
 	b.SetBytes(int64(len(files["uv.lock"])))
 	for b.Loop() {
-		if s := files.Snapshot(); uv.Load(s, s.File("uv.lock")) == nil {
+		if s := files.Snapshot(); uv.Tool.Load(s, s.File("uv.lock")) == nil {
 			b.Fatal("the lock cannot be read")
 		}
 	}

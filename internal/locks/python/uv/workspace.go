@@ -17,13 +17,13 @@ import (
 // maxIncluded bounds the requirements that include-group may add to one project.
 const maxIncluded = 100_000
 
-// LoadManifest reads a pyproject.toml by itself. It returns nil if it cannot be read.
-func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
+// loadManifest reads a pyproject.toml by itself. It returns nil if it cannot be read.
+func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	p, ok := python.Parser.Get(s, f)
 	if !ok {
 		return nil
 	}
-	return p.Unlocked("uv lock", legacyGroup(p))
+	return p.Unlocked(create, legacyGroup(p))
 }
 
 // memberDirs returns the directories of a root's workspace, its own first.
