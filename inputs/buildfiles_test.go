@@ -4,7 +4,6 @@ import "testing"
 
 // withoutJobs says why a format gives no tasks.
 var withoutJobs = map[string]string{
-	"Cloud Build": "its commands are not read",
 	"Docker Bake": "it holds no commands",
 	"pre-commit":  "a hook checks the work and builds nothing",
 	"Kubernetes":  "its commands run in a deployment, after the build",

@@ -1,7 +1,8 @@
-// Package cloudbuild reads the images in which the steps of Google Cloud Build run.
+// Package cloudbuild reads the steps of Google Cloud Build: the images in which they run, and their commands.
 package cloudbuild
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,20 +17,37 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// A step is the image of one step, as written and after substitution.
-type step struct {
-	written model.Text
-	value   expand.Value
+// A config is one build.
+type config struct {
+	substitutions expand.Variables
+	// env has the entries NAME=VALUE that every step gets, and automap says that it gets the substitutions too.
+	env     []model.Text
+	automap bool
+	steps   []step
 }
 
-var parser = &engine.Parser[[]step]{Limit: tree.YAMLLimit, Parse: parse}
+type step struct {
+	// name is the image as written, and image is that after substitution.
+	name  model.Text
+	image expand.Value
+	// builtHere says that an earlier step builds the image.
+	builtHere bool
+
+	script, entrypoint, dir model.Text
+	args, env               []model.Text
+	automap                 bool
+	// lenient is the setting with which the build goes on after the step fails, or nil.
+	lenient *engine.Note
+}
+
+var parser = &engine.Parser[*config]{Limit: tree.YAMLLimit, Parse: parse}
 
 func named(name string) bool {
 	return format.IsYAML(name) && strings.Contains(name[strings.LastIndexByte(name, '/')+1:], "cloudbuild") &&
 		!strings.HasPrefix(name, ".github/")
 }
 
-func parse(r *engine.Reading) ([]step, error) {
+func parse(r *engine.Reading) (*config, error) {
 	documents, err := tree.YAMLDocuments(r)
 	if err != nil {
 		return nil, engine.Doubt(r.File, err)
@@ -42,12 +60,16 @@ func parse(r *engine.Reading) ([]step, error) {
 		name := member.Key().Value
 		substitutions[name] = substitutions.Expand(lexer, member.Value()).SetAt(name, member.Span())
 	}
-	var steps []step
+	options := documents[0].Get("options")
+	c := &config{substitutions: substitutions, env: texts(options.Get("env")), automap: automaps(options)}
 	built := map[string]bool{}
 	for _, node := range documents[0].Get("steps").Items() {
-		if name := node.Get("name").Text(); name.Value != "" && !built[name.Value] {
-			steps = append(steps, step{name, substitutions.Expand(lexer, name.Value)})
-		}
+		name := node.Get("name").Text()
+		c.steps = append(c.steps, step{
+			name: name, image: substitutions.Expand(lexer, name.Value), builtHere: built[name.Value],
+			script: node.Get("script").Text(), entrypoint: node.Get("entrypoint").Text(), dir: node.Get("dir").Text(),
+			args: texts(node.Get("args")), env: texts(node.Get("env")), automap: automaps(node), lenient: leniency(node),
+		})
 		// A later step can run in an image that this one builds.
 		words := strings.Fields(strings.Join(append(node.Get("args").Values(), node.Get("script").Value()), " "))
 		if slices.Contains(words, "build") {
@@ -56,16 +78,44 @@ func parse(r *engine.Reading) ([]step, error) {
 			}
 		}
 	}
-	return steps, nil
+	return c, nil
+}
+
+func texts(list *tree.Node) (all []model.Text) {
+	for _, item := range list.Items() {
+		all = append(all, item.Text())
+	}
+	return all
+}
+
+// field returns a member that may be spelled in camel case or with underscores.
+func field(node *tree.Node, camel, underscored string) *tree.Node {
+	return cmp.Or(node.Get(camel), node.Get(underscored))
+}
+
+func automaps(node *tree.Node) bool {
+	return strings.EqualFold(field(node, "automapSubstitutions", "automap_substitutions").Value(), "true")
+}
+
+func leniency(step *tree.Node) *engine.Note {
+	if allow := field(step, "allowFailure", "allow_failure"); strings.EqualFold(allow.Value(), "true") {
+		return &engine.Note{Span: allow.Span(), Message: "allowFailure hides its failure"}
+	}
+	// A check that fails exits with 1.
+	if codes := field(step, "allowExitCodes", "allow_exit_codes"); slices.Contains(codes.Values(), "1") {
+		return &engine.Note{Span: codes.Span(), Message: "allowExitCodes hides its failure"}
+	}
+	return nil
 }
 
 // Usage returns the images of every build configuration.
 func Usage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
-	for _, file := range s.FindBuilt(named) {
-		steps, _ := parser.Get(s, file)
-		for _, st := range steps {
-			u.Use(image.Use(model.InCI, st.written, st.value))
+	for _, c := range format.ParseEach(s, parser, s.FindBuilt(named)) {
+		for _, st := range c.steps {
+			if st.name.Value != "" && !st.builtHere {
+				u.Use(image.Use(model.InCI, st.name, st.image))
+			}
 		}
 	}
 	return u
