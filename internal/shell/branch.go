@@ -24,7 +24,7 @@ func (p *process) ifClause(clause *syntax.IfClause, f flow) []*model.Command {
 		if len(clause.Cond) > 0 { // else has none
 			status = p.outcome(clause.Cond[len(clause.Cond)-1], f)
 		}
-		if p.decide(status); status == undecided {
+		if p.decide(status); status == unknown {
 			f = f.branch()
 		}
 		taken, rest := p.now.split(true)
@@ -49,13 +49,13 @@ func (p *process) caseClause(clause *syntax.CaseClause, f flow) []*model.Command
 	case len(subject.From) > 0:
 		p.emit([]model.Word{{Text: model.Text{Value: "test", Span: subject.Span}}, subject}, p.env, f.tested())
 	default:
-		p.now = p.now.as(undecided)
+		p.now = p.now.as(unknown)
 	}
 	matched, rest := p.now.split(true)
 	paths := branches{process: p, from: p.dir}
 	for _, item := range clause.Items {
 		status := p.matches(subject, item.Patterns, f)
-		if status == undecided {
+		if status == unknown {
 			f = f.branch()
 		}
 		from := matched
@@ -114,7 +114,7 @@ func (p *process) looping(follow func() []*model.Command) []*model.Command {
 }
 
 func (p *process) whileClause(clause *syntax.WhileClause, f flow) []*model.Command {
-	f.uncertain = true
+	f.valuesUnknown = true
 	p.list(clause.Cond, f.tested())
 	var over ends
 	p.now, over = p.now.split(!clause.Until)
@@ -129,7 +129,7 @@ func (p *process) whileClause(clause *syntax.WhileClause, f flow) []*model.Comma
 }
 
 func (p *process) forClause(clause *syntax.ForClause, f flow) []*model.Command {
-	f.mayExit, f.mayReturn, f.uncertain = true, true, true
+	f.mayExit, f.mayReturn, f.valuesUnknown = true, true, true
 	loop, ok := clause.Loop.(*syntax.WordIter)
 	if !ok {
 		return p.list(clause.Do, f.branch())

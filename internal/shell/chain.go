@@ -32,7 +32,7 @@ func (p *process) chain(cmd *syntax.BinaryCmd, last flow) []*model.Command {
 		if status == fails && link.Op == syntax.AndStmt || status == succeeds && link.Op == syntax.OrStmt {
 			continue
 		}
-		if status == undecided {
+		if status == unknown {
 			f.mayExit, f.mayReturn = true, true
 			f.conditional = f.conditional || guarded || link.Op == syntax.OrStmt
 		}
@@ -40,7 +40,7 @@ func (p *process) chain(cmd *syntax.BinaryCmd, last flow) []*model.Command {
 		p.now, skipping = p.now.split(link.Op == syntax.AndStmt)
 		commands = append(commands, p.statement(link.Y, f)...)
 		p.now = p.now.or(skipping)
-		if guarded = guarded || isTest(link.Y); status != undecided {
+		if guarded = guarded || isTest(link.Y); status != unknown {
 			status = p.outcome(link.Y, f)
 		}
 	}

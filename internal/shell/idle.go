@@ -80,7 +80,7 @@ func (p *process) skips(fn *function, args []model.Word, f flow) bool {
 	case fn.succeeded != fn.failed:
 		p.now = p.now.as(outcomeOf(fn.succeeded))
 	case fn.succeeded:
-		p.now = p.now.as(undecided)
+		p.now = p.now.as(unknown)
 	default:
 		p.now = p.now.as(fails)
 		p.jump(&p.exits)

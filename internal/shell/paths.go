@@ -41,7 +41,7 @@ func (e ends) or(other ends) ends { return ends{meet(e.ok, other.ok), meet(e.fai
 
 func (e ends) not() ends { return ends{ok: e.failed, failed: e.ok} }
 
-// as gives every way one status or, if that is undecided, both.
+// as gives every way one status or, if that is unknown, both.
 func (e ends) as(status outcome) ends {
 	switch place := meet(e.ok, e.failed); status {
 	case succeeds:
@@ -77,7 +77,7 @@ func (w *Walker) step(c *model.Command) {
 
 // decide sends every way on as a test comes out, if the repository decides that.
 func (w *Walker) decide(status outcome) {
-	if status != undecided {
+	if status != unknown {
 		w.now = w.now.as(status)
 	}
 }

@@ -111,7 +111,7 @@ func (p *process) source(source *script.Source, f flow) []*model.Command {
 	if parsed := script.Parse(p.View, source); parsed != nil {
 		return p.run(parsed, f)
 	}
-	p.now = p.now.as(undecided)
+	p.now = p.now.as(unknown)
 	p.Job.Unparsed = append(p.Job.Unparsed, model.Text{Value: source.Text(), Span: source.Span(0, len(source.Text()))})
 	return nil
 }

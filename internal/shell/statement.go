@@ -15,8 +15,8 @@ const maxItems = 12
 type flow struct {
 	// conditional says that it runs only if a test comes out one way.
 	conditional bool
-	// uncertain says that variables may have other values by now, as in a loop, so that no test can be decided.
-	uncertain bool
+	// valuesUnknown says that variables may have other values by now, as in a loop, so that no test can be decided.
+	valuesUnknown bool
 	// mayExit and mayReturn say that an exit or a return here need not be reached.
 	mayExit, mayReturn bool
 
@@ -74,7 +74,7 @@ func (p *process) statement(stmt *syntax.Stmt, f flow) []*model.Command {
 	}
 	f.exempt = f.exempt || stmt.Negated
 	if stmt.Background {
-		defer func() { p.now = p.now.as(undecided) }()
+		defer func() { p.now = p.now.as(unknown) }()
 		return p.subshell(func() []*model.Command { return p.command(stmt, f) })
 	}
 	commands := p.command(stmt, f)

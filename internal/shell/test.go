@@ -14,7 +14,7 @@ import (
 type outcome int
 
 const (
-	undecided outcome = iota
+	unknown outcome = iota
 	succeeds
 	fails
 )
@@ -26,13 +26,13 @@ func outcomeOf(holds bool) outcome {
 	return fails
 }
 
-func (o outcome) not() outcome { return [...]outcome{undecided, fails, succeeds}[o] }
+func (o outcome) not() outcome { return [...]outcome{unknown, fails, succeeds}[o] }
 
 // outcome judges a statement that has just been followed.
 func (p *process) outcome(stmt *syntax.Stmt, f flow) outcome {
 	_, bracketed := stmt.Cmd.(*syntax.TestClause)
-	if name := program(stmt); f.uncertain || p.stopped || !bracketed && name != "[" && name != "test" {
-		return undecided
+	if name := program(stmt); f.valuesUnknown || p.stopped || !bracketed && name != "[" && name != "test" {
+		return unknown
 	}
 	words := p.Job.Commands[len(p.Job.Commands)-1].Args
 	if n := len(words); n > 0 && words[n-1].Value == "]" {
@@ -47,7 +47,7 @@ func (p *process) outcome(stmt *syntax.Stmt, f flow) outcome {
 
 func (p *process) test(words []model.Word) outcome {
 	switch {
-	case len(words) > 4 || slices.ContainsFunc(words, unsettled):
+	case len(words) > 4 || slices.ContainsFunc(words, mayVary):
 	case len(words) > 1 && words[0].Value == "!":
 		return p.test(words[1:]).not()
 	case len(words) == 2 && (words[0].Value == "-z" || words[0].Value == "-n"):
@@ -63,10 +63,10 @@ func (p *process) test(words []model.Word) outcome {
 			return outcomeOf((words[0].Value == words[2].Value) == (words[1].Value != "!="))
 		}
 	}
-	return undecided
+	return unknown
 }
 
-func unsettled(word model.Word) bool { return word.Varies || !word.Known() }
+func mayVary(word model.Word) bool { return word.Varies || !word.Known() }
 
 // testWords spells out the expression in [[ ]] as the arguments of test.
 func (p *process) testWords(expr syntax.TestExpr, f flow) []model.Word {
@@ -105,20 +105,20 @@ func (p *process) arithmetic(cmd *syntax.ArithmCmd, f flow) {
 		}
 		return true
 	})
-	if p.now = p.now.as(undecided); len(words) > 1 {
+	if p.now = p.now.as(unknown); len(words) > 1 {
 		p.emit(words, p.env, f)
 	}
 }
 
 func (p *process) matches(subject model.Word, patterns []*syntax.Word, f flow) outcome {
-	if f.uncertain || unsettled(subject) || strings.Contains(subject.Value, "/") {
-		return undecided
+	if f.valuesUnknown || mayVary(subject) || strings.Contains(subject.Value, "/") {
+		return unknown
 	}
 	result := fails
 	for _, written := range patterns {
 		pattern := p.word(written, f)
-		if matched, err := path.Match(pattern.Value, subject.Value); err != nil || unsettled(pattern) || strings.Contains(pattern.Value, "[!") {
-			result = undecided
+		if matched, err := path.Match(pattern.Value, subject.Value); err != nil || mayVary(pattern) || strings.Contains(pattern.Value, "[!") {
+			result = unknown
 		} else if matched {
 			return succeeds
 		}

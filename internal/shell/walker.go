@@ -101,7 +101,7 @@ func (w *Walker) Standalone(start Start, file *engine.File, as string) {
 	for i := 0; i < len(p.declared); i++ {
 		if fn := p.declared[i]; fn.calls == 0 && fn.script.Span(0, 0).File == file {
 			p.exited, p.errexit, p.now = false, true, ends{}
-			p.call(fn, nil, flow{conditional: true, uncertain: true})
+			p.call(fn, nil, flow{conditional: true, valuesUnknown: true})
 		}
 	}
 }

@@ -146,7 +146,7 @@ func merged(a, b []*model.Command) []*model.Command {
 
 // substitute follows $(…) or <(…). The first has a known value if its commands only work out a path or print a text.
 func (p *process) substitute(stmts []*syntax.Stmt, asText bool, f flow) model.Word {
-	inner := flow{conditional: f.conditional, uncertain: f.uncertain, mask: f.mask, pipe: f.pipe, exempt: f.exempt && p.start.Shell == "bash"}
+	inner := flow{conditional: f.conditional, valuesUnknown: f.valuesUnknown, mask: f.mask, pipe: f.pipe, exempt: f.exempt && p.start.Shell == "bash"}
 	if f.assigns && asText {
 		inner.unheeded, inner.carriesOn = f.unheeded, f.carriesOn
 	} else if inner.mask == nil && !f.exempt && len(stmts) > 0 {
@@ -170,7 +170,7 @@ func (p *process) substitute(stmts []*syntax.Stmt, asText bool, f flow) model.Wo
 		}
 		if c.OutputFile.Value == "" {
 			word.Value += text
-			word.Varies = word.Varies || slices.ContainsFunc(c.Args, unsettled)
+			word.Varies = word.Varies || slices.ContainsFunc(c.Args, mayVary)
 		}
 	}
 	return word

@@ -12,13 +12,13 @@ type condition struct {
 }
 
 func (c conditions) skipping() bool { return len(c) > 0 && c[len(c)-1].skip }
-func (c conditions) unsure() bool   { return len(c) > 0 && c[len(c)-1].unknown }
+func (c conditions) unknown() bool  { return len(c) > 0 && c[len(c)-1].unknown }
 
 // follow reports whether a line is a conditional directive, and applies it.
 func (c *conditions) follow(r *Run, keyword, rest string) bool {
 	switch keyword {
 	case "ifeq", "ifneq", "ifdef", "ifndef":
-		*c = append(*c, condition{unknown: c.unsure()})
+		*c = append(*c, condition{unknown: c.unknown()})
 	case "else":
 		keyword, rest = directive(rest)
 	case "endif":
@@ -42,7 +42,7 @@ func (r *Run) test(keyword, rest string) (holds, decided bool) {
 	switch keyword {
 	case "ifdef", "ifndef":
 		v := r.lookup(r.expand(rest))
-		if v == nil || v.unsure {
+		if v == nil || v.varies {
 			return false, false
 		}
 		return (v.value != "") == (keyword == "ifdef"), true
@@ -67,7 +67,7 @@ func (r *Run) sure(text string) bool {
 		end := referenceEnd(text, i)
 		v := r.lookup(strings.Trim(text[i+1:end], "(){}"))
 		// An empty variable is there to be set on the command line.
-		if v == nil || v.unsure || v.value == "" && !v.fixed || strings.Contains(v.value, "$") {
+		if v == nil || v.varies || v.value == "" && !v.fixed || strings.Contains(v.value, "$") {
 			return false
 		}
 		text = text[end:]

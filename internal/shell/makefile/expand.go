@@ -93,7 +93,7 @@ func (r *Run) value(name string) string {
 	switch {
 	case v == nil:
 		return unknown(name)
-	case v.expanding && (v.unsure || strings.Count(v.value, "$("+name+")")+strings.Count(v.value, "${"+name+"}") < 2):
+	case v.expanding && (v.varies || strings.Count(v.value, "$("+name+")")+strings.Count(v.value, "${"+name+"}") < 2):
 		return unknown(name) // it is meant to be set on the command line
 	case v.expanding:
 		r.fail("the make variable %s refers to itself, so its expansion would never end", name)

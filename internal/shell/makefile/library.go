@@ -124,10 +124,10 @@ func (r *Run) lookup(name string) *variable {
 		return v
 	}
 	if word, ok := r.call.Env[name]; ok && name != "SHELL" {
-		return &variable{value: word.Value, simple: true, unsure: word.Varies}
+		return &variable{value: word.Value, simple: true, varies: word.Varies}
 	}
 	for _, d := range r.borrowed {
-		if v := d.variables[name]; v != nil && (r.variables[name] == nil || !v.unsure) { // ?= leaves an earlier value
+		if v := d.variables[name]; v != nil && (r.variables[name] == nil || !v.varies) { // ?= leaves an earlier value
 			r.variables[name] = new(*v)
 		}
 	}

@@ -182,7 +182,7 @@ func (r *Run) environment() map[string]model.Word {
 	r.spend(len(env) + len(names))
 	for _, name := range names {
 		if v := r.lookup(name); r.variables[name] != nil {
-			env[name] = model.Word{Text: model.Text{Value: r.value(name), Span: r.at}, Varies: v.unsure}
+			env[name] = model.Word{Text: model.Text{Value: r.value(name), Span: r.at}, Varies: v.varies}
 		}
 	}
 	if at := r.call.IgnoresErrors; at.File != nil { // for a make that the recipe starts

@@ -48,8 +48,8 @@ type Call struct {
 type variable struct {
 	value string
 	// simple says that the value has been expanded, fixed that the command line gave it, and
-	// unsure that it is a default or was set under a condition that could not be decided.
-	simple, fixed, unsure bool
+	// varies that it is a default or was set under a condition that could not be decided.
+	simple, fixed, varies bool
 	expanding             bool
 }
 
@@ -74,7 +74,7 @@ func Start(view *script.View, call Call, names ...string) *Run {
 	}
 	for _, override := range call.Overrides {
 		name, value, _ := strings.Cut(override.Value, "=")
-		r.variables[name] = &variable{value: value, simple: true, fixed: true, unsure: override.Varies}
+		r.variables[name] = &variable{value: value, simple: true, fixed: true, varies: override.Varies}
 		r.exported = append(r.exported, name)
 		if flagVariables.Has(name) && ignoresErrors(value) {
 			r.call.IgnoresErrors = override.Span
@@ -113,7 +113,7 @@ func (r *Run) include(name string, library bool) {
 		if len(shared) > 0 && shared[0].start < i {
 			shared = shared[1:]
 		}
-		if len(shared) > 0 && shared[0].start == i && !at.skipping() && !at.unsure() {
+		if len(shared) > 0 && shared[0].start == i && !at.skipping() && !at.unknown() {
 			r.borrow(shared[0])
 			i, at.recipe = shared[0].end-1, nil
 		} else if r.spend(len(f.lines[i].text) + 1) {
@@ -133,9 +133,9 @@ func (r *Run) read(l line, at *place) {
 	switch inRecipe := l.indented && at.recipe != nil; {
 	case !inRecipe && at.follow(r, keyword, rest), at.skipping():
 	case inRecipe:
-		*at.recipe = append(*at.recipe, recipeLine{l.span, at.unsure()})
+		*at.recipe = append(*at.recipe, recipeLine{l.span, at.unknown()})
 	case keyword == "define":
-		r.assign(strings.TrimRight(rest, " :?+=")+" = "+l.body, at.unsure())
+		r.assign(strings.TrimRight(rest, " :?+=")+" = "+l.body, at.unknown())
 		at.recipe = nil
 	case keyword == "include" || keyword == "-include" || keyword == "sinclude":
 		for name := range strings.FieldsSeq(r.expand(rest)) {
@@ -143,12 +143,12 @@ func (r *Run) read(l line, at *place) {
 		}
 		at.recipe = nil
 	default:
-		at.recipe = r.statement(l, at.unsure())
+		at.recipe = r.statement(l, at.unknown())
 	}
 }
 
 // statement reads an assignment, an export or a rule. For a rule it returns where its recipe goes.
-func (r *Run) statement(l line, unsure bool) *[]recipeLine {
+func (r *Run) statement(l line, varies bool) *[]recipeLine {
 	switch i := outside(l.text, ":="); {
 	case l.text == "export" || strings.HasPrefix(l.text, ".EXPORT_ALL_VARIABLES"):
 		r.exportAll = true
@@ -157,7 +157,7 @@ func (r *Run) statement(l line, unsure bool) *[]recipeLine {
 			r.exported = append(r.exported, strings.Fields(r.expand(names))...)
 		}
 	case strings.HasPrefix(strings.TrimLeft(l.text[i:], ":"), "="):
-		r.assign(l.text, unsure)
+		r.assign(l.text, varies)
 	default:
 		return r.rule(l, strings.Fields(r.expand(l.text[:i])), strings.TrimLeft(l.text[i:], ":"))
 	}
@@ -193,7 +193,7 @@ func (r *Run) rule(l line, targets []string, rest string) *[]recipeLine {
 }
 
 // assign carries out NAME OPERATOR VALUE.
-func (r *Run) assign(text string, unsure bool) {
+func (r *Run) assign(text string, varies bool) {
 	i := outside(text, "=")
 	if i < 0 {
 		return
@@ -212,23 +212,23 @@ func (r *Run) assign(text string, unsure bool) {
 	if old != nil && old.fixed && !slices.Contains(words, "override") {
 		return
 	}
-	next := &variable{value: value, unsure: unsure}
+	next := &variable{value: value, varies: varies}
 	switch operator := left[len(head):]; {
 	case operator == "?" && old != nil:
 		return
 	case operator == "?":
-		next.unsure = true
+		next.varies = true
 	case operator == "!":
 		next.value, next.simple = unknown(name), true
 	case operator == "+" && old != nil:
-		if next.simple, next.unsure = old.simple, unsure || old.unsure; old.simple {
+		if next.simple, next.varies = old.simple, varies || old.varies; old.simple {
 			value = r.expand(value)
 		}
 		next.value = old.value + " " + value
 		r.spend(len(next.value) / 64) // copying is cheap, but not free
 	case strings.HasPrefix(operator, ":"):
 		next.value, next.simple = r.expand(value), true
-		next.unsure = unsure || !r.sure(value)
+		next.varies = varies || !r.sure(value)
 	}
 	r.variables[name] = next
 	if flagVariables.Has(name) && ignoresErrors(r.expand(value)) {
