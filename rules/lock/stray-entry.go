@@ -24,7 +24,7 @@ var strayEntry = &engine.Rule{
 
 func checkStrayEntry(p *engine.Pass) {
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
-		if !lock.Tidy {
+		if !lock.Tidy || lock.Mandate == nil && drifted(lock) {
 			continue
 		}
 		for _, pkg := range strays(lock, p.Running("closure-complete")) {
@@ -41,6 +41,15 @@ func checkStrayEntry(p *engine.Pass) {
 			p.Report(finding)
 		}
 	}
+}
+
+// drifted reports whether a lock was made for other requirements than its manifests have. The
+// entries that were made for those are no second fault.
+func drifted(lock *model.Lock) bool {
+	stale := func(stamp model.Stamp) bool { return stamp.Recorded.Value != stamp.Actual }
+	unmet := func(r model.Requirement) bool { return r.Fit != model.Met && r.Fit != model.Undecided }
+	return slices.ContainsFunc(lock.Stamps, stale) ||
+		slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool { return slices.ContainsFunc(m.Requirements, unmet) })
 }
 
 // strays returns the entries that no root reaches. A missing entry cuts off all that it depended

@@ -34,10 +34,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		}
 	}
 	if m, ok := gemfileParser.Get(s, s.Beside(f, manifestOf(f.Name()))); ok {
-		compared := g.compare(m)
-		lock.Manifests = []*model.Manifest{compared}
-		// A gem that is missing cuts off all that it depended on.
-		lock.Tidy = lock.Tidy && !slices.ContainsFunc(compared.Requirements, func(r model.Requirement) bool { return r.Fit == model.Absent })
+		lock.Manifests = []*model.Manifest{g.compare(m)}
 	}
 	return lock
 }

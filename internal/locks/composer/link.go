@@ -34,9 +34,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if file.contentHash.Value != "" { // the oldest locks have none
 		lock.Stamps = []model.Stamp{{What: "content-hash", Recorded: file.contentHash, Actual: m.contentHash, Source: m.file.Whole()}}
 	}
-	// Where the two files are out of step, what is left over has that cause.
-	lock.Tidy = file.pruned && !m.merged && file.contentHash.Value == m.contentHash &&
-		!slices.ContainsFunc(compared.Requirements, func(r model.Requirement) bool { return r.Fit != model.Met })
+	lock.Tidy = file.pruned && !m.merged && file.contentHash.Value != ""
 	return lock
 }
 

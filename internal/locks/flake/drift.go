@@ -19,7 +19,6 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if inputs, ok := nixParser.Get(s, nix); ok {
 		requirements := compare(inputs, file.root)
 		lock.Manifests = []*model.Manifest{{File: nix, Ecosystem: model.Nix, Requirements: requirements, Lock: relock}}
-		lock.Tidy = !slices.ContainsFunc(requirements, func(r model.Requirement) bool { return r.Fit == model.Absent })
 	}
 	return lock
 }

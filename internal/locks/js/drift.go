@@ -153,14 +153,6 @@ func Depart(s *engine.Snapshot, lock *model.Lock, dir model.Text) {
 	}
 }
 
-// InStep reports whether a lock meets every requirement. If it does not, the entries that were
-// made for the old ones are no second fault.
-func InStep(lock *model.Lock) bool {
-	return !slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool {
-		return slices.ContainsFunc(m.Requirements, func(r model.Requirement) bool { return r.Fit != model.Met })
-	})
-}
-
 // Edge returns the edge for a dependency on target, which may be nil. If checked, an entry that is
 // not what was asked for counts as none.
 func Edge(d Dependency, target *model.Package, kind model.EdgeKind, checked bool) model.Edge {

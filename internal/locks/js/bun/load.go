@@ -62,7 +62,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		g.compare(s)
 		g.stampOverrides()
 	}
-	g.lock.Tidy = len(file.projects) > 0 && js.InStep(g.lock)
+	g.lock.Tidy = len(file.projects) > 0
 	return g.lock
 }
 

@@ -42,7 +42,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 			js.Depart(s, lock, n.path)
 		}
 	}
-	lock.Tidy = (g.byPath[""] != nil || file.hasRequires && len(projects) > 0) && js.InStep(lock)
+	lock.Tidy = g.byPath[""] != nil || file.hasRequires && len(projects) > 0
 	return lock
 }
 

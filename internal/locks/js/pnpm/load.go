@@ -53,7 +53,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if ok || workspaceFile == nil {
 		d.compare()
 	}
-	lock.Tidy = js.InStep(lock)
+	lock.Tidy = true
 	return lock
 }
 

@@ -48,7 +48,7 @@ func (g *graph) linkClassic(s *engine.Snapshot) {
 			g.lock.Manifests = append(g.lock.Manifests, c.compare(project.Manifest))
 		}
 	}
-	g.lock.Tidy = !g.blind && js.InStep(g.lock)
+	g.lock.Tidy = !g.blind
 }
 
 // allowMergedAliases treats as overridden each name whose entry Yarn has merged with that of an

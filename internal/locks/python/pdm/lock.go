@@ -60,8 +60,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if stamp, ok := Stamp(s, p, parsed.contentHash); ok {
 		stamp.Soft = parsed.old
 		lock.Stamps = []model.Stamp{stamp}
-		// A stale hash is cause enough for entries that are left over.
-		lock.Tidy = stamp.Actual == stamp.Recorded.Value && !parsed.old && !parsed.merged && len(lock.Manifests) == 1 && p.Dynamic() == nil
+		lock.Tidy = !parsed.old && !parsed.merged && len(lock.Manifests) == 1 && p.Dynamic() == nil
 	}
 	return lock
 }

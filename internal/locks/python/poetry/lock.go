@@ -57,8 +57,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	stamp.Soft = parsed.major < 2 // some releases of that time had recipes of their own
 	lock.Manifests, lock.Stamps = []*model.Manifest{p.Manifest(requirements)}, []model.Stamp{stamp}
 	lock.Registries = python.Registries(p.Tool("poetry"))
-	// A stale hash is cause enough for entries that are left over.
-	lock.Tidy = parsed.major >= 2 && stamp.Actual == stamp.Recorded.Value
+	lock.Tidy = parsed.major >= 2
 	return lock
 }
 
