@@ -3,7 +3,6 @@ package inputs
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -13,12 +12,13 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
 // otherYAML lists the files that only their content can tell apart.
 var otherYAML = &engine.Loader[[]*engine.File]{Load: func(s *engine.Snapshot) []*engine.File {
 	return s.FindBuilt(func(name string) bool {
-		return format.IsYAML(name) && !claimedExclusively(name) && !strings.HasSuffix(name, "-lock.yaml") && !strings.HasSuffix(name, "-lock.yml")
+		return format.IsYAML(name) && !claimedExclusively(name) && !tools.Claims(name)
 	})
 }}
 
