@@ -43,7 +43,7 @@ func (m *manifest) model() *model.Manifest {
 		File: m.file, Ecosystem: model.Composer, Requirements: slices.Concat(m.require, m.requireDev), Registries: m.registries,
 	}
 	if len(result.Requirements) > 0 && !m.lockless {
-		result.Lock = "composer update --no-install"
+		result.Lock = create
 	}
 	return result
 }

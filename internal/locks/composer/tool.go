@@ -7,7 +7,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version"
 )
 
-const manifestName = "composer.json"
+const (
+	manifestName = "composer.json"
+	create       = "composer update --no-install"
+)
 
 // Tool describes Composer.
 var Tool = locks.Tool{
@@ -15,7 +18,7 @@ var Tool = locks.Tool{
 	Ecosystem:    &locks.Ecosystem{Name: model.Composer, Versions: version.SemVer},
 	Manifests:    []string{manifestName},
 	Locks:        []string{"composer.lock"},
-	Create:       "composer update",
+	Create:       create,
 	Enforce:      "composer install",
 	CacheWords:   []string{"composer"},
 	Load:         load,
