@@ -73,7 +73,7 @@ func cargoBuild(c *call, line argv.Line, typed string, locked bool) {
 	case locked:
 		how = requires
 	case line.Open():
-		how = unclear
+		how = unknownStance
 	}
 	if m.Enforce = typed + " --locked"; !locked || !c.Unheeded {
 		c.synced["cargo "+p.lock] = c.Command
@@ -105,7 +105,7 @@ func cargoCrate(c *call, line argv.Line, typed, crate string, locked bool) {
 	case exact && locked:
 		install.Verdict = model.Fixed
 	case line.Open(), open && locked:
-		c.unknowable(model.Cargo, name, "the repository does not give all the arguments of `"+typed+"`").Isolated = true
+		c.unknown(model.Cargo, name, "the repository does not give all the arguments of `"+typed+"`").Isolated = true
 		return
 	case exact || open:
 		install.Message, install.Help = "`"+typed+"` resolves the dependencies of "+name+" afresh", "add --locked"

@@ -43,13 +43,13 @@ func goCommand(c *call) {
 		case !versioned:
 			continue
 		case strings.Contains(version, "$"):
-			c.unknowable(model.Go, pkg, "the repository does not give the version of "+pkg).Isolated = true
+			c.unknown(model.Go, pkg, "the repository does not give the version of "+pkg).Isolated = true
 			continue
 		case !exact:
 			install.Message = "`go " + verb + "` fetches whatever " + pkg + "@" + version + " is that day"
 			install.Help = "name a full version, such as @v1.2.3, or a commit"
-		case skipped == undecided && !model.IsCommit(version):
-			c.unknowable(model.Go, pkg, "the repository does not give "+cause+", which may keep "+pkg+" from the checksum database").Isolated = true
+		case skipped == unknownValue && !model.IsCommit(version):
+			c.unknown(model.Go, pkg, "the repository does not give "+cause+", which may keep "+pkg+" from the checksum database").Isolated = true
 			continue
 		case skipped == on && cause == "GOSUMDB" && !model.IsCommit(version):
 			install.Message = "nothing verifies " + operand.Value + ", as GOSUMDB is off"
@@ -89,11 +89,11 @@ func sumsSkipped(c *call, pkg string) (toggle, string) {
 	case module.MatchPrefixPatterns(get(list), pkg):
 		return on, list
 	case strings.HasPrefix(get("GOSUMDB"), "$"):
-		return undecided, "GOSUMDB"
+		return unknownValue, "GOSUMDB"
 	}
 	for pattern := range strings.SplitSeq(get(list), ",") {
 		if known, _, open := strings.Cut(pattern, "$"); open && strings.HasPrefix(pkg, known) {
-			return undecided, list
+			return unknownValue, list
 		}
 	}
 	return off, ""

@@ -27,7 +27,7 @@ func (c *call) nodeInstall(m locks.Tool, p project, line argv.Line, how stance, 
 		delete(c.proofs, p.lock)
 		c.nodePackages(typed, named)
 	case len(named) > 0 && how > obeys:
-		c.installProject(m, p, unclear, typed)
+		c.installProject(m, p, unknownStance, typed)
 	default:
 		c.installProject(m, p, how, typed)
 	}

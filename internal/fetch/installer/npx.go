@@ -65,7 +65,7 @@ func (c *call) npx(typed string, line argv.Line) {
 		case c.provides(lock)[spec.Value], c.locksRange(lock, spec), bare && slices.ContainsFunc(commandOwners(name), has), c.added[name]:
 			c.report(model.Install{Ecosystem: model.NPM, Isolated: true})
 		case bare && spec.Known() && (p.dir == "" && p.expected != model.Missing || p.dir != "" && !listsCommands(lock)):
-			c.unknowable(model.NPM, name, "no lock says whether an installed package provides the command "+name).Isolated = true
+			c.unknown(model.NPM, name, "no lock says whether an installed package provides the command "+name).Isolated = true
 		default:
 			fetched = append(fetched, spec)
 		}

@@ -20,7 +20,7 @@ func pdmCommand(c *call) {
 	case verb != "sync" && verb != "install", line.Has("--dry-run"):
 		return
 	case line.Has("-L --lockfile"), line.Open():
-		how = unclear
+		how = unknownStance
 	case verb == "sync":
 		how = trusts
 	case line.Has("--check"):

@@ -169,7 +169,7 @@ func (p *pipInstall) operands() {
 			if !p.option("no-deps") || !fixedURL(spec.Value) && !strings.HasSuffix(spec.Value, "}") {
 				named = append(named, spec)
 			} else if !fixedURL(spec.Value) {
-				p.unknowable(model.PyPI, pythonName(spec.Value), "the repository does not give all of "+spec.Value)
+				p.unknown(model.PyPI, pythonName(spec.Value), "the repository does not give all of "+spec.Value)
 			}
 		case isLocal(spec.Value) || p.isDirectory(spec):
 			p.local(spec)
@@ -186,7 +186,7 @@ func (p *pipInstall) operands() {
 		p.loose(model.PyPI, p.typed, []model.Word{script}, strings.TrimSpace, p.pythonHelp)
 	}
 	if len(named) > 0 && p.line.Has("-f --find-links") && !p.remoteLinks() {
-		p.unknowable(model.PyPI, pythonName(named[0].Value), "it may take "+named[0].Value+" from the directory of --find-links")
+		p.unknown(model.PyPI, pythonName(named[0].Value), "it may take "+named[0].Value+" from the directory of --find-links")
 		return
 	}
 	p.loose(model.PyPI, p.typed, named, pythonName, p.pythonHelp)

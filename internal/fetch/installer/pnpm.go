@@ -63,7 +63,7 @@ func pnpmInstall(c *call, p project, line argv.Line, typed string) {
 	case major > 0, (old <= obeys) == (recent <= obeys), p.lock == "", len(line.Operands) > 0, pnpm.WrittenBy8(c.snapshot, c.snapshot.File(p.lock)):
 		c.nodeInstall(pnpm.Tool, p, line, old, typed)
 	default:
-		install := c.unknowable(model.NPM, typed, "pnpm 10 and 11 take frozen-lockfile from different places, and the repository names no version")
+		install := c.unknown(model.NPM, typed, "pnpm 10 and 11 take frozen-lockfile from different places, and the repository names no version")
 		install.Locks, install.Help = []string{p.lock}, "use `"+pnpm.Tool.Enforce+"`, or name the version in packageManager"
 	}
 }

@@ -23,8 +23,8 @@ const (
 	consults
 	// departs is told that it need not keep to the lock.
 	departs
-	// unclear has options that the repository does not give.
-	unclear
+	// unknownStance has options that the repository does not give.
+	unknownStance
 )
 
 // A project is where a command finds its manifest and lock, as paths of the repository.
@@ -104,7 +104,7 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 			install.Help += "; then use `" + m.Enforce + "`"
 		}
 	case arrives == model.Missing, arrives == model.Elsewhere && how == obeys:
-		c.unknowable(m.Ecosystem.Name, p.lock, p.lock+" cannot be traced into the image").Locks = install.Locks
+		c.unknown(m.Ecosystem.Name, p.lock, p.lock+" cannot be traced into the image").Locks = install.Locks
 		return
 	case p.lock != "" && how <= obeys, how <= requires && p.expected != model.Missing: // it keeps to a lock, or fails
 		if m.Ecosystem.Name == model.PyPI {
@@ -116,14 +116,14 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 	case how <= requires:
 		c.absent(m.Ecosystem.Name, m.Locks[0], path.Join(p.dir, m.Locks[0]), p.expected, commit)
 		return
-	case how == unclear:
-		c.unknowable(m.Ecosystem.Name, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
+	case how == unknownStance:
+		c.unknown(m.Ecosystem.Name, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
 		return
 	case p.dir == "" && (p.expected != model.Missing || c.unknownWriter):
-		c.unknowable(m.Ecosystem.Name, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")
+		c.unknown(m.Ecosystem.Name, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")
 		return
 	case p.lock == "" && c.snapshot.Absent(path.Join(p.dir, m.Manifests[0])):
-		c.unknowable(m.Ecosystem.Name, typed, path.Join(p.dir, m.Manifests[0])+" is not in this checkout")
+		c.unknown(m.Ecosystem.Name, typed, path.Join(p.dir, m.Manifests[0])+" is not in this checkout")
 		return
 	case p.lock == "" && !c.hasDependencies(m, p):
 		return

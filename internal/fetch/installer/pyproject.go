@@ -21,7 +21,7 @@ func (p *pipInstall) local(spec model.Word) {
 	location, extras, _ := strings.Cut(strings.TrimSuffix(spec.Value, "]"), "[")
 	dir := p.projectOf(location)
 	if dir == "" {
-		p.unknowable(model.PyPI, spec.Value, "the dependencies of "+spec.Value+" cannot be traced to a project of the repository")
+		p.unknown(model.PyPI, spec.Value, "the dependencies of "+spec.Value+" cannot be traced to a project of the repository")
 		return
 	}
 	wanted, complete := p.dependencies(dir, strings.Split(extras, ","))
@@ -38,7 +38,7 @@ func (p *pipInstall) local(spec model.Word) {
 			Message: "`" + p.typed + "` fetches the dependencies of " + manifest + " outside any lock", Help: p.projectHelp([]string{dir}),
 		})
 	default:
-		p.unknowable(model.PyPI, manifest, "the dependencies of "+manifest+" are worked out when it is built")
+		p.unknown(model.PyPI, manifest, "the dependencies of "+manifest+" are worked out when it is built")
 	}
 }
 

@@ -23,8 +23,8 @@ func (r *reader) isolate(from int) {
 	}
 }
 
-// unknowable reports an install that the repository does not decide.
-func (c *call) unknowable(ecosystem model.Ecosystem, subject, why string) *model.Install {
+// unknown reports an install that the repository does not decide.
+func (c *call) unknown(ecosystem model.Ecosystem, subject, why string) *model.Install {
 	return c.report(model.Install{
 		Ecosystem: ecosystem, Verdict: model.Unknowable, Subject: format.WithoutStandIns(c.Command, subject),
 		Message: "what this installs cannot be judged: " + format.WithoutStandIns(c.Command, why),
@@ -37,9 +37,9 @@ func (c *call) absent(ecosystem model.Ecosystem, written, name string, presence 
 	base := path.Base(written)
 	switch {
 	case presence != model.Missing || c.Job.Kind == model.ImageStage && c.elsewhere(base):
-		return c.unknowable(ecosystem, written, written+" cannot be traced to a file of the repository")
+		return c.unknown(ecosystem, written, written+" cannot be traced to a file of the repository")
 	case c.unknownWriter || c.written()[base] || c.Conditional:
-		return c.unknowable(ecosystem, name, name+" is not in the repository, but may be made, or checked for, before it is used")
+		return c.unknown(ecosystem, name, name+" is not in the repository, but may be made, or checked for, before it is used")
 	}
 	return c.report(model.Install{
 		Ecosystem: ecosystem, Verdict: model.LockMissing, Subject: name,
@@ -79,7 +79,7 @@ func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word
 		return &model.Install{}
 	}
 	if len(names) == 0 {
-		return c.unknowable(ecosystem, specs[0].Value, "the repository does not say which packages "+specs[0].Value+" brings in")
+		return c.unknown(ecosystem, specs[0].Value, "the repository does not say which packages "+specs[0].Value+" brings in")
 	}
 	names = slices.Compact(names)
 	return c.report(model.Install{

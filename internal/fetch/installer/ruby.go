@@ -35,7 +35,7 @@ func bundlerCommand(c *call) {
 		}
 		how := cmp.Or(setting("frozen"), setting("deployment")).stance(obeys)
 		if how != obeys && (line.Open() || strings.Contains(gemfile, "$")) {
-			how = unclear
+			how = unknownStance
 		}
 		c.installProject(m, p, how, "bundle install")
 	}

@@ -20,8 +20,8 @@ const (
 	unset toggle = iota
 	on
 	off
-	// undecided is set to something that the repository does not give.
-	undecided
+	// unknownValue is set to something that the repository does not give.
+	unknownValue
 )
 
 func toggleOf(value string) toggle {
@@ -29,18 +29,18 @@ func toggleOf(value string) toggle {
 	case value == "":
 		return unset
 	case strings.Contains(value, "$"):
-		return undecided
+		return unknownValue
 	case argv.Set("0 false no off n f").Has(strings.ToLower(value)):
 		return off
 	}
 	return on
 }
 
-func (t toggle) not() toggle { return [...]toggle{unset, off, on, undecided}[t] }
+func (t toggle) not() toggle { return [...]toggle{unset, off, on, unknownValue}[t] }
 
 // stance is that of a command for which the toggle decides whether it keeps to the lock.
 func (t toggle) stance(enforced stance) stance {
-	return [...]stance{consults, enforced, departs, unclear}[t]
+	return [...]stance{consults, enforced, departs, unknownStance}[t]
 }
 
 // flag returns what the last of some options says. Each is switched off by its --no- form too.

@@ -41,7 +41,7 @@ func systemCommand(c *call) {
 			Help:    "write " + form + " and install from a snapshot of the archive, or use an image that has the packages",
 		})
 	case open != "":
-		c.unknowable(model.System, open, "the repository does not say what "+open+" is")
+		c.unknown(model.System, open, "the repository does not say what "+open+" is")
 	}
 }
 

@@ -104,8 +104,8 @@ func uvStance(c *call, line argv.Line) stance {
 		return trusts
 	case locked == on:
 		return requires
-	case locked == undecided || frozen == undecided:
-		return unclear
+	case locked == unknownValue || frozen == unknownValue:
+		return unknownStance
 	case line.Has("-U --upgrade -P --upgrade-package --upgrade-group --resolution"):
 		return departs
 	}
@@ -152,7 +152,7 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	case settled && !line.Has("-U --upgrade"):
 		return
 	case open:
-		how = unclear
+		how = unknownStance
 	}
 	from := len(c.installs)
 	c.installProject(m, p, how, typed)

@@ -14,7 +14,7 @@ const maxDepth = 1000
 type state int
 
 const (
-	unresolved state = iota
+	unvisited state = iota
 	resolving
 	resolved
 )
@@ -41,7 +41,7 @@ func (l *lockFile) link(nodes []*node) error {
 // resolve finds the target of an input. One that leads back to itself has none.
 func (l *lockFile) resolve(in *input, depth int) error {
 	switch {
-	case in.state != unresolved:
+	case in.state != unvisited:
 		return nil
 	case !in.follows:
 		in.state, in.target = resolved, l.nodes[in.key.Value]
