@@ -5,8 +5,10 @@ DIST ?= dist
 BENCH ?= .
 ROUNDS ?= 15
 FUZZTIME ?= 1m
+SEED ?= $(shell date +%s)
+TRIALS ?= 2000
 
-.PHONY: build demo test integration lint self-check verify docs dist bench fuzz
+.PHONY: build demo test integration drift lint self-check verify docs dist bench fuzz
 
 build:
 	go build -o lockcheck ./cmd/lockcheck
@@ -20,6 +22,12 @@ test:
 # These need the programs that .ci/run installs.
 integration:
 	go test -tags integration -count=1 -timeout 45m ./integration
+
+# A long run of the comparison with real package managers. The trials are shared among all tools, and TOOL runs
+# one tool's share. KEEP names a directory for the files of each disagreement.
+drift:
+	LOCKCHECK_DRIFT_SEED=$(SEED) LOCKCHECK_DRIFT_TRIALS=$(TRIALS) LOCKCHECK_DRIFT_KEEP="$(abspath $(KEEP))" \
+		go test -tags integration -count=1 -timeout 0 -v -run '^TestDrift$$/^$(TOOL)' ./integration
 
 lint:
 	go build ./...

@@ -3,10 +3,7 @@
 package integration_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"maps"
@@ -23,44 +20,24 @@ import (
 // The crate app prints the version of alder that it is built with. Any will do for it, and its lock has 1.0.0.
 func TestVerdictsOnCargo(t *testing.T) {
 	t.Parallel()
-	manifest := func(name, version, more string) string {
-		return fmt.Sprintf("[package]\nname = %q\nversion = %q\nedition = \"2021\"\n%s", name, version, more)
-	}
 	app := func(version, alder string) map[string]string {
 		return map[string]string{
-			"Cargo.toml":  manifest("app", version, fmt.Sprintf("[dependencies]\nalder = %q\n", alder)),
+			"Cargo.toml":  crateManifest("app", version, fmt.Sprintf("[dependencies]\nalder = %q\n", alder)),
 			"src/main.rs": "fn main() { println!(\"{}\", alder::VERSION) }\n",
 		}
 	}
 	locked := app("1.0.0", ">=1")
-	registry := serveFiles(t, func(url string) map[string][]byte {
-		files := map[string][]byte{"/config.json": fmt.Appendf(nil, `{"dl": %q}`, url)}
-		publish := func(index, name, version, dependencies string, content map[string]string) string {
-			packed := map[string]string{}
-			for file, text := range content {
-				packed[name+"-"+version+"/"+file] = text
-			}
-			data := tarGz(packed)
-			sum := fmt.Sprintf("%x", sha256.Sum256(data))
-			files["/"+name+"/"+version+"/download"] = data
-			files[index] = fmt.Appendf(files[index], `{"name": %q, "vers": %q, "deps": [%s], "cksum": %q, "features": {}}`+"\n", name, version, dependencies, sum)
-			return sum
-		}
-		alder := func(version string) string {
-			return publish("/al/de/alder", "alder", version, "", map[string]string{
-				"Cargo.toml": manifest("alder", version, ""), "src/lib.rs": fmt.Sprintf("pub const VERSION: &str = %q;\n", version),
-			})
-		}
-		locked["Cargo.lock"] = "version = 4\n\n[[package]]\nname = \"alder\"\nversion = \"1.0.0\"\n" +
-			"source = \"registry+https://github.com/rust-lang/crates.io-index\"\nchecksum = \"" + alder("1.0.0") + "\"\n\n" +
-			"[[package]]\nname = \"app\"\nversion = \"1.0.0\"\ndependencies = [\n \"alder\",\n]\n"
-		alder("2.0.0")
-		const needs = `{"name": "alder", "req": ">=1", "features": [], "optional": false, "default_features": true, "kind": "normal"}`
-		publish("/3/a/app", "app", "1.0.0", needs, locked)
-		publish("/3/a/app", "app", "2.0.0", needs, app("2.0.0", ">=1"))
-		return files
-	})
-	locked["../home/.cargo/config.toml"] = "[source.crates-io]\nreplace-with = \"own\"\n[source.own]\nregistry = \"sparse+" + registry + "/\"\n"
+	alder := func(version string) crate {
+		return crate{Name: "alder", Version: version, files: map[string]string{
+			"Cargo.toml": crateManifest("alder", version, ""), "src/lib.rs": fmt.Sprintf("pub const VERSION: &str = %q;\n", version),
+		}}
+	}
+	locked["Cargo.lock"] = "version = 4\n\n[[package]]\nname = \"alder\"\nversion = \"1.0.0\"\n" +
+		"source = \"registry+https://github.com/rust-lang/crates.io-index\"\nchecksum = \"" + alder("1.0.0").checksum() + "\"\n\n" +
+		"[[package]]\nname = \"app\"\nversion = \"1.0.0\"\ndependencies = [\n \"alder\",\n]\n"
+	needs := []crateNeed{{Name: "alder", Range: ">=1"}}
+	locked[cargoConfig] = newCrateRegistry(t, alder("1.0.0"), alder("2.0.0"),
+		crate{Name: "app", Version: "1.0.0", Needs: needs, files: locked}, crate{Name: "app", Version: "2.0.0", Needs: needs, files: app("2.0.0", ">=1")})
 	packageManager{
 		program: "cargo", release: cargoRelease, lockFile: "Cargo.lock", show: "~/.cargo/bin/app || target/debug/app",
 		locked: world{files: locked}, moved: world{files: app("1.0.0", "2")},
@@ -84,28 +61,15 @@ func TestVerdictsOnCargo(t *testing.T) {
 func TestVerdictsOnGo(t *testing.T) {
 	t.Parallel()
 	const name, goMod = "example.org/trees/alder", "module example.org/trees/alder\n"
-	source := func(prints string) map[string]string {
-		return map[string]string{name + "@v1.0.0/go.mod": goMod, name + "@v1.0.0/main.go": fmt.Sprintf("package main\nfunc main() { println(%q) }\n", prints)}
+	source := func(prints string) goRelease {
+		return goRelease{name, "v1.0.0", map[string]string{"go.mod": goMod, "main.go": fmt.Sprintf("package main\nfunc main() { println(%q) }\n", prints)}}
 	}
-	proxy := func(prints string) string {
-		var data bytes.Buffer
-		archive := zip.NewWriter(&data)
-		for file, text := range source(prints) {
-			orFatal(io.WriteString(orFatal(archive.Create(file))(t), text))(t)
-		}
-		must(t, archive.Close())
-		return "GOPROXY=" + serveFiles(t, func(string) map[string][]byte {
-			const at = "/" + name + "/@v/"
-			return map[string][]byte{
-				at + "list": []byte("v1.0.0\n"), at + "v1.0.0.info": []byte(`{"Version": "v1.0.0"}`), at + "v1.0.0.mod": []byte(goMod), at + "v1.0.0.zip": data.Bytes(),
-			}
-		})
-	}
+	proxy := func(prints string) string { return "GOPROXY=" + newGoProxy(t, source(prints)) }
 	hash := func(files map[string]string) string {
 		open := func(file string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[file])), nil }
 		return orFatal(dirhash.Hash1(slices.Collect(maps.Keys(files)), open))(t)
 	}
-	sums := fmt.Appendf(nil, "%s v1.0.0 %s\n%[1]s v1.0.0/go.mod %[3]s\n", name, hash(source("1.0.0")), hash(map[string]string{"go.mod": goMod}))
+	sums := fmt.Appendf(nil, "%s v1.0.0 %s\n%[1]s v1.0.0/go.mod %[3]s\n", name, hash(source("1.0.0").zipped()), hash(map[string]string{"go.mod": goMod}))
 	signer, verifier, err := note.GenerateKey(rand.Reader, "sums.example.org")
 	must(t, err)
 	database := httptest.NewServer(sumdb.NewServer(sumdb.NewTestServer(signer, func(string, string) ([]byte, error) { return sums, nil })))

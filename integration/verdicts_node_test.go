@@ -16,17 +16,22 @@ func nodeManager(t *testing.T, release, lockFile string) packageManager {
 	manifest := func(alder, more string) map[string]string {
 		return map[string]string{"package.json": fmt.Sprintf(`{"name": "app", "dependencies": {"alder": %q}%s}`, alder, more)}
 	}
-	env := []string{"npm_config_registry=" + registry, "pnpm_config_registry=" + registry, "npm_config_update_notifier=false", "npm_config_audit=false"}
-	if program == "yarn" && strings.HasPrefix(version, "1.") {
-		env = append(env, "YARN_REGISTRY="+registry, "YARN_DISABLE_SELF_UPDATE_CHECK=true")
-	} else if program == "yarn" {
-		env = append(env, "YARN_NPM_REGISTRY_SERVER="+registry, "YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1", "YARN_NODE_LINKER=node-modules", "YARN_ENABLE_TELEMETRY=0")
-	}
 	return packageManager{
-		program: program, release: release, locked: world{manifest("1.0.0", ""), env}, moved: world{files: manifest("2.0.0", "")},
+		program: program, release: release, locked: world{manifest("1.0.0", ""), nodeEnv(release, registry)}, moved: world{files: manifest("2.0.0", "")},
 		relock: program + " install", lockFile: lockFile, show: "cat node_modules/alder/package.json",
 		declared: manifest("1.0.0", fmt.Sprintf(`, "packageManager": "%s@%s"`, program, version)),
 	}
+}
+
+// nodeEnv points a JavaScript tool at a registry.
+func nodeEnv(release, registry string) []string {
+	env := []string{"npm_config_registry=" + registry, "pnpm_config_registry=" + registry, "npm_config_update_notifier=false", "npm_config_audit=false"}
+	if release == yarnRelease1 {
+		env = append(env, "YARN_REGISTRY="+registry, "YARN_DISABLE_SELF_UPDATE_CHECK=true")
+	} else if release == yarnRelease4 {
+		env = append(env, "YARN_NPM_REGISTRY_SERVER="+registry, "YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1", "YARN_NODE_LINKER=node-modules", "YARN_ENABLE_TELEMETRY=0")
+	}
+	return env
 }
 
 func file(name, content string) map[string]string { return map[string]string{name: content + "\n"} }
