@@ -115,7 +115,9 @@ func (p *cargoProject) add(section *cargoNeeds) *cargoNeed {
 }
 
 func (p *cargoProject) addFolder() {
-	p.root.Main[p.newManifest("local/kit").Package.Name] = &cargoNeed{Path: "local/kit"}
+	if p.manifests["local/kit"] == nil {
+		p.root.Main[p.newManifest("local/kit").Package.Name] = &cargoNeed{Path: "local/kit"}
+	}
 }
 
 func (p *cargoProject) addAlias() {

@@ -149,6 +149,9 @@ func (p *nodeProject) link(from, to *nodeManifest) {
 }
 
 func (p *nodeProject) addFolder() {
+	if p.manifests["local/kit"] != nil {
+		return
+	}
 	protocol := "file:"
 	if !p.is("npm") && !p.is("bun") {
 		protocol = pick(p.dice, "file:", "link:")

@@ -78,8 +78,8 @@ func (b driftBench) tryProject(seed int) bool {
 		locked[name] = b.s.read(name)
 	}
 	locked[b.lockFile] = b.s.read(b.lockFile)
-	if b.compare(driftTrial{seed, asWritten, locked, locked}) == unsettled {
-		return false
+	if result := b.compare(driftTrial{seed, asWritten, locked, locked}); result != agreed {
+		return result != unsettled // each edit would only show the same again
 	}
 
 	d, tried := b.newDice(seed), 1

@@ -150,7 +150,11 @@ func (p *uvProject) depend(on *uvManifest, source uvSource) {
 }
 
 func (p *uvProject) addFolder() {
-	p.depend(p.newManifest("local/kit"), uvSource{Path: "local/kit", Editable: p.oneIn(2)})
+	if p.manifests["local/kit"] == nil {
+		kit := p.newManifest("local/kit")
+		kit.Project.Python = ">=3.8" // it must run wherever the root does
+		p.depend(kit, uvSource{Path: "local/kit", Editable: p.oneIn(2)})
+	}
 }
 
 func (p *uvProject) addConstraint() {

@@ -6,9 +6,11 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"crypto/sha1"
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -31,6 +33,8 @@ type npmRelease struct {
 type npmDist struct {
 	Tarball   string `json:"tarball"`
 	Integrity string `json:"integrity"`
+	// SHA1 is what Yarn 1 tells packages apart by in its cache.
+	SHA1 string `json:"shasum"`
 }
 
 // An npmPackage is what a registry answers when it is asked for a name.
@@ -48,7 +52,7 @@ func newNPMRegistry(t *testing.T, releases ...npmRelease) string {
 		for _, r := range releases {
 			data := tarGz(map[string]string{"package/package.json": string(orFatal(json.Marshal(r))(t))})
 			sum, file := sha512.Sum512(data), "/"+r.Name+"/-/"+path.Base(r.Name)+"-"+r.Version+".tgz"
-			r.Dist = npmDist{url + file, "sha512-" + base64.StdEncoding.EncodeToString(sum[:])}
+			r.Dist = npmDist{url + file, "sha512-" + base64.StdEncoding.EncodeToString(sum[:]), fmt.Sprintf("%x", sha1.Sum(data))}
 			p, known := packages[r.Name]
 			if !known {
 				p = npmPackage{r.Name, map[string]string{}, map[string]npmRelease{}, map[string]string{}}
