@@ -80,11 +80,14 @@ func (b driftBench) compare(tr driftTrial) outcome {
 	return result
 }
 
-// helpCommand finds the command in a line of help.
-var helpCommand = regexp.MustCompile("\\brun `([^`]+)`")
+// helpCommand matches help that needs no editing by hand. Its groups are a file to delete first, and the command.
+var helpCommand = regexp.MustCompile("^(?:delete (\\S+?),? (?:and|then) )?run `([^`]+)`")
 
 // followHelp does what each finding's help says, for as long as the finding is there, and expects all to go.
 func (b driftBench) followHelp(tr driftTrial, found []driftFinding) {
+	if len(found) == 0 {
+		return
+	}
 	b.lay(tr.edited)
 	var followed []string
 	var script, said string
@@ -95,9 +98,10 @@ func (b driftBench) followHelp(tr driftTrial, found []driftFinding) {
 			break
 		}
 		help := found[next].Help
-		command := helpCommand.FindStringSubmatch(help)[1]
-		if before, _, _ := strings.Cut(help, command); strings.Contains(before, "delete "+b.lockFile) {
-			command = "rm " + b.lockFile + "; " + command
+		match := helpCommand.FindStringSubmatch(help)
+		command := match[2]
+		if match[1] != "" {
+			command = "rm " + match[1] + "; " + command
 		}
 		out, _ := b.shell(b.s, command) // the findings tell
 		followed, script, said = append(followed, help), script+command+"; ", said+out
@@ -105,6 +109,7 @@ func (b driftBench) followHelp(tr driftTrial, found []driftFinding) {
 	}
 	switch {
 	case len(followed) == 0:
+		b.score.add(b.release, tr.kind, byHand)
 	case len(found) == 0:
 		b.score.add(b.release, tr.kind, helped)
 	case b.canBeLocked(tr.edited): // or else no command could help

@@ -26,7 +26,7 @@ func goDrift(t *testing.T, release string) driftTool {
 			program: "go", release: release, relock: "go mod tidy", lockFile: "go.sum",
 			locked: world{env: []string{"GOPROXY=" + newGoProxy(t, releases...), "GOSUMDB=off", "GOTOOLCHAIN=local", "GOFLAGS=-modcacherw"}},
 		},
-		frozen: "go list -mod=readonly -deps ./...", entry: regexp.MustCompile(`(?m)^(\S+ \S+) h1:.*\n`),
+		frozen: "go list -mod=readonly -deps ./... >/dev/null; go list -mod=readonly -m all", entry: regexp.MustCompile(`(?m)^(\S+ \S+) h1:.*\n`),
 		invent: func(d dice) driftProject { return newGoProject(d) },
 	}
 }

@@ -26,6 +26,8 @@ const (
 	unsettled outcome = "unsettled"
 	helped    outcome = "helped"
 	notHelped outcome = "not helped"
+	// byHand is help that cannot be followed with a command alone.
+	byHand outcome = "by hand"
 )
 
 // A driftScore counts outcomes, in all and for each tool and kind of edit.
@@ -47,7 +49,7 @@ func (s *driftScore) add(tool, kind string, result outcome) {
 func (s *driftScore) String() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	columns := []outcome{agreed, missed, falseFinding, stricter, unsettled, helped, notHelped}
+	columns := []outcome{agreed, missed, falseFinding, stricter, unsettled, helped, notHelped, byHand}
 	for _, rows := range []map[string][]outcome{s.kinds, s.tools, {"all": s.all}} {
 		fmt.Fprint(table, "\tagreement")
 		for _, column := range columns {
