@@ -26,9 +26,10 @@ func nodeManager(t *testing.T, release, lockFile string) packageManager {
 // nodeEnv points a JavaScript tool at a registry.
 func nodeEnv(release, registry string) []string {
 	env := []string{"npm_config_registry=" + registry, "pnpm_config_registry=" + registry, "npm_config_update_notifier=false", "npm_config_audit=false"}
-	if release == yarnRelease1 {
+	switch release {
+	case yarnRelease1:
 		env = append(env, "YARN_REGISTRY="+registry, "YARN_DISABLE_SELF_UPDATE_CHECK=true")
-	} else if release == yarnRelease4 {
+	case yarnRelease4:
 		env = append(env, "YARN_NPM_REGISTRY_SERVER="+registry, "YARN_UNSAFE_HTTP_WHITELIST=127.0.0.1", "YARN_NODE_LINKER=node-modules", "YARN_ENABLE_TELEMETRY=0")
 	}
 	return env
