@@ -7,11 +7,13 @@ import (
 	"strings"
 )
 
-// The kinds of trial that every tool has.
+const asWritten = "as-written"
+
+// After these kinds of edit the lock lacks something, even if the tool does not notice.
 const (
-	asWritten   = "as-written"
-	lostEntry   = "lock-loses-entry"
-	conflicting = "lock-has-conflict"
+	lostEntry    = "lock-loses-entry"
+	conflicting  = "lock-has-conflict"
+	otherPackage = "alias-for-other-package"
 )
 
 // edits adds to a project's edits those that befall the lock itself, as in a merge or a checkout.
@@ -47,7 +49,7 @@ func (tool driftTool) releases(lock string) (releases []string) {
 // lacksSomething reports whether a lock is incomplete although the frozen check lets it through.
 // The tool decides that too: asked to update the lock, it adds a release or gives up.
 func (b driftBench) lacksSomething(tr driftTrial) bool {
-	if tr.kind == lostEntry || tr.kind == conflicting {
+	if tr.kind == lostEntry || tr.kind == conflicting || tr.kind == otherPackage {
 		return true
 	}
 	b.lay(tr.edited)

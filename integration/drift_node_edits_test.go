@@ -67,7 +67,11 @@ func (p *nodeProject) dependencyEdits() map[string]func() {
 		"change-peer":      func() { p.changeRange(m.Peer) },
 		"widen":            func() { p.respecify(m.Main, ">=0.1.0") },
 		"to-tag":           func() { p.respecify(m.Main, "latest") },
-		"to-alias":         func() { p.respecify(m.Main, "npm:rowan@^1.0.0") },
+		otherPackage: func() {
+			if name := pickKey(p.dice, m.Main); name != "" && p.overrides[name] == "" {
+				m.Main[name] = "npm:" + spareName + "@^1.0.0"
+			}
+		},
 		"rename-alias":     func() { rekey(m.Main, "nickname", "byname") },
 		"move-to-dev":      func() { move(m.Main, &m.Dev) },
 		"move-to-optional": func() { move(m.Main, &m.Optional) },

@@ -13,9 +13,12 @@ import (
 	"testing"
 )
 
+// spareName is a package that no project has until an edit asks for it.
+const spareName = "willow"
+
 func nodeDrift(t *testing.T, release string) driftTool {
 	var releases []npmRelease
-	for _, name := range append([]string{"@wood/aspen"}, driftNames...) {
+	for _, name := range append([]string{"@wood/aspen", spareName}, driftNames...) {
 		for _, version := range driftVersions {
 			r := npmRelease{Name: name, Version: version}
 			for _, need := range driftNeeds[name] {
@@ -160,7 +163,9 @@ func (p *nodeProject) addFolder() {
 }
 
 func (p *nodeProject) addAlias() {
-	set(&p.anyManifest().Main, "nickname", "npm:"+pick(p.dice, driftNames...)+"@"+pick(p.dice, "^1.0.0", "2.0.0"))
+	if m := p.anyManifest(); !m.needs("nickname") {
+		set(&m.Main, "nickname", "npm:"+pick(p.dice, driftNames...)+"@"+pick(p.dice, "^1.0.0", "2.0.0"))
+	}
 }
 
 func (p *nodeProject) addOverride() {
