@@ -17,13 +17,14 @@ type ledger struct {
 }
 
 type entry struct {
-	file           *File
-	problem        *Problem // the one of rejected that is reported
-	rejected       []*Problem
-	ignores        []*Ignore
-	comments       []Span // that loaders found in strings
-	newer          Span
-	inputs, pinned int
+	file     *File
+	problem  *Problem // the one of rejected that is reported
+	rejected []*Problem
+	ignores  []*Ignore
+	comments []Span // that loaders found in strings
+	newer    Span
+	counts   [InputUnknown + 1]int
+	loose    []Input // those that are not pinned
 }
 
 func (l *ledger) update(f *File, change func(*entry)) {
@@ -87,16 +88,6 @@ func compareProblems(a, b *Problem) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Message, b.Message))
 }
 
-// Count adds one input of a file to the summary. Call it from a loader, so that it is counted once.
-func (s *Snapshot) Count(f *File, pinned bool) {
-	s.ledger.update(f, func(e *entry) {
-		e.inputs++
-		if pinned {
-			e.pinned++
-		}
-	})
-}
-
 // Problems returns, sorted by path, why each file that has been asked for so far could not be read.
 func (s *Snapshot) Problems() []*Problem {
 	var found []*Problem
@@ -129,7 +120,7 @@ func (s *Snapshot) restsOnAbsent(name string) bool {
 	defer s.ledger.mu.Unlock()
 	e := s.ledger.entries[file]
 	return file != nil && slices.ContainsFunc(s.ledger.absentDirs, func(absent string) bool {
-		return e == nil || e.pinned < e.inputs || within(dir, absent) || within(absent, dir)
+		return e == nil || len(e.loose) > 0 || within(dir, absent) || within(absent, dir)
 	})
 }
 

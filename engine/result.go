@@ -27,26 +27,6 @@ func (r *Result) Judged(rule, path string) bool {
 		r.snapshot.Covers(path) && !r.snapshot.Unreadable(path) && !r.snapshot.restsOnAbsent(path)
 }
 
-// Coverage says how much a run looked at.
-type Coverage struct {
-	// Files counts the files that were recognised, readable or not.
-	Files int
-	// Inputs counts what the repository builds from, and Pinned those that are fixed by content.
-	Inputs, Pinned int
-}
-
-func coverage(entries []entry, scope Scope) Coverage {
-	var c Coverage
-	for _, e := range entries {
-		if scope.covers(e.file) {
-			c.Files++
-			c.Inputs += e.inputs
-			c.Pinned += e.pinned
-		}
-	}
-	return c
-}
-
 // Count returns the number of findings with a severity.
 func (r *Result) Count(severity Severity) (n int) {
 	for _, f := range r.Findings {

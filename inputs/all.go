@@ -18,5 +18,6 @@ func LoadAll(s *engine.Snapshot) {
 	group.Go(func() { claims.All.Get(s) })
 	group.Go(func() { Installs.Get(s) })
 	group.Go(func() { Downloads.Get(s) })
+	group.Go(func() { Unlocked(s) })
 	group.Wait()
 }

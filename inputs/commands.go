@@ -63,9 +63,7 @@ var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) [
 	})
 	dropDisputed(s, installs, InstallRuns.Get(s), func(i *model.Install) (*model.Command, **engine.Fix) { return i.Command, &i.Suggestion })
 	for _, install := range installs {
-		if install.Ecosystem != model.System {
-			s.Count(install.Command.Span.File, install.Verdict == model.Fixed)
-		}
+		tallyInstall(s, install)
 	}
 	return installs
 }}
@@ -92,7 +90,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 	}
 	for _, d := range downloads {
 		d.Unverified = slices.Compact(slices.Sorted(slices.Values(unverified[d.Command.Span])))
-		s.Count(d.Command.Span.File, d.Verdict == model.Fixed)
+		s.Tally(engine.Input{Span: d.Command.Span, Name: d.URL.Value, State: verdictState(d.Verdict)})
 	}
 	return downloads
 }}

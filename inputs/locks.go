@@ -25,11 +25,7 @@ func loadLocks(s *engine.Snapshot) []*model.Lock {
 	locks = append(understood(s, locks), pipLocks(s)...)
 	slices.SortStableFunc(locks, func(a, b *model.Lock) int { return cmp.Compare(a.File.Path, b.File.Path) })
 	for _, lock := range locks {
-		for _, pkg := range lock.Packages {
-			if pkg.Source.Kind != model.FromPath {
-				s.Count(lock.File, pkg.Pin().Fixed())
-			}
-		}
+		tallyLock(s, lock)
 	}
 	return locks
 }

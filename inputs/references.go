@@ -18,7 +18,7 @@ func loadReferences(s *engine.Snapshot) []*model.Reference {
 	all := used.Get(s)
 	references := make([]*model.Reference, len(all.References))
 	for i, ref := range all.References {
-		references[i] = new(*ref) // readers may keep theirs, and the slot is yet to be set
+		references[i] = new(*ref) // a reader may share its own with other snapshots, and the steps below change them
 	}
 	references = image.WithoutBuilt(references, all.Builds)
 	// One text is reached many times, through anchors, templates and overlays.
@@ -28,7 +28,7 @@ func loadReferences(s *engine.Snapshot) []*model.Reference {
 	image.Place(references)
 	spareGenerated(references)
 	for _, ref := range references {
-		s.Count(ref.Written.Span.File, ref.Pinned())
+		tallyReference(s, ref)
 	}
 	return references
 }

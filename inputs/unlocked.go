@@ -11,7 +11,11 @@ import (
 )
 
 // Unlocked returns the manifests that ask for packages and have no lock in the repository.
-func Unlocked(s *engine.Snapshot) []*model.Manifest {
+func Unlocked(s *engine.Snapshot) []*model.Manifest { return unlockedManifests.Get(s) }
+
+var unlockedManifests = &engine.Loader[[]*model.Manifest]{Load: findUnlocked}
+
+func findUnlocked(s *engine.Snapshot) []*model.Manifest {
 	answered := map[*engine.File]bool{}
 	read := map[string]bool{}
 	for _, lock := range Locks.Get(s) {
@@ -31,6 +35,7 @@ func Unlocked(s *engine.Snapshot) []*model.Manifest {
 	for _, m := range Manifests.Get(s) {
 		if m.Lock != "" && len(m.Requirements) > 0 && !answered[m.File] && !(place{m.File.Dir(), m.Ecosystem}).below(unread) && !lockMayBeAbsent(s, m) {
 			unlocked = append(unlocked, m)
+			s.Tally(engine.Input{Span: m.File.Whole(), Name: m.File.Path, State: engine.InputFloating})
 		}
 	}
 	return unlocked

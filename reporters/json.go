@@ -46,6 +46,14 @@ type (
 		Files     int `json:"files"`
 		Inputs    int `json:"inputs"`
 		Pinned    int `json:"pinned"`
+
+		Coverage jsonCoverage `json:"coverage"`
+	}
+	jsonCoverage struct {
+		Pinned      int `json:"pinned"`
+		VersionOnly int `json:"versionOnly"`
+		Floating    int `json:"floating"`
+		Unknown     int `json:"unknown"`
 	}
 )
 
@@ -58,6 +66,7 @@ func writeJSONReport(w io.Writer, r *Report) error {
 			Errors: r.Count(engine.Error), Warnings: r.Count(engine.Warning), Unknown: r.Count(engine.Unknown),
 			Ignored: r.Ignored, Baselined: r.Baselined, Outdated: r.Outdated,
 			Files: r.Coverage.Files, Inputs: r.Coverage.Inputs, Pinned: r.Coverage.Pinned,
+			Coverage: jsonCoverage{r.Coverage.Pinned, r.Coverage.VersionOnly, r.Coverage.Floating, r.Coverage.Unknown},
 		},
 	}
 	for _, f := range r.Findings {

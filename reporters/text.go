@@ -154,38 +154,3 @@ func (t textWriter) sites(e entry) {
 		fmt.Fprintf(t, "    also at %s\n", strings.Join(alike, ", "))
 	}
 }
-
-func (t textWriter) summary() {
-	r := t.report
-	counts := []string{count(r.Count(engine.Error), "error"), count(r.Count(engine.Warning), "warning"), fmt.Sprint(r.Count(engine.Unknown), " unknown")}
-	if r.Ignored > 0 {
-		counts = append(counts, fmt.Sprint(r.Ignored, " ignored"))
-	}
-	if r.Baselined > 0 {
-		counts = append(counts, fmt.Sprint(r.Baselined, " baselined"))
-	}
-	fixable := 0
-	for _, f := range r.Findings {
-		if f.Fix != nil {
-			fixable++
-		}
-	}
-	if fixable > 0 {
-		fmt.Fprintf(t, "%s can be fixed with --fix\n", count(fixable, "finding"))
-	}
-	if r.Outdated > 0 {
-		fmt.Fprintf(t, "%s in the baseline can be dropped; run `lockcheck baseline --prune`\n", count(r.Outdated, "old finding"))
-	}
-	covered := fmt.Sprintf("%d of %s pinned, in %s", r.Coverage.Pinned, count(r.Coverage.Inputs, "input"), count(r.Coverage.Files, "file"))
-	if r.Coverage.Files == 0 {
-		covered = "no file was recognised, so nothing was checked"
-	}
-	fmt.Fprintf(t, "%s; %s\n", strings.Join(counts, ", "), covered)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

@@ -1,7 +1,13 @@
 // Package general has the rules that hold for every kind of file.
 package general
 
-import "github.com/lockcheck/lockcheck/engine"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
 
 const category = "general"
 
@@ -12,5 +18,14 @@ func Rules() []*engine.Rule {
 		urlCredentials,
 		unusedIgnore,
 		pinKept,
+		versionOnly,
 	}
+}
+
+// listed names a few things in a sentence, and counts the rest.
+func listed(names []string) string {
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 3 {
+		return fmt.Sprintf("%s, %s and %d others", names[0], names[1], len(names)-2)
+	}
+	return strings.Join(names, ", ")
 }

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -69,11 +68,7 @@ func names(all []history.Input) string {
 	for _, in := range all {
 		shown = append(shown, in.Shown)
 	}
-	slices.Sort(shown)
-	if shown = slices.Compact(shown); len(shown) > 3 {
-		return fmt.Sprintf("%s, %s and %d others", shown[0], shown[1], len(shown)-2)
-	}
-	return strings.Join(shown, ", ")
+	return listed(shown)
 }
 
 // checkPolicyKept reports the locks that a lock policy held to its terms at the base, and that it has let go.

@@ -1,0 +1,58 @@
+package reporters
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// summary ends the text report with the counts of findings and inputs.
+func (t textWriter) summary() {
+	r := t.report
+	counts := []string{count(r.Count(engine.Error), "error"), count(r.Count(engine.Warning), "warning"), fmt.Sprint(r.Count(engine.Unknown), " unknown")}
+	if r.Ignored > 0 {
+		counts = append(counts, fmt.Sprint(r.Ignored, " ignored"))
+	}
+	if r.Baselined > 0 {
+		counts = append(counts, fmt.Sprint(r.Baselined, " baselined"))
+	}
+	fixable := 0
+	for _, f := range r.Findings {
+		if f.Fix != nil {
+			fixable++
+		}
+	}
+	if fixable > 0 {
+		fmt.Fprintf(t, "%s can be fixed with --fix\n", count(fixable, "finding"))
+	}
+	if r.Outdated > 0 {
+		fmt.Fprintf(t, "%s in the baseline can be dropped; run `lockcheck baseline --prune`\n", count(r.Outdated, "old finding"))
+	}
+	fmt.Fprintln(t, strings.Join(counts, ", "))
+	fmt.Fprintln(t, accounts(r.Coverage))
+}
+
+// accounts gives the state of every input, and leaves out the states that none is in.
+func accounts(c engine.Coverage) string {
+	if c.Files == 0 {
+		return "no file was recognised, so nothing was checked"
+	}
+	states := []string{fmt.Sprint(c.Pinned, " pinned")}
+	add := func(n int, state string) {
+		if n > 0 {
+			states = append(states, fmt.Sprint(n, " ", state))
+		}
+	}
+	add(c.VersionOnly, "fixed by version only")
+	add(c.Floating, "floating")
+	add(c.Unknown, "unknown")
+	return fmt.Sprintf("%s in %s: %s", count(c.Inputs, "input"), count(c.Files, "file"), strings.Join(states, ", "))
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
