@@ -40,7 +40,7 @@ func pipManifests(s *engine.Snapshot) []*model.Manifest {
 			continue
 		}
 		manifest := f.Manifest()
-		if named || family == nil && UnderPolicy(s) {
+		if named || family == nil && lockpolicy.Load.Get(s) != nil {
 			manifest.Lock = "" // the policy says what its locks are, or would if it were sound
 		}
 		manifests = append(manifests, manifest)

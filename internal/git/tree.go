@@ -17,6 +17,8 @@ import (
 // A Tree is the files of one commit, as an [engine.Source]. They come straight from git's
 // objects and those of Git LFS, so no filter or checkout is involved.
 type Tree struct {
+	repo       *Repo
+	commit     string
 	blobs      map[string]blob
 	dirs       map[string]bool
 	submodules map[string]*submodule
@@ -36,6 +38,7 @@ func (r *Repo) Tree(ctx context.Context, commit string) (*Tree, error) {
 		return nil, err
 	}
 	t := &Tree{
+		repo: r, commit: commit,
 		blobs: map[string]blob{}, dirs: map[string]bool{".": true}, submodules: map[string]*submodule{},
 		objects: newObjectReader(ctx, r), lfs: newLFSStore(ctx, r),
 	}

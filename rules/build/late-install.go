@@ -34,13 +34,14 @@ func checkLateInstall(p *engine.Pass) {
 			continue
 		}
 		check, later := finalCheck(job, checks)
-		filled := map[string]*model.Command{}
+		filled := map[string][]*model.Install{}
 		for _, install := range runs[job] {
 			c := install.Command
 			finding := engine.Finding{Span: c.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: c.Name, Facts: installFacts(install), Related: c.Trail()}
-			first := filled[install.Python]
-			if install.Family.Value != "" && first == nil {
-				filled[install.Python] = c
+			var first *model.Command
+			if install.Family.Value != "" {
+				first = replaced(lockpolicy.LoadFamily.Get(p.Snapshot), filled[install.Python], install)
+				filled[install.Python] = append(filled[install.Python], install)
 			}
 			switch {
 			case later[c] && !install.Isolated && sees(check, install):
@@ -48,15 +49,28 @@ func checkLateInstall(p *engine.Pass) {
 				finding.Help = "move it above `" + check.Span.Text() + "`, or check again after it"
 				finding.Related = append(finding.Related, engine.Note{Span: check.Span, Message: "the final check"})
 				p.Report(finding)
-			case install.Family.Value != "" && first != nil && (!first.Conditional || !c.Conditional) &&
-				(first.Span != c.Span || first.Step != c.Step):
+			case first != nil:
 				finding.Message = "this is the second `lock install` into one environment, and may replace what the first has pinned"
-				finding.Help = "give the [install] table one entry with all the stages, or install into another environment with --python"
+				finding.Help = "tie their locks together with agrees-with, or install into another environment with --python"
 				finding.Related = append(finding.Related, engine.Note{Span: first.Span, Message: "the first"})
 				p.Report(finding)
 			}
 		}
 	}
+}
+
+// replaced returns the first of the earlier installs into an environment whose pins another may replace.
+// What the policy does not show, as of a name that it lacks, is for other rules.
+func replaced(family *lockpolicy.Family, earlier []*model.Install, install *model.Install) *model.Command {
+	c := install.Command
+	for _, other := range earlier {
+		first := other.Command
+		bothRun := (!first.Conditional || !c.Conditional) && (first.Span != c.Span || first.Step != c.Step)
+		if bothRun && family != nil && family.MayReplace(other.Family.Value, install.Family.Value) {
+			return first
+		}
+	}
+	return nil
 }
 
 // finalCheck returns a job's last check, and the commands that come after it. A stage of a

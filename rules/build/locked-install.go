@@ -29,11 +29,18 @@ func checkLockedInstall(p *engine.Pass) {
 	for _, install := range inputs.Installs.Get(p.Snapshot) {
 		finding := installFinding(install)
 		mandated := underPolicy && install.Ecosystem == model.PyPI
+		var evaded, remedy string
+		if mandated && install.Verdict == model.Fixed {
+			evaded, remedy = evasion(p.Snapshot, install)
+		}
 		switch {
 		case install.Ecosystem == model.System, install.Verdict == model.LockMissing:
 			continue
 		case install.Hashless != "" && p.Running("hash-present"):
 			continue
+		case evaded != "" && !install.HashesOptional:
+			finding.Subject, finding.Facts, finding.Formerly = strings.Join(install.Locks, " "), install.Locks, ""
+			finding.Message, finding.Help = evaded, remedy
 		case install.Verdict == model.Fixed && mandated && install.HashesOptional:
 			finding.Subject, finding.Facts, finding.Formerly = strings.Join(install.Locks, " "), install.Locks, ""
 			finding.Message = "the lock policy demands --require-hashes, so that a lock which loses its hashes is refused"
@@ -41,7 +48,7 @@ func checkLockedInstall(p *engine.Pass) {
 		case install.Verdict == model.Fixed:
 			continue
 		case mandated && install.Verdict != model.Unknowable:
-			finding.Help = "list what it needs in an input of the lock policy, and use `lockcheck lock install NAME`"
+			finding.Help = usePolicy
 		}
 		if mandated && install.Verdict != model.Unknowable {
 			finding.Severity = engine.Error

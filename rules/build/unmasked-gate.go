@@ -3,7 +3,6 @@ package build
 import (
 	_ "embed"
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -58,7 +57,7 @@ func checkUnmaskedGate(p *engine.Pass) {
 			if matched == "" {
 				continue
 			}
-			if mask, help := maskOf(c, jobs); mask != nil {
+			if mask, help := maskOf(p.Snapshot, c, jobs); mask != nil {
 				p.Report(engine.Finding{
 					Span: c.Span, Severity: errorUnderPolicy(p.Snapshot), Subject: matched, Related: append(c.Trail(), *mask),
 					Message: "`" + matched + "` cannot be relied on to fail the job: " + mask.Message, Help: help,
@@ -91,7 +90,7 @@ func isSubcommand(word string) bool {
 }
 
 // maskOf returns what hides the failure of a gate, and how to put that right.
-func maskOf(c *model.Command, jobs []*model.Job) (*engine.Note, string) {
+func maskOf(s *engine.Snapshot, c *model.Command, jobs []*model.Job) (*engine.Note, string) {
 	if c.Mask != nil {
 		return c.Mask, "run it as a step of its own, with nothing that catches its failure"
 	}
@@ -100,40 +99,23 @@ func maskOf(c *model.Command, jobs []*model.Job) (*engine.Note, string) {
 			return &engine.Note{Span: arg.Span, Message: "--exit-zero hides its failure"}, "take out --exit-zero"
 		}
 	}
-	if !c.Is(lockGate) || c.Step == nil {
+	if c.Step == nil {
 		return nil, ""
 	}
-	const help = "run it always, or `if: steps.ID.outputs.locks == 'true'`, where step ID runs `lockcheck lock affected`"
+	// Only the lock check must follow the selector. The check of images is held to it once it tries to.
+	chosen, isLockCheck := selection{snapshot: s, jobs: jobs, gate: c, line: "locks"}, c.Is(lockGate)
+	if !isLockCheck {
+		chosen.line = "images"
+	}
+	help := "run it always, or `if: steps.ID.outputs." + chosen.line + " == 'true'`, where an earlier step ID runs " +
+		"`lockcheck lock affected --base REV >> \"$GITHUB_OUTPUT\"`"
 	for _, condition := range c.Step.Conditions {
-		if !slices.ContainsFunc(strings.Split(condition.Value, "||"), func(part string) bool { return selects(part, c.Job, jobs) }) {
-			return &engine.Note{Span: condition.Span, Message: "its condition is not the output of `lockcheck lock affected`"}, help
+		if fault := chosen.fault(condition.Value); fault != "" && (isLockCheck || fault != notSelected) {
+			return &engine.Note{Span: condition.Span, Message: fault}, help
 		}
 	}
-	if c.Conditional && len(c.Step.Conditions) == 0 && !slices.ContainsFunc(c.Job.Commands, isSelector) {
+	if isLockCheck && c.Conditional && len(c.Step.Conditions) == 0 && !slices.ContainsFunc(c.Job.Commands, isSelector) {
 		return &engine.Note{Span: c.Span, Message: "it runs under a test that is not the output of `lockcheck lock affected`"}, help
 	}
 	return nil, ""
-}
-
-func isSelector(c *model.Command) bool { return c.Is("lockcheck lock affected") }
-
-// selects reports whether a condition holds whenever `lock affected` says that the locks need checking.
-func selects(condition string, job *model.Job, jobs []*model.Job) bool {
-	condition = strings.NewReplacer("${{", "", "}}", "", " ", "", "\n", "", "always()", "true", "!cancelled()", "true", "success()", "true").Replace(condition)
-	condition = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(strings.Trim(condition, "()"), "true&&"), "&&true"), "()")
-	output, compared := strings.CutSuffix(strings.Replace(condition, "!='false'", "=='true'", 1), "=='true'")
-	parts := strings.Split(output, ".")
-	switch {
-	case condition == "true":
-		return true
-	case !compared || len(parts) != 4 || parts[2] != "outputs":
-		return false
-	case parts[0] == "steps":
-		return parts[3] == "locks" && slices.ContainsFunc(job.Commands, func(c *model.Command) bool {
-			return isSelector(c) && c.Step.ID == parts[1]
-		})
-	}
-	return parts[0] == "needs" && parts[3] != "images" && slices.ContainsFunc(jobs, func(other *model.Job) bool {
-		return other.Name.Span.File == job.Name.Span.File && other.Name.Value == parts[1] && slices.ContainsFunc(other.Commands, isSelector)
-	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 )
 
 //go:embed image-ledger.md
@@ -21,12 +22,17 @@ var imageLedger = &engine.Rule{
 	Code: "IMG002", Name: imageLedgerName, Category: category, Severity: engine.Error,
 	Summary:  "With an image ledger, the images that are used are exactly those that it lists.",
 	Doc:      imageLedgerDoc,
-	Settings: []*engine.Setting{imageledger.Setting, requireTag},
+	Settings: []*engine.Setting{imageledger.Setting, requireTag, lockpolicy.Setting},
 	Run:      checkImageLedger,
 }
 
 func checkImageLedger(p *engine.Pass) {
-	if named := imageledger.Setting.Get(p.Snapshot); named.Set() && imageledger.File(p.Snapshot) == nil {
+	if file := imageledger.Foreign(p.Snapshot); file != nil {
+		p.Report(engine.Finding{
+			Span: file.Whole(), Subject: file.Path, Message: "this file is not a lockcheck image ledger, and seems to be another tool's",
+			Help: "write it again as docs/guide/moving-over.md in lockcheck's manual shows, or name another file in settings.image.ledger",
+		})
+	} else if named := imageledger.Setting.Get(p.Snapshot); named.Set() && imageledger.File(p.Snapshot) == nil {
 		p.Report(engine.Finding{
 			Span: named.Span, Subject: named.Word, Message: "the image ledger " + named.Word + " does not exist",
 			Help: `create it as {"schema": 1, "images": []} and run ` + "`lockcheck pin`",
@@ -53,6 +59,7 @@ func checkImageLedger(p *engine.Pass) {
 	}
 	reportEachPlace(p, findings)
 	reportUnused(p, ledger, references)
+	checkPlatforms(p, ledger, references)
 }
 
 func leftToTagPlusDigest(p *engine.Pass, ref *model.Reference) bool {

@@ -21,6 +21,9 @@ var annotationConsistent = &engine.Rule{
 }
 
 func checkAnnotationConsistent(p *engine.Pass) {
+	for lock, base := range predecessors(p) {
+		checkNamesKept(p, lock, base)
+	}
 	// A publish is one signed transaction, so it has one version in every lock.
 	type release struct{ label, publish string }
 	everywhere := map[release]ion.Dep{}
@@ -72,5 +75,35 @@ func checkAnchors(p *engine.Pass, lock *ion.Lock) {
 			Help:    "keep one alias for the set, in the manifest and in the lock",
 			Related: []engine.Note{{Span: first.Anchor.Span, Message: "the anchor of " + first.Alias.Value}},
 		})
+	}
+}
+
+// checkNamesKept reports a digest that the base had under another label, or in another set.
+// One that only changes its version is for hash-stable.
+func checkNamesKept(p *engine.Pass, lock, base *ion.Lock) {
+	before, holders := map[string][]ion.Dep{}, map[string]int{}
+	for _, dep := range base.Deps {
+		before[dep.Publish.Value] = append(before[dep.Publish.Value], dep)
+	}
+	for _, dep := range lock.Deps {
+		holders[dep.Publish.Value]++
+	}
+	anchors, anchorsBefore := anchorsOf(lock), anchorsOf(base)
+	for _, dep := range lock.Deps {
+		digest := dep.Publish.Value
+		if len(before[digest]) != 1 || holders[digest] != 1 || ion.Bytes(digest) == nil {
+			continue
+		}
+		old := before[digest][0]
+		sameSet := dep.Set.Value == old.Set.Value || anchors[dep.Set.Value] == anchorsBefore[old.Set.Value]
+		sameVersion := dep.Version.Value == old.Version.Value || dep.Edge() == old.Edge() && p.Running("hash-stable")
+		if !sameSet || dep.Label.Value != old.Label.Value || !sameVersion {
+			p.Report(engine.Finding{
+				Span: dep.Publish.Span, Subject: dep.Edge(), Content: dep.Version.Value + digest,
+				Message: fmt.Sprintf("%s %s has the publish digest that %s %s had at the base (lock-annotation-consistency)",
+					dep.Edge(), dep.Version.Value, old.Edge(), old.Version.Value),
+				Help: "the content is the same, so one of the two names is false; restore the entry, or write the lock again with ion",
+			})
+		}
 	}
 }

@@ -23,10 +23,11 @@ var charterMonotonic = &engine.Rule{
 }
 
 func checkCharterMonotonic(p *engine.Pass) {
+	moved := predecessors(p)
 	for _, lock := range ion.Locks.Get(p.Snapshot) {
-		file := p.Base.File(lock.File.Path)
-		for _, name := range ion.LockNames {
-			file = cmp.Or(file, p.Base.Beside(lock.File, name))
+		file := baseFile(p, lock)
+		if file == nil && moved[lock] != nil {
+			file = moved[lock].File
 		}
 		if file == nil {
 			continue
@@ -63,14 +64,54 @@ func compareSets(p *engine.Pass, lock, base *ion.Lock) {
 			continue
 		}
 		// The anchor is the set's identity, so a new alias hides nothing.
-		if head := byAnchor[anchor].CharterHead.Value; set.CharterHead.Value == anchor && head != anchor && ion.Bytes(head) != nil {
-			p.Report(engine.Finding{
-				Span: set.CharterHead.Span, Subject: alias, Content: head,
-				Message: fmt.Sprintf("the charter of the set %s had advanced to %s, and is back at the anchor (lock-set-charter-head)", alias, head),
-				Help:    "restore charter_head, and find out which mirror served the older chain",
-			})
+		if head := byAnchor[anchor].CharterHead.Value; set.CharterHead.Value != head && head != anchor && ion.Bytes(head) != nil {
+			checkSuccession(p, set, head, base.File.Path)
 		}
 	}
+}
+
+// checkSuccession reports a set whose charter has left a successor for one that came before it.
+func checkSuccession(p *engine.Pass, set ion.Set, head, path string) {
+	finding := engine.Finding{
+		Span: set.CharterHead.Span, Subject: set.Alias.Value, Content: head,
+		Help: "restore charter_head, and find out which mirror served the older chain",
+	}
+	where := "the anchor"
+	if set.CharterHead.Value != set.Anchor.Value {
+		earlier, err := cameFirst(p, set, head, path)
+		if where = "an earlier one"; err != nil {
+			finding.Severity, finding.Help = engine.Unknown, ""
+			finding.Message = fmt.Sprintf("the charter of the set %s has changed, and may have gone back: %v", set.Alias.Value, err)
+			p.Report(finding)
+		}
+		if !earlier {
+			return
+		}
+	}
+	finding.Message = fmt.Sprintf("the charter of the set %s had advanced to %s, and is back at %s (lock-set-charter-head)", set.Alias.Value, head, where)
+	p.Report(finding)
+}
+
+// cameFirst reports whether the lock's history has a set's head before it has another. Only the first
+// sight of each counts, so that undoing a rollback is none.
+func cameFirst(p *engine.Pass, set ion.Set, other, path string) (bool, error) {
+	var gap error
+	for file, err := range p.Base.Versions(p.Context, path) {
+		lock, unreadable := ion.Parser.Peek(file)
+		if gap = cmp.Or(gap, err); unreadable != nil {
+			continue
+		}
+		for _, old := range lock.Sets {
+			switch head := old.CharterHead.Value; {
+			case old.Anchor.Value != set.Anchor.Value:
+			case head == set.CharterHead.Value:
+				return true, nil
+			case head == other:
+				return false, gap
+			}
+		}
+	}
+	return false, gap
 }
 
 func compareFetches(p *engine.Pass, lock, base *ion.Lock) {

@@ -18,5 +18,6 @@ func Rules() []*engine.Rule {
 		fetchAdopted,
 		charterMonotonic,
 		fetchMatches,
+		resolutionStable,
 	}
 }

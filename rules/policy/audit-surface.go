@@ -39,21 +39,28 @@ func checkAuditSurface(p *engine.Pass, family *lockpolicy.Family) {
 	c := surfaceCheck{Pass: p, explained: layer.Reported(p.Running, family.Linked()...), reported: map[*pip.Entry]bool{}}
 	for _, surface := range family.Audit.Surfaces {
 		holdings, complete := family.Holdings(surface)
-		byName := map[string][]lockpolicy.Holding{}
-		for _, holding := range holdings {
-			byName[holding.Name.Value] = append(byName[holding.Name.Value], holding)
-		}
-		for name, held := range byName {
+		named := byName(holdings)
+		for name, held := range named {
 			if !c.explained[name] {
 				c.oneVersion(surface, held)
 			}
 		}
 		for _, path := range surface.Supplements {
 			if supplement := family.Supplements[path]; supplement != nil && complete {
-				c.supplement(surface, supplement, byName)
+				c.supplement(surface, supplement, named)
 			}
 		}
+		checkOmissions(p, family, surface, holdings)
 	}
+	checkExemptions(p, family)
+}
+
+func byName(holdings []lockpolicy.Holding) map[string][]lockpolicy.Holding {
+	named := map[string][]lockpolicy.Holding{}
+	for _, holding := range holdings {
+		named[holding.Name.Value] = append(named[holding.Name.Value], holding)
+	}
+	return named
 }
 
 type surfaceCheck struct {
@@ -98,9 +105,9 @@ func (c surfaceCheck) oneVersion(surface *lockpolicy.Surface, held []lockpolicy.
 	}
 }
 
-func (c surfaceCheck) supplement(surface *lockpolicy.Surface, file *pip.File, byName map[string][]lockpolicy.Holding) {
+func (c surfaceCheck) supplement(surface *lockpolicy.Surface, file *pip.File, named map[string][]lockpolicy.Holding) {
 	for _, entry := range file.Entries {
-		name, held := entry.Name.Value, byName[entry.Name.Value]
+		name, held := entry.Name.Value, named[entry.Name.Value]
 		pinned, _ := entry.Specifier.Exact()
 		switch {
 		case c.explained[name]:

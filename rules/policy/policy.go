@@ -44,7 +44,7 @@ func withFamily(check func(*engine.Pass, *lockpolicy.Family)) func(*engine.Pass)
 // requireSound keeps a faulty policy from passing in silence. Where policy-valid is off, it counts
 // as a file that cannot be read.
 func requireSound(p *engine.Pass) {
-	if policy := lockpolicy.Load.Get(p.Snapshot); policy != nil && len(policy.Faults) > 0 && !p.Running("policy-valid") {
+	if policy := lockpolicy.Load.Get(p.Snapshot); policy != nil && len(policy.Faults) > 0 && !policy.Foreign && !p.Running("policy-valid") {
 		fault := policy.Faults[0]
 		p.Snapshot.Reject(&engine.Problem{Span: fault.Span, Message: fault.Message, Help: fault.Help})
 	}

@@ -31,20 +31,21 @@ func checkSharedPin(p *engine.Pass) {
 		}
 		reported := map[*model.Package]bool{}
 		for _, l := range upper.Layers {
-			if !l.AllHashes {
+			if upper.Mandate == nil { // only a policy says that two locks serve one platform
 				continue
 			}
 			lower := layer.ByName(l.Lower)
 			for _, pkg := range upper.Packages {
-				reported[pkg] = reported[pkg] || checkHashesWithin(p, upper, pkg, l, lower[pkg.Name.Value])
+				reported[pkg] = reported[pkg] || checkHashes(p, upper, pkg, l, lower[pkg.Name.Value])
 			}
 		}
 	}
 }
 
-// checkHashesWithin reports a hash that the lower lock, which has those of all platforms, does not.
+// checkHashes reports a hash that the lower lock does not list: any, if that has those of all platforms,
+// and otherwise the first of a package that shares none with it.
 // A malformed or missing hash on either side is left to the rules for those.
-func checkHashesWithin(p *engine.Pass, upper *model.Lock, pkg *model.Package, l model.Layer, entries []*model.Package) (reported bool) {
+func checkHashes(p *engine.Pass, upper *model.Lock, pkg *model.Package, l model.Layer, entries []*model.Package) (reported bool) {
 	var counterpart *model.Package
 	approved := map[string]bool{}
 	for _, entry := range entries {
@@ -57,11 +58,20 @@ func checkHashesWithin(p *engine.Pass, upper *model.Lock, pkg *model.Package, l 
 			}
 		}
 	}
+	what := "has a hash that %s, which this lock %s, does not list"
+	if !l.AllHashes {
+		what = "shares no hash with %s, which this lock %s"
+		for hash := range pkg.Hashes() {
+			if !isSound(hash) || approved[hash.Digest] {
+				return false
+			}
+		}
+	}
 	for hash := range pkg.Hashes() {
 		if counterpart != nil && isSound(hash) && !approved[hash.Digest] {
 			p.Report(engine.Finding{
 				Span: hash.Span, Subject: pkg.Name.Value, Content: hash.Digest, Related: layerNotes(l, counterpart),
-				Message: fmt.Sprintf("%s has a hash that %s, which this lock %s, does not list", pkg, l.Lower.File.Path, relation(l)),
+				Message: pkg.String() + " " + fmt.Sprintf(what, l.Lower.File.Path, relation(l)),
 				Help:    upper.RelockHelp() + "; if the hash stays, the two locks take the package from different indexes",
 			})
 			return true

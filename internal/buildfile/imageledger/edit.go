@@ -38,6 +38,12 @@ func (e *Entry) Lacks(index *engine.Manifest) string {
 	return ""
 }
 
+// Has reports whether the entry lists a platform, or a variant of it.
+func (e *Entry) Has(platform string) bool {
+	platform = strings.TrimSuffix(platform, "/v8") // the only variant of arm64 in common use
+	return slices.ContainsFunc(e.Platforms, func(p Platform) bool { return strings.HasPrefix(p.Name.Value+"/", platform+"/") })
+}
+
 // Differing returns the platforms of the entry to which an index gives another digest, or none.
 func (e *Entry) Differing(index *engine.Manifest) []Platform {
 	return slices.DeleteFunc(slices.Clone(e.Platforms), func(p Platform) bool { return e.digestOf(index, p) == p.Digest.Value })

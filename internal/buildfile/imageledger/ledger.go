@@ -23,6 +23,7 @@ type Ledger struct {
 	// Faults are the places at which it departs from its schema.
 	Faults []Fault
 
+	foreign         bool
 	byTag, byDigest map[[2]string]*Entry
 	images          engine.Span
 }
@@ -57,7 +58,20 @@ var Setting = &engine.Setting{
 var parser = &engine.Parser[*Ledger]{Parse: parse}
 
 // File returns the repository's ledger, readable or not, or nil if it has none.
-func File(s *engine.Snapshot) *engine.File { return s.File(Setting.Get(s).Word) }
+func File(s *engine.Snapshot) *engine.File {
+	if Foreign(s) != nil {
+		return nil
+	}
+	return s.File(Setting.Get(s).Word)
+}
+
+// Foreign returns the file at the ledger's path if it is another tool's, and otherwise nil.
+func Foreign(s *engine.Snapshot) *engine.File {
+	if l, ok := parser.Get(s, s.File(Setting.Get(s).Word)); ok && l.foreign {
+		return l.File
+	}
+	return nil
+}
 
 // Load returns the repository's ledger, or nil if it has none that can be read.
 func Load(s *engine.Snapshot) *Ledger {
@@ -95,6 +109,9 @@ func (l *Ledger) Unused(references []*model.Reference) []*Entry {
 
 func parse(r *engine.Reading) (*Ledger, error) {
 	root, err := tree.JSON(r)
+	if err == nil && isForeign(root) {
+		return &Ledger{File: r.File, foreign: true}, nil
+	}
 	if err := cmp.Or(err, root.Want(tree.Map), root.Get("images").Want(tree.List)); err != nil {
 		return nil, err
 	}
@@ -116,6 +133,23 @@ func parse(r *engine.Reading) (*Ledger, error) {
 		l.Entries = append(l.Entries, entry)
 	}
 	return l, nil
+}
+
+// isForeign tells another tool's file from a ledger with a slip in it: it has unknown keys in place
+// of the schema, or of an entry's.
+func isForeign(root *tree.Node) bool {
+	known, unknown := map[string]bool{}, map[string]bool{}
+	for _, node := range slices.Concat([]*tree.Node{root}, root.Items(), root.Get("images").Items()) {
+		for _, member := range node.Members() {
+			if key := member.Key().Value; slices.Contains([]string{"schema", "images", "reference", "digest", "platforms"}, key) {
+				known[key] = true
+			} else {
+				unknown[key] = true
+			}
+		}
+	}
+	number, _ := strconv.Atoi(root.Get("schema").Value())
+	return number <= schema && len(unknown) > 0 && (!known["schema"] || !known["reference"] && len(unknown) > 1)
 }
 
 func (l *Ledger) fault(at engine.Span, subject, message string) {

@@ -18,6 +18,7 @@ var installers = []installer{
 	{programs: "pip", read: pipCommand},
 	{programs: "uv uvx", read: uvCommand},
 	{programs: "pipx", read: pipxCommand},
+	{programs: "spacy", read: spacyCommand},
 	{programs: "poetry", read: poetryCommand},
 	{programs: "pdm", read: pdmCommand},
 	{programs: "pipenv", read: pipenvCommand},

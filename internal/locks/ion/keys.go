@@ -77,7 +77,7 @@ func (l *Lock) checkAlias(alias model.Text) {
 		fault.Message = "a set's alias is empty (lock-set-referenced)"
 	case strings.Contains(name, "."):
 		fault.Message = fmt.Sprintf("the alias %q holds a dot, so no edge can name its deps (lock-dep-requires)", name)
-	case name+"." == fetchPrefix:
+	case name+"." == FetchPrefix:
 		fault.Message = fmt.Sprintf("the alias %q is reserved for edges to fetch entries (lock-dep-requires)", name)
 	case labelFault(name) != "":
 		fault.Message, fault.Soft = fmt.Sprintf("the alias %q is not a label: %s (lock-set-referenced)", name, labelFault(name)), true

@@ -1,9 +1,6 @@
 package ion
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 )
@@ -30,7 +27,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	}
 
 	// The manifest holds the roots. Without it, any dep may be one.
-	manifest, rooted := manifestParser.Get(s, cmp.Or(s.Beside(f, "atom.toml"), s.Beside(f, "ion.toml")))
+	manifest, rooted := manifestOf(s, f)
 	byEdge := make(map[string]*model.Package, len(l.Deps)+len(l.Fetches))
 	add := func(pkg *model.Package, root bool) {
 		pkg.Root, byEdge[pkg.Name.Value] = root, pkg
@@ -53,7 +50,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		}
 	}
 	if rooted {
-		lock.Manifests = []*model.Manifest{answer(manifest, byEdge)}
+		lock.Manifests = []*model.Manifest{answer(manifest.Manifest, byEdge)}
 	}
 	return lock
 }
@@ -80,12 +77,10 @@ func hints(mirrors []model.Text) []model.Registry {
 }
 
 func (d Dep) asPackage(anchor string) *model.Package {
-	version := strings.TrimSpace(d.Version.Value)
 	return &model.Package{
-		Name:    model.Text{Value: d.Edge(), Span: d.Label.Span},
-		Version: d.Version,
-		// Any scheme of versions is legal, so only what is plainly a range counts as one.
-		Floating: d.Version.Span.File != nil && (version == "" || strings.ContainsAny(version[:1], "^~<>=") || strings.ContainsAny(version, "*,")),
+		Name:     model.Text{Value: d.Edge(), Span: d.Label.Span},
+		Version:  d.Version,
+		Floating: d.Version.Span.File != nil && isRange(d.Version.Value),
 		// An alias means something only in its own lock. The anchor says which set it is.
 		Source:     model.Source{Kind: model.FromRegistry, Revision: model.Text{Value: anchor}, Hint: true},
 		Artifacts:  artifacts("publish", publishField.read(d.Publish)),

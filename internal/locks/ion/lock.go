@@ -19,8 +19,8 @@ var Locks = &engine.Loader[[]*Lock]{Load: func(s *engine.Snapshot) []*Lock {
 	return format.ParseEach(s, Parser, s.Find(func(name string) bool { return slices.Contains(LockNames, path.Base(name)) }))
 }}
 
-// fetchPrefix starts an edge to a fetch entry.
-const fetchPrefix = "fetch."
+// FetchPrefix starts an edge to a fetch entry.
+const FetchPrefix = "fetch."
 
 // A Lock is the content of a lock, in the order of its file. A field that is missing or of the
 // wrong type is zero, and has its fault.
@@ -60,7 +60,7 @@ type Fetch struct {
 }
 
 // Edge returns the text by which a fetch entry is required.
-func (f Fetch) Edge() string { return fetchPrefix + f.Name.Value }
+func (f Fetch) Edge() string { return FetchPrefix + f.Name.Value }
 
 // A Fault is one departure from the schema.
 type Fault struct {

@@ -17,7 +17,6 @@ var markerWords = []string{
 }
 
 // Marker checks the words of an environment marker, and returns it with single spaces and quotes.
-// It does not evaluate it: a repository does not say where it will be installed.
 func Marker(text string) (string, error) {
 	if strings.Count(text, "(") > maxBrackets {
 		return "", fmt.Errorf("the marker has more than the limit of %d brackets", maxBrackets)

@@ -13,6 +13,7 @@ func (f *Family) link(m *Member) *model.Lock {
 	lock := m.File.Lock()
 	lock.Mandate = &model.Mandate{DirectURLs: f.DirectURLs}
 	drift := pip.NewDrift(m.File)
+	drift.Serves(f.Targets(m.Output))
 	if f.Compiler != "" {
 		lock.Relock, lock.AddHashes = WriteCommand, "run `"+WriteCommand+"`"
 		drift.Verbatim()

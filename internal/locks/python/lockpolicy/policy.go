@@ -39,6 +39,8 @@ type Policy struct {
 	File *engine.File `toml:"-"`
 	// Faults are what is wrong with the policy. One that has any holds nothing else.
 	Faults []Fault `toml:"-"`
+	// Foreign says that the file is another tool's, which is then its one fault.
+	Foreign bool `toml:"-"`
 	// Platforms are in their written order.
 	Platforms []*Platform `toml:"-"`
 	// Outputs are in the order in which they are made.

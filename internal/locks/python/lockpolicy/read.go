@@ -2,6 +2,7 @@ package lockpolicy
 
 import (
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -51,6 +52,12 @@ func parse(r *engine.Reading) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	if isForeign(root) {
+		return &Policy{File: r.File, Foreign: true, Faults: []Fault{{
+			Span: r.File.Whole(), Subject: r.File.Path, Message: "this file is not a lockcheck policy, and seems to be another tool's",
+			Help: "write it again as docs/guide/moving-over.md in lockcheck's manual shows, or name another file in settings.policy.file",
+		}}}, nil
+	}
 	p := &Policy{File: r.File}
 	found := decode(r, root, p)
 	if len(found) == 0 {
@@ -66,6 +73,14 @@ func parse(r *engine.Reading) (*Policy, error) {
 		return &Policy{File: r.File, Faults: found}, nil
 	}
 	return p, nil
+}
+
+// isForeign tells another tool's file from a policy with a slip in it: it has no lock, and unknown
+// keys in place of the schema or for the most part.
+func isForeign(root *tree.Node) bool {
+	keys, _ := keysOf(reflect.TypeFor[Policy]())
+	unknown := slices.DeleteFunc(slices.Clone(root.Members()), func(n *tree.Node) bool { return slices.Contains(keys, n.Key().Value) })
+	return root.Get("lock").Kind() != tree.List && len(unknown) > 0 && (root.Get("schema") == nil || 2*len(unknown) > len(root.Members()))
 }
 
 // locate gives each table its place and, where it is known by its key, its name.

@@ -1,6 +1,8 @@
 package lockpolicy
 
 import (
+	"slices"
+
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 	"github.com/lockcheck/lockcheck/internal/version/pep440"
 )
@@ -38,4 +40,22 @@ func (f *Family) Holdings(surface *Surface) (holdings []Holding, complete bool) 
 		}
 	}
 	return holdings, complete
+}
+
+// IndexOf returns the index that an entry comes from. It is nil for a URL, and where the policy leaves that to the tools.
+func (f *Family) IndexOf(h Holding) *Index {
+	if h.URL.Value != "" {
+		return nil
+	}
+	for _, binding := range f.Bindings {
+		if binding.Covers(h.Member.Platform) && slices.Contains(binding.Packages, h.Name.Value) {
+			return f.Index[binding.Index]
+		}
+	}
+	return f.Source(h.Member.Output)
+}
+
+// FromDefault reports whether an entry comes from the default index.
+func (f *Family) FromDefault(h Holding) bool {
+	return h.URL.Value == "" && f.IndexOf(h) == f.Index[f.DefaultIndex]
 }

@@ -16,22 +16,31 @@ type Drift struct {
 	manifests  []*model.Manifest
 	incomplete bool
 	verbatim   bool
+	targets    Targets
 }
 
 // NewDrift starts a comparison with a lock.
 func NewDrift(lock *File) *Drift {
-	d := &Drift{lock: lock, locked: map[string][]*Entry{}, asked: map[string]bool{}}
-	for _, entry := range lock.Entries {
-		d.locked[entry.Name.Value] = append(d.locked[entry.Name.Value], entry)
-	}
-	return d
+	return &Drift{lock: lock, locked: lock.ByName(), asked: map[string]bool{}}
 }
+
+// ByName returns a file's entries under their names.
+func (f *File) ByName() map[string][]*Entry {
+	named := map[string][]*Entry{}
+	for _, entry := range f.Entries {
+		named[entry.Name.Value] = append(named[entry.Name.Value], entry)
+	}
+	return named
+}
+
+// Serves records where a policy has the lock installed, so that markers can be evaluated. Such a
+// lock is also held to the URLs and hashes of its manifests.
+func (d *Drift) Serves(targets Targets) { d.targets = targets }
 
 // Incomplete records that some manifest could not be read, so that nothing counts as withdrawn.
 func (d *Drift) Incomplete() { d.incomplete = true }
 
-// Verbatim records that the lock's compiler leaves no package out, and copies the URLs and hashes
-// of its manifests.
+// Verbatim records that the lock's compiler leaves no package out.
 func (d *Drift) Verbatim() { d.verbatim = true }
 
 // Compare adds a manifest. One that holds constraints asks for nothing, and only limits versions.
@@ -42,8 +51,11 @@ func (d *Drift) Compare(f *File, constraint bool) *model.Manifest {
 		d.asked[wanted.Name.Value] = true
 		requirement := &manifest.Requirements[i]
 		requirement.Fit, requirement.Locked = d.fit(wanted)
+		entries := d.locked[wanted.Name.Value]
 		if constraint && requirement.Fit != model.Unsatisfied {
 			requirement.Fit = model.Met
+		} else if !constraint && requirement.Fit == model.Met && SwitchedOff(entries, d.targets.Needing(wanted.Marker)) {
+			requirement.Fit, requirement.Locked = model.Unsatisfied, model.Text{Value: "it " + OnlyWhere(entries), Span: entries[0].Span}
 		}
 	}
 	d.manifests = append(d.manifests, manifest)
@@ -57,11 +69,14 @@ func (d *Drift) fit(wanted *Entry) (model.Fit, model.Text) {
 	case name == "" || wanted.Editable && Source(wanted.URL).Kind != model.FromVCS:
 		return model.Met, model.Text{} // a path or URL does not say which package it holds
 	case wanted.Marker != "":
-		// A compiler drops what does not apply where it runs, so only its own copy of the marker proves anything.
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(e *Entry) bool { return e.Marker != wanted.Marker })
-		if len(candidates) == 0 {
-			return model.Met, model.Text{}
+		// A compiler drops what does not apply where it runs, so only a known target or its own copy of the marker proves anything.
+		needing := d.targets.Needing(wanted.Marker)
+		if len(candidates) == 0 && len(needing) > 0 {
+			return d.fitOfAbsent(name), model.Text{}
 		}
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(e *Entry) bool {
+			return e.Marker != wanted.Marker && !slices.ContainsFunc(needing, e.isOn)
+		})
 	case len(candidates) == 0:
 		return d.fitOfAbsent(name), model.Text{}
 	}
@@ -72,7 +87,7 @@ func (d *Drift) fit(wanted *Entry) (model.Fit, model.Text) {
 			}
 			return model.Unsatisfied, pkg.Version
 		}
-		if !d.verbatim {
+		if len(d.targets.Compiled) == 0 {
 			continue
 		}
 		if other := departure(entry, wanted); other.Value != "" {

@@ -125,6 +125,12 @@ func (e *Entry) Version() string {
 	return ""
 }
 
+// IsWheel reports whether the entry's URL names a wheel.
+func (e *Entry) IsWheel() bool {
+	location, _, _ := strings.Cut(upToFragment(e.URL.Value), "?")
+	return strings.HasSuffix(location, ".whl")
+}
+
 // AllHashes returns the hashes of its options, and those that its URL carries.
 func (e *Entry) AllHashes() []model.Hash { return slices.Concat(e.Hashes, fragmentHashes(e.URL)) }
 

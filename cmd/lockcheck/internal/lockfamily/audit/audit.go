@@ -81,11 +81,7 @@ func project(repo *lockfamily.Repo, surface *lockpolicy.Surface) (Surface, error
 func unaudited(repo *lockfamily.Repo, holding lockpolicy.Holding) Unaudited {
 	name := holding.Name.Value
 	record := Unaudited{Name: name, Version: holding.Version, Lock: holding.Member.Path, Source: holding.URL.Value, Reason: "non-pypi"}
-	index := repo.Source(holding.Member.Output)
-	if bindings := repo.Bound(holding.Member.Platform)[name]; len(bindings) > 0 {
-		index = repo.Index[bindings[0].Index]
-	}
-	if record.Source == "" && index != nil {
+	if index := repo.IndexOf(holding); index != nil {
 		record.Source = index.URL
 	}
 	record.Source = engine.Redact(record.Source)

@@ -91,13 +91,10 @@ func isAt(entry *pip.Entry, installed string) bool {
 
 // newStage gives a lock its sources. Supplied has what earlier stages took from their only index.
 func newStage(repo *lockfamily.Repo, member *lockpolicy.Member, supplied map[string]bool) *Stage {
-	stage := &Stage{Member: member, Index: repo.Source(member.Output)}
+	stage := &Stage{Member: member, Index: repo.Source(member.Output), FromSource: repo.Built(member.Output)}
 	bound, inherited := repo.Bound(member.Platform), repo.Supplied(member)
 	for _, entry := range member.File.Entries {
 		name := entry.Name.Value
-		if slices.Contains(repo.BuildFromSource, name) && !slices.Contains(stage.FromSource, name) {
-			stage.FromSource = append(stage.FromSource, name)
-		}
 		index := inherited[name] // for an install that leaves out the lock below
 		if len(bound[name]) > 0 {
 			index = repo.Index[bound[name][0].Index]
