@@ -112,6 +112,9 @@ func (r *Reading) ignores() []*Ignore {
 	ignores := make([]*Ignore, len(r.comments))
 	for i, comment := range slices.Backward(r.comments) {
 		_, words, _ := strings.Cut(comment.Text(), ignoreMarker)
+		if strings.HasPrefix(comment.Text(), "<!--") {
+			words, _, _ = strings.Cut(words, "-->")
+		}
 		words = strings.TrimSpace(words)
 		ignore := &Ignore{Span: comment}
 		ignore.Rule = words

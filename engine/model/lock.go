@@ -17,6 +17,8 @@ const (
 	Nix       Ecosystem = "nix"
 	Terraform Ecosystem = "terraform"
 	Ion       Ecosystem = "ion"
+	Maven     Ecosystem = "maven"
+	NuGet     Ecosystem = "nuget"
 )
 
 // A Lock is a file that fixes the packages of a project.

@@ -23,6 +23,10 @@ type Package struct {
 	Condition string
 	// Floating says that Version is a range, a wildcard or missing where it is needed.
 	Floating bool
+	// Settle is the help that mends a floating version, if locking again does not: a person wrote it, or it is a snapshot.
+	Settle string
+	// Doubt ends a sentence that says why a [FromPlugin] entry cannot be judged, if no plugin is the cause.
+	Doubt string
 
 	Source    Source
 	Artifacts []Artifact

@@ -29,7 +29,14 @@ func checkExactPin(p *engine.Pass) {
 			Message: fmt.Sprintf("%s is locked to %q, which is not one exact version", pkg.Name.Value, pkg.Version.Value),
 			Help:    "keep ranges in the manifest, and " + lock.RelockHelp(),
 		}
-		if pkg.Version.Value == "" {
+		switch {
+		case pkg.Settle != "":
+			finding.Span, finding.Help = pkg.Version.Span.Or(pkg.Name.Span), pkg.Settle
+			finding.Message = pkg.String() + " can resolve to other content at any time, and no lock settles it"
+			if at := pkg.Name.Span; at.File != finding.Span.File || at.File.Position(at.Start).Line != at.File.Position(finding.Span.Start).Line {
+				finding.Related = []engine.Note{{Span: pkg.Name.Span, Message: "asked for here"}}
+			}
+		case pkg.Version.Value == "":
 			finding.Span, finding.Message = pkg.Name.Span, pkg.Name.Value+" is locked to no version"
 		}
 		finding.Message = pkg.Clauses.Cite("exact-pin", finding.Message)

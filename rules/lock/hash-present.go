@@ -29,7 +29,7 @@ func checkHashPresent(p *engine.Pass) {
 			case pkg.Pin() == model.PinUnknown:
 				p.Report(engine.Finding{
 					Span: pkg.Name.Span, Severity: engine.Unknown, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
-					Message: pkg.String() + " is fetched by a plugin, so the lock does not show whether it is pinned",
+					Message: pkg.String() + " " + cmp.Or(pkg.Doubt, "is fetched by a plugin, so the lock does not show whether it is pinned"),
 				})
 			case lacksHash(p, lock, pkg) && !lock.Hashless:
 				p.Report(missingHash(lock, pkg))

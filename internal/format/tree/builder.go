@@ -19,7 +19,7 @@ const (
 	indexFrom = 16
 )
 
-// builder has what the three syntaxes share.
+// builder has what the syntaxes share.
 type builder struct {
 	*engine.Reading
 	*store

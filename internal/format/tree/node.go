@@ -1,4 +1,4 @@
-// Package tree is the one positioned tree for JSON, YAML and TOML.
+// Package tree is the one positioned tree for JSON, YAML, TOML and XML.
 //
 // A nil *Node stands for something absent, and all methods accept it, so a path of look-ups needs
 // no checks on the way. Trees are large: build nouns from one and let it go, or [Node.Release] it.

@@ -71,7 +71,7 @@ func packages(lock *model.Lock) []Input {
 			Span: pkg.Name.Span.Or(lock.File.Whole()), Held: pkg.Version.Value, Together: lock.Hashless,
 		}
 		if pkg.Pin() == model.PinUnknown {
-			in.Doubt = "it is fetched by a plugin"
+			in.Doubt = "it " + cmp.Or(pkg.Doubt, "is fetched by a plugin")
 		}
 		all = append(all, in.pinnedIf(pkg.Pin().Fixed()))
 	}
