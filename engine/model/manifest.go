@@ -37,6 +37,8 @@ type Requirement struct {
 	Recorded Text
 	// Soft says that a bad fit may have an innocent cause that the repository does not show.
 	Soft bool
+	// Message says what is wrong, where the usual words for its fit would mislead.
+	Message string
 	// Help mends a bad fit, if [Lock.Relock] does not.
 	Help string
 }

@@ -75,7 +75,7 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 		finding.Severity, finding.Help, finding.Facts = engine.Unknown, "", nil
 		finding.Message = fmt.Sprintf("%s is required, and the repository does not show whether %s satisfies that", asked, name)
 	}
-	finding.Message = manifest.Clauses.Cite("manifest-in-sync", finding.Message)
+	finding.Message = manifest.Clauses.Cite("manifest-in-sync", cmp.Or(r.Message, finding.Message))
 	return finding
 }
 
