@@ -1,6 +1,7 @@
 package pep508
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/internal/version/pep440"
@@ -24,54 +25,25 @@ func (env Environment) Evaluate(marker string) Truth {
 	if marker == "" {
 		return True
 	}
-	e := evaluation{env: env, rest: marker}
-	if truth := e.alternatives(); e.rest == "" && !e.malformed {
+	values := meaning[Truth]{
+		comparison: env.comparison,
+		both:       func(all ...Truth) Truth { return slices.Min(all) },
+		either:     func(all ...Truth) Truth { return slices.Max(all) },
+	}
+	if truth, ok := values.of(marker); ok {
 		return truth
 	}
 	return Maybe
 }
 
-type evaluation struct {
-	env       Environment
-	rest      string
-	malformed bool
-}
-
-func (e *evaluation) alternatives() Truth {
-	truth := e.conditions()
-	for e.accept("or") {
-		truth = max(truth, e.conditions())
-	}
-	return truth
-}
-
-func (e *evaluation) conditions() Truth {
-	truth := e.condition()
-	for e.accept("and") {
-		truth = min(truth, e.condition())
-	}
-	return truth
-}
-
-func (e *evaluation) condition() Truth {
-	if e.accept("(") {
-		truth := e.alternatives()
-		e.malformed = !e.accept(")") || e.malformed
-		return truth
-	}
-	left, operator := e.next(), e.next()
-	if operator == "not" {
-		operator += " " + e.next()
-	}
-	right := e.next()
-	e.malformed = e.malformed || right == ""
+func (env Environment) comparison(left, operator, right string) Truth {
 	if left == "python_version" || left == "python_full_version" {
-		if _, known := e.env[left]; !known {
-			return e.forAnyPython(operator, right)
+		if _, known := env[left]; !known {
+			return env.forAnyPython(operator, right)
 		}
 	}
-	a, knownA := e.value(left)
-	b, knownB := e.value(right)
+	a, knownA := env.value(left)
+	b, knownB := env.value(right)
 	if !knownA || !knownB {
 		return Maybe
 	}
@@ -79,8 +51,8 @@ func (e *evaluation) condition() Truth {
 }
 
 // forAnyPython decides what holds for all of Python 3 or for none of it, such as < '3'.
-func (e *evaluation) forAnyPython(operator, right string) Truth {
-	version, _ := e.value(right)
+func (env Environment) forAnyPython(operator, right string) Truth {
+	version, _ := env.value(right)
 	if version == "" || strings.HasPrefix(version, "3.") && version != "3.0" || strings.HasSuffix(operator, "in") {
 		return Maybe
 	}
@@ -90,34 +62,12 @@ func (e *evaluation) forAnyPython(operator, right string) Truth {
 	return Maybe
 }
 
-func (e *evaluation) value(word string) (value string, known bool) {
+func (env Environment) value(word string) (value string, known bool) {
 	if literal, quoted := strings.CutPrefix(word, "'"); quoted {
 		return strings.TrimSuffix(literal, "'"), true
 	}
-	value, known = e.env[word]
+	value, known = env[word]
 	return value, known
-}
-
-func (e *evaluation) next() string {
-	end := strings.IndexByte(e.rest, ' ')
-	if strings.HasPrefix(e.rest, "'") {
-		end = strings.IndexByte(e.rest[1:], '\'') + len("''")
-	}
-	if end < 0 {
-		end = len(e.rest)
-	}
-	word := e.rest[:end]
-	e.rest = strings.TrimPrefix(e.rest[end:], " ")
-	return word
-}
-
-func (e *evaluation) accept(word string) bool {
-	before := e.rest
-	if e.next() == word {
-		return true
-	}
-	e.rest = before
-	return false
 }
 
 func compare(a, operator, b string) Truth {

@@ -18,15 +18,20 @@ var markerWords = []string{
 
 // Marker checks the words of an environment marker, and returns it with single spaces and quotes.
 func Marker(text string) (string, error) {
+	words, err := markerTokens(text)
+	return strings.Join(words, " "), err
+}
+
+func markerTokens(text string) ([]string, error) {
 	if strings.Count(text, "(") > maxBrackets {
-		return "", fmt.Errorf("the marker has more than the limit of %d brackets", maxBrackets)
+		return nil, fmt.Errorf("the marker has more than the limit of %d brackets", maxBrackets)
 	}
 	var words []string
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		if quote := text[:1]; quote == `"` || quote == "'" {
 			literal, rest, closed := strings.Cut(text[1:], quote)
 			if !closed {
-				return "", errors.New("a string in the marker is not closed")
+				return nil, errors.New("a string in the marker is not closed")
 			}
 			words, text = append(words, "'"+literal+"'"), rest
 			continue
@@ -34,9 +39,9 @@ func Marker(text string) (string, error) {
 		length := max(1, len(text)-len(strings.TrimLeftFunc(text, isNameRune)), len(text)-len(strings.TrimLeft(text, "=!<>~")))
 		word := strings.ReplaceAll(text[:length], ".", "_") // os.name is an old spelling
 		if !slices.Contains(markerWords, word) {
-			return "", fmt.Errorf("%q has no meaning in a marker", strings.Fields(text)[0])
+			return nil, fmt.Errorf("%q has no meaning in a marker", strings.Fields(text)[0])
 		}
 		words, text = append(words, word), text[length:]
 	}
-	return strings.Join(words, " "), nil
+	return words, nil
 }
