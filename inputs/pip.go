@@ -8,8 +8,10 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
+	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
+	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
 
@@ -28,7 +30,11 @@ var requirementsFiles = &engine.Loader[[]*pip.File]{Load: func(s *engine.Snapsho
 func pipLocks(s *engine.Snapshot) []*model.Lock {
 	family := lockpolicy.LoadFamily.Get(s)
 	others := slices.DeleteFunc(slices.Clone(requirementsFiles.Get(s)), func(f *pip.File) bool { return family.Names(f.Path()) })
-	return append(pip.Link(s, others, family.Linked()...), family.Linked()...)
+	linked := pip.Link(s, others, family.Linked()...)
+	for _, lock := range linked {
+		lock.Manifests = append(lock.Manifests, namedProjects(s, lock)...)
+	}
+	return append(linked, family.Linked()...)
 }
 
 func pipManifests(s *engine.Snapshot) []*model.Manifest {
@@ -53,4 +59,17 @@ func pipLockAbsent(s *engine.Snapshot, m *model.Manifest) bool {
 	return m.Ecosystem == pip.Ecosystem.Name && slices.ContainsFunc(s.Glob(m.File.Dir(), "*.{txt,lock}"), func(name string) bool {
 		return pip.Named(name) && s.Absent(name)
 	})
+}
+
+// namedProjects compares a requirements file with the pyproject.toml or uv.lock that its header names.
+func namedProjects(s *engine.Snapshot, lock *model.Lock) []*model.Manifest {
+	f, _ := pip.Parser.Get(s, lock.File) // it was read for the lock
+	switch command, ok := f.Command(s); {
+	case !ok:
+		return nil
+	case command.Program == "uv export":
+		return uv.CompareExport(s, lock, command)
+	default:
+		return python.CompareCompiled(s, f, command)
+	}
 }

@@ -40,6 +40,13 @@ func (d *Drift) Serves(targets Targets) { d.targets = targets }
 // Incomplete records that some manifest could not be read, so that nothing counts as withdrawn.
 func (d *Drift) Incomplete() { d.incomplete = true }
 
+// Expect records that some packages may be asked for, though they are not compared.
+func (d *Drift) Expect(names ...string) {
+	for _, name := range names {
+		d.asked[name] = true
+	}
+}
+
 // Verbatim records that the lock's compiler leaves no package out.
 func (d *Drift) Verbatim() { d.verbatim = true }
 
@@ -174,5 +181,8 @@ func (d *Drift) Manifests() []*model.Manifest {
 // names reports whether an annotation names a manifest. Its path is relative to wherever the compiler ran.
 func names(via string, manifest *model.Manifest) bool {
 	file, ok := strings.CutPrefix(via, "-r ")
+	if _, project, found := strings.Cut(via, " ("); found && !ok { // as in "app (pyproject.toml)"
+		file, ok = strings.CutSuffix(project, ")")
+	}
 	return ok && strings.HasSuffix("/"+manifest.File.Path, "/"+path.Clean(file))
 }

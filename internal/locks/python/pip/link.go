@@ -25,13 +25,36 @@ func Link(s *engine.Snapshot, files []*File, linked ...*model.Lock) []*model.Loc
 	}
 	for _, f := range parsed {
 		l.joinIncludes(f)
-		if manifest, ok := Parser.Get(s, manifestOf(s, f)); ok {
-			c := compilation{linker: l, file: f, lock: l.locks[f.File], drift: NewDrift(f), seen: map[*engine.File]bool{f.File: true}}
-			c.follow(manifest, role{})
-			c.lock.Manifests = c.drift.Manifests()
+		c := compilation{linker: l, file: f, lock: l.locks[f.File], drift: NewDrift(f), seen: map[*engine.File]bool{f.File: true}}
+		for _, source := range manifestsOf(s, f) {
+			if manifest, ok := Parser.Get(s, source); !ok {
+				c.drift.Incomplete()
+			} else if !c.seen[source] {
+				c.follow(manifest, role{})
+			}
 		}
+		c.lock.Manifests = c.drift.Manifests()
 	}
 	return locks
+}
+
+// manifestsOf returns the requirements files that a lock was compiled from: the one of its name, and those that its header adds.
+func manifestsOf(s *engine.Snapshot, lock *File) []*engine.File {
+	var files []*engine.File
+	if own := manifestOf(s, lock); own != nil {
+		files = append(files, own)
+	}
+	if c, ok := lock.Command(s); ok {
+		for _, source := range c.Sources(s) {
+			if extension := path.Ext(source.Path); extension != ".in" && extension != ".txt" {
+				continue
+			}
+			if f, err := Parser.Peek(source); err == nil && !f.IsLock() {
+				files = append(files, source)
+			}
+		}
+	}
+	return files
 }
 
 // manifestOf returns the X.in beside X.txt, or the X.in or X.txt beside X.lock.

@@ -1,31 +1,40 @@
 package uv
 
 import (
-	"fmt"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
-	"github.com/lockcheck/lockcheck/internal/version/pep440"
+	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
 
-// A drift compares a lock with the workspace that it is for.
+// A drift compares a lock with the workspace, or the script, that it is for.
 type drift struct {
 	s    *engine.Snapshot
+	file *engine.File
 	lock *lockFile
 	root *python.Project
+	// settings are those in force. nearby are those of a script's directory, which count only if uv ran there.
+	settings, nearby *tree.Node
+	// solver compares markers for the Pythons that the lock is for, as uv simplifies them so.
+	solver *pep508.Solver
 	// overridden and excluded are the names that the root's settings take out of the usual rules.
 	overridden, excluded map[string]bool
-	manifests            []*model.Manifest
-	members              []*python.Project
+	// required has the form of each member that another names as a source.
+	required  map[string]string
+	manifests []*model.Manifest
+	members   []*python.Project
 }
 
-func compare(s *engine.Snapshot, lock *lockFile, root *python.Project) []*model.Manifest {
-	d := &drift{s: s, lock: lock, root: root, overridden: map[string]bool{}, excluded: map[string]bool{}}
+func newDrift(s *engine.Snapshot, lock *lockFile, root *python.Project, file *engine.File) *drift {
+	d := &drift{
+		s: s, file: file, lock: lock, root: root, solver: &pep508.Solver{Within: pep508.Python(lock.requiresPython.Value)},
+		overridden: map[string]bool{}, excluded: map[string]bool{}, required: map[string]string{},
+	}
 	for _, name := range names(root.Tool("uv").Get("override-dependencies")) {
 		d.overridden[name.Value] = true
 	}
@@ -35,13 +44,61 @@ func compare(s *engine.Snapshot, lock *lockFile, root *python.Project) []*model.
 	for _, name := range slices.Concat(names(root.Tool("uv").Get("exclude-dependencies")), lock.excludes) {
 		d.excluded[name.Value] = true
 	}
+	return d
+}
+
+func (d *drift) compare(settings, nearby *tree.Node) []*model.Manifest {
+	d.settings, d.nearby = settings, nearby
 	dropped := d.compareProjects()
 	first := d.manifests[0]
-	first.Requirements = slices.Concat(first.Requirements, dropped, d.compareSettings(), d.comparePython())
-	if isMember(s, root) {
+	first.Requirements = slices.Concat(
+		first.Requirements, dropped, d.compareLimits(), d.compareStandIns(), d.comparePython(), d.compareOptions(), d.compareIndexes(), d.compareConflicts(),
+		d.compareEnvironments("environments", d.lock.environments), d.compareEnvironments("required-environments", d.lock.requiredEnvironments),
+	)
+	if d.solver.GaveUp {
+		first.Requirements = append(first.Requirements, model.Requirement{
+			Name: model.Text{Value: "markers", Span: d.root.File.Whole()}, Fit: model.Undecided,
+			Message: "a marker has too many terms to be compared with the lock",
+		})
+	}
+	if d.root.File.Name() == python.ProjectName && workspaceOf(d.s, d.root) != d.root {
 		format.Soften(d.manifests)
 	}
+	if slices.ContainsFunc(d.members, d.hasMoved) {
+		for _, manifest := range d.manifests {
+			for i := range manifest.Requirements {
+				manifest.Requirements[i].Help = anewHelp(d.file)
+			}
+		}
+	}
 	return d.manifests
+}
+
+// hasMoved reports whether the lock has a member at a place that is gone, where uv would look for it and fail.
+func (d *drift) hasMoved(p *python.Project) bool {
+	return slices.ContainsFunc(d.lock.index[p.Name.Value], func(pkg *model.Package) bool {
+		return pkg.Root && pkg.Source.Kind == model.FromPath && python.FileIn(d.s, d.dirOf(pkg.Source)) == nil
+	})
+}
+
+// findMembers lists the projects of the workspace, the root first. It returns their directories,
+// and those of the projects that cannot be read.
+func (d *drift) findMembers() []string {
+	d.members = []*python.Project{d.root}
+	if d.root.File.Name() != python.ProjectName {
+		return nil
+	}
+	dirs := memberDirs(d.s, d.root)
+	for _, dir := range dirs[1:] {
+		p := python.ProjectIn(d.s, dir)
+		if managed := p.Tool("uv").Get("managed"); p != nil && (managed == nil || managed.True()) {
+			d.members = append(d.members, p)
+		}
+	}
+	for _, p := range d.members {
+		d.noteRequired(p)
+	}
+	return dirs
 }
 
 // compareProjects compares the members and then the other directories that the lock holds.
@@ -51,17 +108,25 @@ func (d *drift) compareProjects() (dropped []model.Requirement) {
 	for _, entry := range d.lock.projects {
 		entries[d.dirOf(entry.pkg.Source)] = entry
 	}
-	for _, dir := range memberDirs(d.s, d.root) {
-		p := python.ProjectIn(d.s, dir)
-		if managed := p.Tool("uv").Get("managed"); p != nil && (p == d.root || managed == nil || managed.True()) {
-			d.members = append(d.members, p)
-			d.manifests = append(d.manifests, p.Manifest(d.compareMember(p, entries[dir])))
-		}
-		delete(entries, dir)
-	}
 	listed := map[string]model.Text{}
 	for _, name := range d.lock.members {
 		listed[name.Value] = name
+	}
+	dirs := d.findMembers()
+	for _, p := range d.members {
+		requirements := d.compareMember(p, entries[p.File.Dir()])
+		if p != d.root && p.Name.Value != "" && listed[p.Name.Value].Value == "" && !slices.ContainsFunc(requirements, isDrift) {
+			requirements = append(requirements, model.Requirement{
+				Name: p.Name, Fit: model.Restated, Message: p.Name.Value + " is a member of the workspace, but is not locked as one",
+			})
+		}
+		d.manifests = append(d.manifests, p.Manifest(requirements))
+		delete(entries, p.File.Dir())
+	}
+	for _, dir := range dirs {
+		if python.ProjectIn(d.s, dir) == nil {
+			delete(entries, dir)
+		}
 	}
 	for _, entry := range d.lock.projects {
 		dir := d.dirOf(entry.pkg.Source)
@@ -72,7 +137,7 @@ func (d *drift) compareProjects() (dropped []model.Requirement) {
 		if name, ok := listed[entry.pkg.Name.Value]; ok && (p != nil || !d.s.IsDir(dir)) { // a bare directory may be a submodule
 			dropped = append(dropped, model.Requirement{Name: name, Fit: model.Withdrawn})
 		} else if p != nil && p.Name.Value == entry.pkg.Name.Value {
-			d.manifests = append(d.manifests, p.Manifest(append(compareVersion(p, entry), d.compareProject(p, entry, false)...)))
+			d.manifests = append(d.manifests, p.Manifest(d.compareEntry(p, entry, false)))
 		}
 	}
 	return dropped
@@ -81,115 +146,3 @@ func (d *drift) compareProjects() (dropped []model.Requirement) {
 func (d *drift) dirOf(source model.Source) string {
 	return path.Join(d.root.File.Dir(), source.URL.Value)
 }
-
-func (d *drift) compareMember(p *python.Project, entry *project) []model.Requirement {
-	switch {
-	case p.Name.Value == "" && p == d.root:
-		return d.compareProject(p, &d.lock.top, true)
-	case p.Name.Value == "":
-		return nil
-	case entry == nil || entry.pkg.Name.Value != p.Name.Value:
-		return []model.Requirement{{Name: p.Name, Fit: model.Absent}}
-	}
-	return slices.Concat(compareVersion(p, entry), d.compareProject(p, entry, true), p.Computed())
-}
-
-func compareVersion(p *python.Project, entry *project) []model.Requirement {
-	version := p.Root.Get("project", "version").Text()
-	if version.Value == "" || pep440.Equal(version.Value, entry.pkg.Version.Value) {
-		return nil
-	}
-	return []model.Requirement{{Name: p.Name, Wanted: version, Fit: model.Restated, Recorded: entry.pkg.Version}}
-}
-
-// compareSettings compares the root's constraints, overrides and exclusions with their records.
-func (d *drift) compareSettings() []model.Requirement {
-	settings := d.root.Tool("uv")
-	constraints := python.Dependencies(settings.Get("constraint-dependencies"), python.Section{})
-	overrides := python.Dependencies(settings.Get("override-dependencies"), python.Section{})
-	excluded := names(settings.Get("exclude-dependencies"))
-	return slices.Concat(
-		d.compareLimits(constraints, d.lock.constraints, d.overridden), d.compareLimits(overrides, d.lock.overrides, nil),
-		exclusionsBeyond(excluded, d.lock.excludes, model.Absent), exclusionsBeyond(d.lock.excludes, excluded, model.Withdrawn),
-	)
-}
-
-// exclusionsBeyond presents the names that others lacks.
-func exclusionsBeyond(names, others []model.Text, fit model.Fit) []model.Requirement {
-	known := map[string]bool{}
-	for _, name := range others {
-		known[name.Value] = true
-	}
-	var requirements []model.Requirement
-	for _, name := range names {
-		if !known[name.Value] {
-			name.Value = "the exclusion of " + name.Value
-			requirements = append(requirements, model.Requirement{Name: name, Fit: fit, Soft: true})
-		}
-	}
-	return requirements
-}
-
-// compareLimits judges constraints or overrides, which limit a package without asking for it.
-func (d *drift) compareLimits(limits []python.Dependency, records []record, overridden map[string]bool) []model.Requirement {
-	var requirements []model.Requirement
-	recorded, asked := bySlot(records), map[string]bool{}
-	for _, limit := range limits {
-		name := limit.Name.Value
-		asked[name] = true
-		was, entries := recorded[slot{name: name}], d.lock.index[name]
-		r := limit.Model()
-		if len(entries) > 0 && d.lock.released[entries[0]] && !overridden[name] {
-			r = limit.Against(entries)
-		}
-		if r.Fit == model.Met && !limit.Obscure && !slices.ContainsFunc(was, func(r record) bool { return r.restates(limit) }) {
-			r = restated(limit, was)
-		}
-		requirements = append(requirements, r)
-	}
-	for _, r := range records {
-		if !asked[r.Name.Value] {
-			requirements = append(requirements, model.Requirement{Name: r.Name, Fit: model.Withdrawn})
-		}
-	}
-	return requirements
-}
-
-// comparePython compares the oldest Python that all members allow with the lock's. uv respells
-// the range, and older versions kept only its lower bound.
-func (d *drift) comparePython() []model.Requirement {
-	var wanted model.Text
-	oldest := 0
-	for _, p := range d.members {
-		text := p.Root.Get("project", "requires-python").Text()
-		if minor := oldestPython(text.Value); minor > oldest {
-			wanted, oldest = text, minor
-		}
-	}
-	if locked := oldestPython(d.lock.requiresPython.Value); oldest == 0 || locked == 0 || locked == oldest {
-		return nil
-	}
-	name := model.Text{Value: "python", Span: wanted.Span}
-	return []model.Requirement{{Name: name, Wanted: wanted, Fit: model.Restated, Recorded: d.lock.requiresPython}}
-}
-
-// oldestPython returns the first minor version of Python 3 that a range reaches into, or 0.
-func oldestPython(text string) int {
-	specifier, _ := pep440.ParseSpecifier(text) // one that is damaged allows anything
-	for minor, patches := range pythons() {
-		if slices.ContainsFunc(patches[:], specifier.Allows) {
-			return minor
-		}
-	}
-	return 0
-}
-
-// pythons has the first and a late patch of each minor version of Python 3.
-var pythons = sync.OnceValue(func() [][2]pep440.Version {
-	all := make([][2]pep440.Version, 40)
-	for minor := range all {
-		all[minor][0], _ = pep440.Parse(fmt.Sprintf("3.%d.0", minor))
-		all[minor][1], _ = pep440.Parse(fmt.Sprintf("3.%d.99", minor))
-	}
-	return all
-})

@@ -2,13 +2,11 @@ package uv
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
@@ -16,18 +14,16 @@ import (
 // A fitting holds the dependencies of one project against its entry.
 type fitting struct {
 	*drift
-	project *python.Project
-	entry   *project
-	// member says that its extras and groups are all locked, and that the root's sources apply.
-	member   bool
-	recorded map[slot][]record
-	sources  map[string]source
-}
-
-// A source is an item of tool.uv.sources, with the project that declares it.
-type source struct {
-	node *tree.Node
-	in   *python.Project
+	project, workspace *python.Project
+	entry              *project
+	// member says that its extras and groups are all locked.
+	member bool
+	// rewritten says that a build backend may have merged the records, or added to them.
+	rewritten bool
+	recorded  map[slot][]record
+	sources   map[string]source
+	// matched has the place of each record that some dependency accounts for.
+	matched map[engine.Span]bool
 }
 
 func (d *drift) compareProject(p *python.Project, entry *project, member bool) []model.Requirement {
@@ -36,29 +32,48 @@ func (d *drift) compareProject(p *python.Project, entry *project, member bool) [
 		d.s.Reject(engine.Problemf(p.File.Whole(), "include-group expands to more than the limit of %d requirements", maxIncluded))
 		return nil
 	}
-	f := fitting{d, p, entry, member, bySlot(entry.records), map[string]source{}}
-	if member {
-		f.addSources(d.root)
+	f := fitting{drift: d, project: p, workspace: p, entry: entry, member: member, recorded: bySlot(entry.records), matched: map[engine.Span]bool{}}
+	if p != d.root {
+		f.workspace = workspaceOf(d.s, p)
 	}
-	f.addSources(p)
+	f.sources = d.sourcesOf(p, f.workspace)
+	// A build backend may spell out what the project asks of its own extras.
+	isOwn := func(dep dependency) bool { return dep.Name.Value == p.Name.Value && dep.Section.Group == "" }
+	f.rewritten = isComputed(p) || p.Root.Get("project", "dynamic") != nil && f.recorded[slot{name: p.Name.Value}] == nil && slices.ContainsFunc(wanted, isOwn)
+
 	var requirements []model.Requirement
-	asked, reported := map[slot]bool{}, map[engine.Span]bool{}
+	settled, reported := map[slot]bool{}, map[engine.Span]bool{}
 	for _, dep := range wanted {
-		asked[recordSlot(dep.Section, dep.Name.Value)] = true
-		if dep.Name.Value == p.Name.Value || reported[dep.Name.Span] {
-			continue // a build backend may spell out the project's own extras; an included group is judged again
+		at := recordSlot(dep.Section, dep.Name.Value)
+		r := dep.Model()
+		if !f.rewritten || !isOwn(dep) {
+			r = f.fit(dep)
 		}
-		r := f.fit(dep)
-		reported[dep.Name.Span] = r.Fit != model.Met
-		requirements = append(requirements, r)
+		settled[at] = settled[at] || isDrift(r) || f.rewritten || entry.records == nil
+		if !reported[dep.Name.Span] && (isDrift(r) || dep.Name.Value != p.Name.Value) { // an included group is judged again
+			reported[dep.Name.Span] = isDrift(r)
+			requirements = append(requirements, r)
+		}
 	}
-	// uv takes Poetry's table for dynamic too.
-	dynamic := cmp.Or(p.Dynamic(), p.Tool("poetry").Get("dependencies")) != nil
-	for _, at := range f.remembered() {
-		if key := recordSlot(at.Section, at.Name.Value); !asked[key] && (at.Section.Group != "" || !dynamic) {
-			asked[key] = true
-			requirements = append(requirements, model.Requirement{Name: at.Name, Fit: model.Withdrawn})
+	return append(requirements, f.withdrawn(settled)...)
+}
+
+// withdrawn returns the records that nothing accounts for, outside the slots that are settled.
+func (f fitting) withdrawn(settled map[slot]bool) []model.Requirement {
+	var requirements []model.Requirement
+	for _, was := range f.remembered() {
+		at := recordSlot(was.Section, was.Name.Value)
+		done, asked := settled[at]
+		if done || f.matched[was.Name.Span] || was.Section.Group == "" && isComputed(f.project) {
+			continue
 		}
+		settled[at] = true
+		r := model.Requirement{Name: was.Name, Fit: model.Withdrawn}
+		if asked {
+			r.Message = "the lock has " + was.Name.Value + " " + cmp.Or(spell(was.Dependency), "at any version") +
+				" as a requirement of " + f.project.File.Path + ", which no longer asks for that"
+		}
+		requirements = append(requirements, r)
 	}
 	return requirements
 }
@@ -75,50 +90,100 @@ func (f fitting) remembered() []record {
 	var records []record
 	for at, edges := range f.entry.edges {
 		name := model.Text{Value: at.name, Span: edges[0].Name.Span}
-		records = append(records, record{python.Dependency{Name: name, Section: at.section}})
+		records = append(records, record{Dependency: python.Dependency{Name: name, Section: at.section}})
 	}
 	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Name.Span.Start, b.Name.Span.Start) })
 	return records
 }
 
-func (f fitting) addSources(p *python.Project) {
-	for _, node := range p.Tool("uv").Get("sources").Members() {
-		f.sources[pep508.Name(node.Key().Value)] = source{node, p}
-	}
-}
-
-func (f fitting) fit(dep python.Dependency) model.Requirement {
-	name := dep.Name.Value
-	records := f.recorded[recordSlot(dep.Section, name)]
-	remembers := f.entry.records != nil || len(f.entry.edges) == 0
-	same := slices.ContainsFunc(records, func(r record) bool { return r.restates(dep) })
-	targets, linked := f.targets(dep)
+// fit judges a dependency by the first of its wishes that the lock does not meet.
+func (f fitting) fit(dep dependency) model.Requirement {
 	r := dep.Model()
-	switch {
-	case name == "" || dep.Obscure && len(records) > 0:
+	records := f.recorded[recordSlot(dep.Section, dep.Name.Value)]
+	if dep.Name.Value == "" || dep.Obscure && len(records) > 0 {
 		r.Fit = model.Undecided
 		return r
-	case remembers && len(records) == 0, !linked && f.mustBeLinked(dep):
-		r.Fit = model.Absent
-		return r
-	case len(records) > 0 && !f.sourceFits(dep, records):
-		return f.moved(dep, records[0])
 	}
-	// Under a marker the targets may be those of another requirement, but not once its range has changed.
-	fixed := !f.overridden[name] && (!dep.Conditional || remembers && !same)
-	fits := func(pkg *model.Package) bool {
-		return !f.lock.released[pkg] || pkg.Floating || dep.Allows(pkg.Version.Value)
-	}
-	switch {
-	case fixed && len(targets) > 0 && !slices.ContainsFunc(targets, fits):
-		return dep.Unsatisfied(targets[0].Version, dep.Source)
-	case remembers && !same:
-		return restated(dep, records)
-	case remembers && !dep.Conditional && f.sources[name].node == nil && !slices.ContainsFunc(records, func(r record) bool { return r.covers(dep) }):
-		r = restated(dep, records)
-		r.Wanted.Value, r.Recorded.Value = marked(r.Wanted.Value, extraMarker(dep)), marked(r.Recorded.Value, records[0].Marker)
+	for _, w := range f.wishes(dep) {
+		if judged := f.fitWish(w, records); isDrift(judged) {
+			return judged
+		}
 	}
 	return r
+}
+
+func (f fitting) fitWish(w wish, records []record) model.Requirement {
+	r := w.Model()
+	remembers := f.entry.records != nil || len(f.entry.edges) == 0
+	same, exact := f.match(w, records)
+	targets, linked := f.targets(w.Dependency)
+	// Under a marker the targets may be those of another requirement, but not once the record has changed.
+	fixed := !f.overridden[w.Name.Value] && (!w.Conditional || remembers && !exact && f.solver.Possible(w.when))
+	fits := func(pkg *model.Package) bool {
+		return !f.lock.released[pkg] || pkg.Floating || w.Allows(pkg.Version.Value)
+	}
+	switch {
+	case remembers && len(records) == 0:
+		r.Fit, r.Soft = model.Absent, w.Name.Value == f.project.Name.Value || !f.solver.Possible(w.when)
+	case !linked && f.mustBeLinked(w.Dependency):
+		r.Fit = model.Absent
+	case remembers && !slices.ContainsFunc(records, func(was record) bool { return f.sameSource(w, was) }):
+		r = moved(w, records[0])
+	case fixed && len(targets) > 0 && !slices.ContainsFunc(targets, fits):
+		r = w.Unsatisfied(targets[0].Version, w.Source)
+	case remembers && !exact:
+		r = f.misrecorded(w, records)
+	case exact:
+		if form, differs := f.wantedForm(w, same); differs {
+			return reformed(w.Name, form, model.Text{Value: same.form, Span: same.Name.Span})
+		}
+	}
+	if exact && isDrift(r) {
+		r.Help = refreshHelp(f.file)
+	}
+	return r
+}
+
+// match returns a record that says just what a wish does, and notes all that do.
+func (f fitting) match(w wish, records []record) (same record, found bool) {
+	for _, was := range records {
+		if was.restates(w.Dependency) && f.sameSource(w, was) && f.solver.Implies(w.when, was.when) && (f.rewritten || f.solver.Implies(was.when, w.when)) {
+			same, found, f.matched[was.Name.Span] = was, true, true
+		}
+	}
+	return same, found
+}
+
+// misrecorded presents a wish that has no record of its own. That is an error if those of its
+// name leave out an environment or an extra, since an install from the lock then does.
+func (f fitting) misrecorded(w wish, records []record) model.Requirement {
+	if w.table.Get("marker") != nil {
+		w.Marker = cmp.Or(w.Marker, w.table.Get("marker").Value())
+	}
+	if extra := "extra == '" + w.Section.Extra + "'"; w.Section.Extra != "" { // as a record has it
+		w.Marker = strings.TrimPrefix(w.Marker+" and "+extra, " and ")
+	}
+	r := restated(w.Dependency, records)
+	covered := f.solver.Implies(w.when, anyOf(records))
+	for _, extra := range extras(w.Extras) {
+		covered = covered && slices.ContainsFunc(records, func(was record) bool { return slices.Contains(extras(was.Extras), extra) })
+	}
+	switch {
+	case r.Wanted.Value == r.Recorded.Value:
+		r.Message = w.Name.Value + " is required under other conditions than the lock recorded"
+	case !covered && !f.overridden[w.Name.Value] && !f.excluded[w.Name.Value]:
+		r.Fit, r.Locked = model.Unsatisfied, model.Text{Value: "it only as " + cmp.Or(r.Recorded.Value, "a plain requirement"), Span: r.Recorded.Span}
+	}
+	return r
+}
+
+// anyOf returns the condition under which one of some records counts.
+func anyOf(records []record) *pep508.Condition {
+	conditions := make([]*pep508.Condition, len(records))
+	for i, r := range records {
+		conditions[i] = r.when
+	}
+	return pep508.Or(conditions...)
 }
 
 // targets returns what the edges for a dependency lead to. An edge that dangles is its own fault.
@@ -138,62 +203,7 @@ func (f fitting) targets(dep python.Dependency) (targets []*model.Package, linke
 }
 
 func (f fitting) mustBeLinked(dep python.Dependency) bool {
-	return !dep.Conditional && !f.overridden[dep.Name.Value] && !f.excluded[dep.Name.Value] && (f.member || dep.Section == python.Section{})
-}
-
-// sourceFits reports whether some record is from where the dependency should now come.
-func (f fitting) sourceFits(dep python.Dependency, records []record) bool {
-	declared, found := f.sources[dep.Name.Value]
-	settings := f.root.Tool("uv")
-	switch node := declared.node; {
-	case node.Kind() == tree.List, cmp.Or(node.Get("marker"), node.Get("extra"), node.Get("group")) != nil:
-		return true // which of them applies depends on markers
-	case cmp.Or(settings.Get("no-sources"), settings.Get("no-sources-package")) != nil:
-		return true
-	case !found && !f.member:
-		return true // it may have sources from a workspace of its own
-	}
-	wanted := f.wantedSource(dep)
-	return slices.ContainsFunc(records, func(r record) bool {
-		switch {
-		case !python.SamePlace(wanted, r.Source):
-			return false
-		case wanted.Kind == model.FromVCS:
-			return wanted.Revision.Value == r.Source.Revision.Value
-		case wanted.URL.Value == "":
-			return true
-		case wanted.Kind == model.FromRegistry:
-			return !isRemote(wanted.URL.Value) || python.SameAddress(wanted.URL.Value, r.Source.URL.Value)
-		case wanted.Kind == model.FromPath && found && !strings.ContainsAny(wanted.URL.Value, `:\$~`) && !path.IsAbs(wanted.URL.Value):
-			return path.IsAbs(r.Source.URL.Value) || path.Join(declared.in.File.Dir(), wanted.URL.Value) == f.dirOf(r.Source)
-		}
-		return true
-	})
-}
-
-func (f fitting) wantedSource(dep python.Dependency) model.Source {
-	declared, found := f.sources[dep.Name.Value]
-	switch {
-	case !found:
-		return dep.Source
-	case declared.node.Get("workspace") != nil:
-		return model.Source{Kind: model.FromPath}
-	case declared.node.Get("index") != nil:
-		for _, index := range slices.Concat(f.project.Tool("uv").Get("index").Items(), f.root.Tool("uv").Get("index").Items()) {
-			if index.Get("name").Value() == declared.node.Get("index").Value() {
-				return model.Source{Kind: model.FromRegistry, URL: index.Get("url").Text()}
-			}
-		}
-	}
-	return python.TableSource(declared.node)
-}
-
-// moved presents a dependency that was locked from another source.
-func (f fitting) moved(dep python.Dependency, was record) model.Requirement {
-	dep.Source = f.wantedSource(dep)
-	r := dep.Unsatisfied(model.Text{Span: was.Name.Span}, was.Source)
-	if r.Locked.Value == "" {
-		r.Locked.Value = "it from " + cmp.Or(was.Source.URL.Value, "the default index")
-	}
-	return r
+	name := dep.Name.Value
+	return !dep.Conditional && !f.overridden[name] && !f.excluded[name] && name != f.project.Name.Value &&
+		(f.member || dep.Section == python.Section{})
 }

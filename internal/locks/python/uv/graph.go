@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
@@ -17,17 +18,17 @@ type linker struct {
 	*lockFile
 	// exactly holds entries by identity, and by name and version.
 	exactly func() map[string][]*model.Package
-	// always has the targets of each package's edges that carry no marker. It is nil if no entry is without files.
-	always map[*model.Package][]*model.Package
+	// anew is the help for a faulty edge, with which uv cannot read the lock. refresh is that for a stray entry.
+	anew, refresh string
 }
 
 // link resolves edges and finds the roots. The nodes are those of the packages, in order.
-func (l *lockFile) link(nodes []*tree.Node) error {
+func (l *lockFile) link(nodes []*tree.Node, f *engine.File) error {
 	k := linker{lockFile: l, exactly: sync.OnceValue(l.byIdentity)}
-	if slices.ContainsFunc(l.packages, listsNoFile) {
-		k.always = make(map[*model.Package][]*model.Package, len(nodes))
-	}
+	k.anew, k.refresh = anewHelp(f), refreshHelp(f)
+	l.needs = make(map[part][]part, len(nodes))
 	for i, node := range nodes {
+		l.packages[i].Discard = k.refresh
 		if err := k.linkEntry(l.packages[i], node); err != nil {
 			return err
 		}
@@ -53,12 +54,14 @@ func listsNoFile(pkg *model.Package) bool {
 
 func (k linker) linkEntry(pkg *model.Package, node *tree.Node) error {
 	var p *project
-	if source := node.Get("source"); cmp.Or(source.Get("editable"), source.Get("virtual"), source.Get("directory")) != nil {
-		p = &project{pkg: pkg, edges: map[slot][]model.Edge{}}
+	if form := formOf(node.Get("source")); form != "" {
+		p = &project{pkg: pkg, form: form, edges: map[slot][]model.Edge{}}
 		k.projects = append(k.projects, p)
 		if metadata := node.Get("metadata"); metadata != nil {
 			p.records = append([]record{}, k.readRecords(metadata.Get("requires-dist"), "")...)
-			p.records = append(p.records, k.readGroups(cmp.Or(metadata.Get("requires-dev"), metadata.Get("dependency-groups")))...)
+			groups := cmp.Or(metadata.Get("requires-dev"), metadata.Get("dependency-groups"))
+			p.records, p.groups = append(p.records, k.readGroups(groups)...), keys(groups)
+			p.extras = names(metadata.Get("provides-extras"))
 		}
 	}
 	extras, groups := node.Get("optional-dependencies"), cmp.Or(node.Get("dev-dependencies"), node.Get("dependency-groups"))
@@ -74,12 +77,13 @@ func (k linker) linkEntry(pkg *model.Package, node *tree.Node) error {
 
 func (k linker) addEdges(pkg *model.Package, p *project, list *tree.Node, section python.Section) error {
 	pkg.Edges = slices.Grow(pkg.Edges, len(list.Items()))
+	var needs []part
 	for _, node := range list.Items() {
 		if err := cmp.Or(node.Want(tree.Map), node.Get("name").Want(tree.String)); err != nil {
 			return err
 		}
 		name := python.Name(node.Get("name").Text())
-		edge := model.Edge{Name: name, Targets: k.index[name.Value]}
+		edge := model.Edge{Name: name, Targets: k.index[name.Value], Help: k.anew}
 		if version := node.Get("version"); version != nil {
 			edge.Name.Value += " " + version.Value()
 			edge.Targets = k.exactly()[identity(node)]
@@ -91,9 +95,15 @@ func (k linker) addEdges(pkg *model.Package, p *project, list *tree.Node, sectio
 		if p != nil {
 			p.edges[slot{section, name.Value}] = append(p.edges[slot{section, name.Value}], edge)
 		}
-		if k.always != nil && node.Get("marker") == nil && len(edge.Targets) == 1 {
-			k.always[pkg] = append(k.always[pkg], edge.Targets[0])
+		if node.Get("marker") == nil && len(edge.Targets) == 1 {
+			needs = append(needs, part{pkg: edge.Targets[0]})
+			for _, extra := range node.Get("extra").Items() {
+				needs = append(needs, part{edge.Targets[0], python.Section{Extra: extra.Value()}})
+			}
 		}
+	}
+	if needs != nil {
+		k.needs[part{pkg, section}] = needs
 	}
 	return list.Want(tree.List)
 }
@@ -117,22 +127,31 @@ func (k linker) markRoots() {
 // excuseUninstallable finds the entries that list no file because uv dropped every wheel that
 // their markers rule out. Nothing can be downloaded for them, so nothing lacks a hash.
 func (k linker) excuseUninstallable() {
-	needed := make(map[*model.Package]bool, len(k.always))
-	var queue []*model.Package
-	for _, p := range k.projects {
-		if p.pkg.Root {
-			queue = append(queue, p.pkg)
+	if !slices.ContainsFunc(k.packages, listsNoFile) {
+		return
+	}
+	var roots []part
+	for at := range k.needs {
+		if at.pkg.Root && at.pkg.Source.Kind == model.FromPath {
+			roots = append(roots, at)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		if !needed[queue[i]] {
-			needed[queue[i]] = true
-			queue = append(queue, k.always[queue[i]]...)
-		}
-	}
+	needed := k.reach(roots, nil)
 	for _, pkg := range k.packages {
 		if listsNoFile(pkg) && !needed[pkg] {
 			pkg.Source.Kind = model.FromParent
 		}
 	}
+}
+
+// reach returns the packages that some parts need under no marker, without passing through those pruned.
+func (l *lockFile) reach(queue []part, pruned []string) map[*model.Package]bool {
+	seen, reached := map[part]bool{}, map[*model.Package]bool{}
+	for i := 0; i < len(queue); i++ {
+		if at := queue[i]; !seen[at] && !slices.Contains(pruned, at.pkg.Name.Value) {
+			seen[at], reached[at.pkg] = true, true
+			queue = append(queue, l.needs[at]...)
+		}
+	}
+	return reached
 }

@@ -4,6 +4,7 @@ package uv
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -26,12 +27,19 @@ type lockFile struct {
 	// members are named only where there is more than the root project.
 	members []model.Text
 	// top has the dependency groups of a root that is no project.
-	top                    project
-	constraints, overrides []record
-	excludes               []model.Text
-	requiresPython         model.Text
-	target                 string
-	registries             []model.Registry
+	top project
+	// needs has what each part of a package depends on under no marker.
+	needs map[part][]part
+
+	revision                                 int
+	constraints, overrides, buildConstraints []record
+	excludes, conflicts                      []model.Text
+	standIns                                 []standIn
+	requiresPython                           model.Text
+	environments, requiredEnvironments       []model.Text
+	options                                  map[string][]choice
+	target                                   string
+	registries                               []model.Registry
 }
 
 // A project is the entry of a directory, with what uv remembers of its pyproject.toml.
@@ -39,7 +47,15 @@ type project struct {
 	pkg   *model.Package
 	edges map[slot][]model.Edge
 	// records is nil if the lock keeps no requirements for it.
-	records []record
+	records        []record
+	extras, groups []model.Text
+	form           string
+}
+
+// A part is one section of a package.
+type part struct {
+	pkg     *model.Package
+	section python.Section
 }
 
 // A slot is one name in one section.
@@ -62,12 +78,12 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	lock := parsed.model(f, create)
+	lock := parsed.model(f)
 	settings, _ := settingsParser.Get(s, s.Beside(f, SettingsName))
 	root := python.ProjectIn(s, f.Dir())
 	lock.Registries = slices.Concat(parsed.registries, python.Registries(settings), python.Registries(root.Tool("uv")))
 	if root != nil {
-		lock.Manifests = compare(s, parsed, root)
+		lock.Manifests = newDrift(s, parsed, root, f).compare(nearestSettings(s, f.Dir()), nil)
 	}
 	return lock
 }
@@ -81,14 +97,34 @@ func loadScript(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	return parsed.model(f, lockScript(strings.TrimSuffix(f.Name(), scriptSuffix)))
+	name := strings.TrimSuffix(f.Name(), scriptSuffix)
+	lock := parsed.model(f)
+	if script, ok := scriptParser.Get(s, s.Beside(f, name)); ok {
+		lock.Manifests = newDrift(s, parsed, script, f).compare(script.Tool("uv"), nearestSettings(s, f.Dir()))
+	}
+	return lock
 }
 
-func (l *lockFile) model(f *engine.File, relock string) *model.Lock {
+func (l *lockFile) model(f *engine.File) *model.Lock {
 	return &model.Lock{
-		File: f, Format: "uv", Ecosystem: model.PyPI, Packages: l.packages, Registries: l.registries, Relock: relock, Target: l.target,
+		File: f, Format: "uv", Ecosystem: model.PyPI, Packages: l.packages, Registries: l.registries, Relock: relock(f), Target: l.target,
 		Tidy: slices.ContainsFunc(l.packages, func(pkg *model.Package) bool { return pkg.Root }),
 	}
+}
+
+func relock(lock *engine.File) string {
+	if script, ok := strings.CutSuffix(lock.Name(), ".py"+scriptSuffix); ok {
+		return lockScript(script + ".py")
+	}
+	return create
+}
+
+// refreshHelp is for a fault that uv overlooks, since it trusts a lock whose records are right.
+func refreshHelp(lock *engine.File) string { return "run `" + relock(lock) + " --refresh`" }
+
+// anewHelp is for a lock that uv cannot load.
+func anewHelp(lock *engine.File) string {
+	return "delete " + lock.Name() + " and run `" + relock(lock) + "`, or restore it from git to keep its versions"
 }
 
 func parseLock(r *engine.Reading) (*lockFile, error) {
@@ -106,6 +142,9 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	l := &lockFile{requiresPython: root.Get("requires-python").Text(), packages: make([]*model.Package, len(entries.Items()))}
 	l.target = targetOf(root)
+	l.revision, _ = strconv.Atoi(root.Get("revision").Value()) // the first has no number
+	l.environments, l.requiredEnvironments = texts(root.Get("supported-markers")), texts(root.Get("required-markers"))
+	l.options, l.conflicts = readOptions(root.Get("options")), conflicts(root.Get("conflicts"), "")
 	l.released = make(map[*model.Package]bool, len(l.packages))
 	for i, node := range entries.Items() {
 		if l.packages[i], err = parseEntry(node); err != nil {
@@ -115,7 +154,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	}
 	l.index = python.NewIndex(l.packages)
 	l.readManifest(manifest)
-	return l, l.link(entries.Items())
+	return l, l.link(entries.Items(), r.File)
 }
 
 // targetOf spells the settings by which uv leaves out some wheels of a release.

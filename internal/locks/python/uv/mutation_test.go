@@ -26,7 +26,7 @@ func repository(r *rand.Rand, graph locktest.Graph, wheels int) locktest.Reposit
 		return list + "]\n"
 	}
 	lock := "version = 1\nrevision = 3\nrequires-python = \">=3.11\"\n\n[manifest]\nmembers = [\"app\"]\n\n" +
-		"[[package]]\nname = \"app\"\nversion = \"0.1.0\"\nsource = { editable = \"apps/app\" }\n" + edges(graph.Direct) +
+		"[[package]]\nname = \"app\"\nversion = \"0.1.0\"\nsource = { virtual = \"apps/app\" }\n" + edges(graph.Direct) +
 		"\n[package.metadata]\nrequires-dist = [\n"
 	member := "[project]\nname = \"app\"\nversion = \"0.1.0\"\nrequires-python = \">=3.11\"\ndependencies = [\n"
 	for _, pkg := range graph.Direct {

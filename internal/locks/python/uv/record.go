@@ -14,7 +14,11 @@ import (
 
 // A record is a requirement as the lock remembers it. Its marker is rewritten and holds its extra,
 // so its section names only a group.
-type record struct{ python.Dependency }
+type record struct {
+	python.Dependency
+	when *pep508.Condition
+	form string
+}
 
 func (l *lockFile) readManifest(manifest *tree.Node) {
 	for _, member := range manifest.Get("members").Items() {
@@ -22,6 +26,7 @@ func (l *lockFile) readManifest(manifest *tree.Node) {
 	}
 	l.excludes = names(manifest.Get("excludes"))
 	l.constraints, l.overrides = l.readRecords(manifest.Get("constraints"), ""), l.readRecords(manifest.Get("overrides"), "")
+	l.buildConstraints, l.standIns = l.readRecords(manifest.Get("build-constraints"), ""), readStandIns(manifest.Get("dependency-metadata"))
 	l.top.records = append(l.readRecords(manifest.Get("requirements"), ""), l.readGroups(manifest.Get("dependency-groups"))...)
 }
 
@@ -50,9 +55,10 @@ func (l *lockFile) readRecords(list *tree.Node, group string) []record {
 	var records []record
 	for _, node := range list.Items() {
 		if node.Get("name") == nil {
-			continue // an override that is limited to one parent
+			records = append(records, l.readRecords(node.Get("dependencies"), group)...) // an override for one parent
+			continue
 		}
-		r := record{python.Dependency{
+		r := record{form: formOf(node), when: pep508.ParseCondition(node.Get("marker").Value()), Dependency: python.Dependency{
 			Name: python.Name(node.Get("name").Text()), Extras: strings.Join(node.Get("extras").Values(), ","),
 			Section: python.Section{Group: group}, Range: node.Get("specifier").Text(), Marker: node.Get("marker").Value(),
 		}}
@@ -78,25 +84,6 @@ func (r record) restates(d python.Dependency) bool {
 		(r.Source.Kind != model.FromRegistry || slices.EqualFunc(r.Specifiers, d.Specifiers, pep440.Specifier.Equal))
 }
 
-// covers reports whether the record's marker is that of a dependency which has none of its own.
-func (r record) covers(d python.Dependency) bool {
-	return r.Marker == extraMarker(d) || d.Section.Extra != "" && strings.Contains(r.Marker, extraMarker(d))
-}
-
-func extraMarker(d python.Dependency) string {
-	if d.Section.Extra == "" {
-		return ""
-	}
-	return "extra == '" + d.Section.Extra + "'"
-}
-
-func marked(wanted, marker string) string {
-	if marker == "" {
-		return wanted
-	}
-	return cmp.Or(wanted, "any version") + "; " + marker
-}
-
 func extras(list string) []string {
 	var all []string
 	for extra := range strings.SplitSeq(list, ",") {
@@ -113,17 +100,21 @@ func restated(d python.Dependency, records []record) model.Requirement {
 	r := d.Model()
 	r.Fit, r.Wanted.Value = model.Restated, spell(d)
 	if len(records) > 0 {
-		was := records[0]
+		was := records[max(0, slices.IndexFunc(records, func(was record) bool { return was.Marker == d.Marker }))]
 		r.Recorded = model.Text{Value: spell(was.Dependency), Span: was.Range.Span.Or(was.Name.Span)}
 	}
 	return r
 }
 
 func spell(d python.Dependency) string {
-	if d.Extras == "" {
-		return d.Range.Value
+	text := d.Range.Value
+	if d.Extras != "" {
+		text = "[" + d.Extras + "]" + text
 	}
-	return "[" + d.Extras + "]" + d.Range.Value
+	if d.Marker != "" {
+		text = cmp.Or(text, "any version") + "; " + d.Marker
+	}
+	return text
 }
 
 func bySlot(records []record) map[slot][]record {

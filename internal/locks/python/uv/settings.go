@@ -1,7 +1,11 @@
 package uv
 
 import (
+	"cmp"
+	"path"
+
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 )
@@ -17,4 +21,14 @@ func Settings(s *engine.Snapshot, f *engine.File) *tree.Node {
 	}
 	settings, _ := settingsParser.Get(s, f)
 	return settings
+}
+
+// nearestSettings returns the settings that uv finds from a directory.
+func nearestSettings(s *engine.Snapshot, start string) *tree.Node {
+	for dir := range format.Upward(start) {
+		if settings := Settings(s, cmp.Or(s.File(path.Join(dir, SettingsName)), python.FileIn(s, dir))); settings != nil {
+			return settings
+		}
+	}
+	return nil
 }

@@ -7,14 +7,17 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
-const create = "uv lock"
+const (
+	lockName = "uv.lock"
+	create   = "uv lock"
+)
 
 // Tool describes uv.
 var Tool = locks.Tool{
 	Name:         "uv",
 	Ecosystem:    pip.Ecosystem,
 	Manifests:    []string{python.ProjectName},
-	Locks:        []string{"uv.lock"},
+	Locks:        []string{lockName},
 	OtherLocks:   []string{"*.py" + scriptSuffix},
 	Create:       create,
 	Enforce:      "uv sync --locked",
