@@ -14,6 +14,8 @@ import (
 type config struct {
 	patched    []dependency
 	registries []model.Registry
+	// indexes has the index of each registry, by name.
+	indexes map[string]string
 	// includes are the paths of further files of configuration.
 	includes []string
 	// partial says that a file could not be read, so that there may be more patches.
@@ -28,7 +30,7 @@ func loadConfig(s *engine.Snapshot, start string) config {
 	for dir := range format.Upward(start) {
 		files = append(files, cmp.Or(s.File(path.Join(dir, ".cargo/config")), s.File(path.Join(dir, ".cargo/config.toml"))))
 	}
-	var merged config
+	merged := config{indexes: map[string]string{}}
 	for seen := map[*engine.File]bool{}; len(files) > 0; files = files[1:] {
 		if files[0] == nil || seen[files[0]] {
 			continue
@@ -38,6 +40,9 @@ func loadConfig(s *engine.Snapshot, start string) config {
 		merged.partial = merged.partial || !ok
 		merged.patched = append(merged.patched, c.patched...)
 		merged.registries = append(merged.registries, c.registries...)
+		for name, index := range c.indexes {
+			merged.indexes[name] = cmp.Or(merged.indexes[name], index)
+		}
 		for _, name := range c.includes {
 			files = append(files, s.Beside(files[0], name))
 		}
@@ -51,7 +56,7 @@ func parseConfig(r *engine.Reading) (config, error) {
 		return config{}, err
 	}
 	tables := tableReader{dir: path.Dir(r.File.Dir())}
-	c := config{patched: tables.patches(root)}
+	c := config{patched: tables.patches(root), indexes: map[string]string{}}
 	for _, include := range root.Get("include").Items() {
 		c.includes = append(c.includes, cmp.Or(include.Get("path"), include).Value())
 	}
@@ -61,7 +66,10 @@ func parseConfig(r *engine.Reading) (config, error) {
 		}
 	}
 	for _, registry := range root.Get("registries").Members() {
-		add(registry.Get("index"))
+		if index := registry.Get("index"); index != nil {
+			add(index)
+			c.indexes[registry.Key().Value] = index.Value()
+		}
 	}
 	if root.Get("source", "crates-io", "replace-with") != nil { // by a directory, or by a registry that has its own entry
 		c.registries = append(c.registries, model.Registry{Role: model.MainRegistry})

@@ -2,7 +2,6 @@ package cargo
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -16,8 +15,16 @@ type drift struct {
 	lock  *model.Lock
 	local map[string][]*model.Package
 	// gitSources has the source of each entry from a repository, as edges spell it.
-	gitSources     map[*model.Package]string
-	names, patched map[string]bool
+	gitSources map[*model.Package]string
+	entries    []entry
+	config     config
+	names      map[string]bool
+	// patches has those of the configuration and then those of the root, by crate.
+	patches  map[string][]dependency
+	isMember map[string]bool
+	// active has the features that are on. With unknownFeatures, packages that cannot be read may turn on more.
+	active          map[feature]bool
+	unknownFeatures bool
 	// shared is the workspace that the lock is for, if there is one.
 	shared *workspace
 	queue  []visit
@@ -34,10 +41,12 @@ type visit struct {
 }
 
 // compare gives a lock its manifests and its roots.
-func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, config config) {
+func compare(s *engine.Snapshot, lock *model.Lock, file lockFile, config config) {
+	entries := file.entries
 	d := &drift{
 		s: s, lock: lock, local: map[string][]*model.Package{}, gitSources: map[*model.Package]string{},
-		names: make(map[string]bool, len(entries)), patched: map[string]bool{}, queued: map[string]bool{},
+		names: make(map[string]bool, len(entries)), patches: map[string][]dependency{}, queued: map[string]bool{},
+		entries: entries, config: config, isMember: map[string]bool{}, active: map[feature]bool{},
 	}
 	for i, pkg := range lock.Packages {
 		d.names[pkg.Name.Value] = true
@@ -50,7 +59,10 @@ func compare(s *engine.Snapshot, lock *model.Lock, entries []entry, config confi
 	}
 	root := manifestIn(s, lock.File.Dir())
 	if root != nil {
-		d.walk(root, slices.Concat(config.patched, root.patches))
+		patches := slices.Concat(config.patched, root.patches)
+		d.walk(root, patches)
+		first := lock.Manifests[0]
+		first.Requirements = append(first.Requirements, d.comparePatches(patches, file.unused)...)
 	}
 	if root != nil && root.workspace == nil && workspaceOf(s, root) != nil {
 		format.Soften(lock.Manifests)
@@ -74,7 +86,7 @@ func (d *drift) unmaskReleases() {
 				continue
 			}
 			target := edge.Targets[0]
-			if target.Source.Kind == model.FromPath && !target.Root && !d.patched[target.Name.Value] && target.Name.Value != pkg.Name.Value {
+			if target.Source.Kind == model.FromPath && !target.Root && d.patches[target.Name.Value] == nil && target.Name.Value != pkg.Name.Value {
 				target.Source.Kind, target.Artifacts = model.FromRegistry, nil
 			}
 		}
@@ -89,12 +101,16 @@ func (d *drift) walk(root *manifest, patches []dependency) {
 		}
 	}
 	for _, patch := range patches {
-		d.patched[patch.name] = true
+		d.patches[patch.name] = append(d.patches[patch.name], patch)
+		d.unknownFeatures = d.unknownFeatures || patch.path.Value != ""
 	}
 	// All members come first, so that none is taken for a mere dependency.
 	for i := 0; i < len(d.queue); i++ {
-		d.enqueueImplicitMembers(manifestIn(d.s, d.queue[i].dir))
+		m := manifestIn(d.s, d.queue[i].dir)
+		d.isMember[d.queue[i].dir], d.unknownFeatures = true, d.unknownFeatures || m == nil
+		d.enqueueImplicitMembers(m)
 	}
+	d.activate(d.queue)
 	for _, patch := range patches {
 		d.enqueue(patch.dir, false)
 	}
@@ -129,13 +145,7 @@ func (d *drift) enqueueImplicitMembers(m *manifest) {
 }
 
 func (d *drift) comparePackage(m *manifest, member bool) {
-	shared := workspaceOf(d.s, m)
-	version := m.version
-	if m.inheritsVersion && shared != nil {
-		version = shared.version
-	} else if version.Value == "" && !m.inheritsVersion {
-		version.Value = "0.0.0"
-	}
+	version := versionOf(d.s, m)
 	pkg := d.entryOf(m.name.Value, version.Value)
 	if !member && (pkg == nil || pkg.Root) {
 		return // an unused patch, or a gap that shows in what depends on it
@@ -155,7 +165,7 @@ func (d *drift) comparePackage(m *manifest, member bool) {
 	for _, copied := range d.local[m.name.Value] {
 		copied.Root = copied.Root || member && copied.Identity == pkg.Identity
 	}
-	result.Requirements = append(result.Requirements, d.compareDependencies(m, shared, pkg, member)...)
+	result.Requirements = append(result.Requirements, d.compareDependencies(m, pkg, member)...)
 }
 
 // entryOf returns a local package's entry, if need be one of another version.
@@ -165,62 +175,4 @@ func (d *drift) entryOf(name, version string) *model.Package {
 		return nil
 	}
 	return entries[max(0, slices.IndexFunc(entries, func(pkg *model.Package) bool { return pkg.Version.Value == version }))]
-}
-
-func (d *drift) compareDependencies(m *manifest, shared *workspace, pkg *model.Package, member bool) []model.Requirement {
-	edges := map[string][]model.Edge{}
-	for _, edge := range pkg.Edges {
-		edges[crateOf(edge)] = append(edges[crateOf(edge)], edge)
-	}
-	var requirements []model.Requirement
-	asked, complete := map[string]bool{}, true
-	for _, dep := range m.dependencies {
-		dep = shared.resolve(dep)
-		asked[dep.name], complete = true, complete && !dep.inherited
-		requirement := d.fit(dep, edges[dep.name])
-		if !member && (dep.dev || dep.optional && requirement.Fit != model.Met) {
-			continue
-		}
-		if requirement.Fit == model.Absent && d.names[dep.name] {
-			requirement.Fit, requirement.Wanted.Span = model.Unsatisfied, requirement.Name.Span
-			requirement.Locked = model.Text{Value: "it only for other packages", Span: pkg.Name.Span}
-		}
-		d.enqueue(dep.dir, false)
-		requirements = append(requirements, requirement)
-	}
-	for _, edge := range pkg.Edges {
-		if name := crateOf(edge); complete && !asked[name] && !edge.Dangles() {
-			requirements = append(requirements, model.Requirement{Name: edge.Name.Slice(0, len(name)), Fit: model.Withdrawn})
-		}
-	}
-	return requirements
-}
-
-func crateOf(edge model.Edge) string {
-	name, _, _ := strings.Cut(edge.Name.Value, " ")
-	return name
-}
-
-// fit judges a dependency by the edges to crates of its name, of which renames allow several.
-func (d *drift) fit(dep dependency, edges []model.Edge) model.Requirement {
-	requirement := dep.requirement()
-	requirement.Fit = model.Absent
-	if dep.inherited {
-		requirement.Fit = model.Undecided // its workspace is outside the repository, or unreadable
-	}
-	for _, edge := range edges {
-		if len(edge.Targets) != 1 {
-			return dep.requirement() // the edge is at fault, and is reported
-		}
-		pkg := edge.Targets[0]
-		if pkg.Source.Kind == model.FromPath && dep.dir != "" && manifestIn(d.s, dep.dir) != nil {
-			return dep.requirement() // its version is compared once, with its own manifest
-		}
-		judged := dep.against(pkg, d.gitSources[pkg], d.patched[dep.name] || dep.inherited)
-		if judged.Fit == model.Met {
-			return judged
-		}
-		requirement = judged
-	}
-	return requirement
 }

@@ -13,23 +13,23 @@ import (
 
 // against judges a dependency by one locked package, whose source is as an edge spells it. A patch
 // lets it come from anywhere, but must still have a version that fits.
-func (d dependency) against(pkg *model.Package, source string, patched bool) model.Requirement {
-	r := d.requirement()
+func (d *drift) against(dep dependency, pkg *model.Package, source string, patched bool) model.Requirement {
+	r := dep.requirement()
 	r.Locked = pkg.Version
 	switch commit := pkg.Source.Revision; {
-	case !patched && !d.comesFrom(pkg.Source):
+	case !patched && (!dep.comesFrom(pkg.Source) || pkg.Source.Kind == model.FromRegistry && !d.sameRegistry(dep, pkg.Source)):
 		r.Fit, r.Locked = model.Unsatisfied, model.Text{Value: "it from " + cmp.Or(pkg.Source.URL.Value, "a path"), Span: pkg.Name.Span}
-	case !patched && pkg.Source.Kind == model.FromVCS && !d.follows(source):
+	case !patched && pkg.Source.Kind == model.FromVCS && !dep.follows(source):
 		_, query, _ := strings.Cut(source, "?")
 		r.Fit, r.Locked = model.Unsatisfied, model.Text{Value: cmp.Or(query, "the default branch"), Span: pkg.Source.URL.Span}
-		r.Wanted = d.wantedRevision()
-	case !patched && d.reference == "rev" && model.IsCommit(d.revision.Value) && model.IsCommit(commit.Value) &&
-		!strings.EqualFold(d.revision.Value, commit.Value):
-		r.Fit, r.Locked, r.Wanted = model.Unsatisfied, commit, d.wantedRevision()
+		r.Wanted = dep.wantedRevision()
+	case !patched && dep.reference == "rev" && model.IsCommit(dep.revision.Value) && model.IsCommit(commit.Value) &&
+		!strings.EqualFold(dep.revision.Value, commit.Value):
+		r.Fit, r.Locked, r.Wanted = model.Unsatisfied, commit, dep.wantedRevision()
 		r.Soft = true // the id may be that of an annotated tag
 	case !pkg.Floating:
-		if r.Fit = versionFit(d.version.Value, pkg.Version.Value); r.Fit != model.Met {
-			r.Wanted = d.version
+		if r.Fit = versionFit(dep.version.Value, pkg.Version.Value); r.Fit != model.Met {
+			r.Wanted = dep.version
 		}
 	}
 	return r
@@ -75,4 +75,9 @@ func versionFit(requirement, version string) model.Fit {
 		return model.Met
 	}
 	return model.Unsatisfied
+}
+
+// sameIndex reports whether a release is from an index, as a configuration spells it.
+func sameIndex(index string, source model.Source) bool {
+	return format.BareAddress(index) == format.BareAddress(source.URL.Value)
 }

@@ -18,7 +18,8 @@ import (
 const (
 	newestVersion = 4
 	// defaultIndex is how a lock names crates.io, wherever Cargo really fetches from.
-	defaultIndex = "https://github.com/rust-lang/crates.io-index"
+	defaultIndex    = "https://github.com/rust-lang/crates.io-index"
+	defaultRegistry = "crates-io"
 )
 
 // An entry is a package whose edges are still text.
@@ -29,44 +30,53 @@ type entry struct {
 	dependencies []model.Text
 }
 
-var lockParser = &engine.Parser[[]entry]{Interim: true, Parse: parseLock}
+// A lockFile has the entries of a lock, and the patches that it lists as unused.
+type lockFile struct{ entries, unused []entry }
+
+var lockParser = &engine.Parser[lockFile]{Interim: true, Parse: parseLock}
 
 // load reads a Cargo.lock and compares it with its workspace. It returns nil if it cannot be read.
 func load(s *engine.Snapshot, f *engine.File) *model.Lock {
-	entries, ok := lockParser.Get(s, f)
+	file, ok := lockParser.Get(s, f)
 	if !ok {
 		return nil
 	}
 	config := loadConfig(s, f.Dir())
 	lock := &model.Lock{
-		File: f, Format: "cargo", Ecosystem: model.Cargo, Packages: link(entries),
+		File: f, Format: "cargo", Ecosystem: model.Cargo, Packages: link(file.entries),
 		Registries: config.registries, Relock: "cargo update --workspace", Tidy: true,
 	}
-	compare(s, lock, entries, config)
+	compare(s, lock, file, config)
 	return lock
 }
 
-func parseLock(r *engine.Reading) ([]entry, error) {
+func parseLock(r *engine.Reading) (lockFile, error) {
 	root, err := tree.TOML(r)
 	if err != nil {
-		return nil, err
+		return lockFile{}, err
 	}
 	defer root.Release()
 	version, checksums := root.Get("version"), root.Get("metadata")
 	if err := version.Want(tree.Number); err != nil {
-		return nil, err
+		return lockFile{}, err
 	}
 	if number, _ := strconv.Atoi(version.Value()); number > newestVersion {
 		r.Newer(version.Span())
 	}
 	if err := cmp.Or(root.Get("package").Want(tree.List), checksums.Want(tree.Map)); err != nil {
-		return nil, err
+		return lockFile{}, err
 	}
 	nodes := root.Get("package").Items()
 	if project := root.Get("root"); project != nil { // the first locks kept the project apart
 		nodes = append(slices.Clone(nodes), project)
 	}
-	entries := make([]entry, len(nodes))
+	entries, err := parseEntries(nodes, checksums)
+	unused, unusedErr := parseEntries(root.Get("patch", "unused").Items(), nil)
+	return lockFile{entries, unused}, cmp.Or(err, unusedErr)
+}
+
+func parseEntries(nodes []*tree.Node, checksums *tree.Node) (entries []entry, err error) {
+	entries = make([]entry, len(nodes))
 	for i, node := range nodes {
 		if entries[i], err = parseEntry(node, checksums); err != nil {
 			return nil, err

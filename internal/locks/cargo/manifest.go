@@ -19,6 +19,7 @@ type manifest struct {
 	// workspaceDir is where the package says that its workspace is, if it does.
 	workspaceDir string
 	dependencies []dependency
+	features     map[string][]string
 	// patches stand in for other sources anywhere in the graph.
 	patches   []dependency
 	workspace *workspace
@@ -46,6 +47,11 @@ type dependency struct {
 	dir                      string
 	target                   string
 	inherited, optional, dev bool
+	// registry is the name of the one that it comes from, and replaces the source that a patch is for.
+	registry, replaces string
+	features           []string
+	// bare and wantsDefaults say that default-features is given as false, or as true.
+	bare, wantsDefaults bool
 }
 
 var manifestParser = &engine.Parser[*manifest]{Parse: parseManifest}
@@ -81,6 +87,8 @@ func (d dependency) requirement() model.Requirement {
 	return model.Requirement{Name: model.Text{Value: d.name, Span: d.key.Span}, Wanted: cmp.Or(d.git, d.version), Condition: d.target}
 }
 
+func (d dependency) registryName() string { return cmp.Or(d.registry, defaultRegistry) }
+
 func parseManifest(r *engine.Reading) (*manifest, error) {
 	root, err := tree.TOML(r)
 	if err != nil {
@@ -91,6 +99,10 @@ func parseManifest(r *engine.Reading) (*manifest, error) {
 	m := &manifest{
 		file: r.File, name: pkg.Get("name").Text(), version: pkg.Get("version").Text(),
 		inheritsVersion: pkg.Get("version").Kind() == tree.Map, workspaceDir: pkg.Get("workspace").Value(),
+	}
+	m.features = map[string][]string{}
+	for _, feature := range root.Get("features").Members() {
+		m.features[feature.Key().Value] = feature.Values()
 	}
 	tables := tableReader{dir: r.File.Dir()}
 	m.dependencies, m.patches = tables.dependencies(root), tables.patches(root)
@@ -133,7 +145,10 @@ func (t *tableReader) dependencies(parent *tree.Node) []dependency {
 func (t *tableReader) patches(root *tree.Node) []dependency {
 	var all []dependency
 	for _, source := range root.Get("patch").Members() {
-		all = append(all, t.read(source)...)
+		for _, patch := range t.read(source) {
+			patch.replaces = source.Key().Value
+			all = append(all, patch)
+		}
 	}
 	return all
 }
@@ -151,6 +166,10 @@ func (t *tableReader) read(table *tree.Node) []dependency {
 			key: node.Key(), name: cmp.Or(node.Get("package").Value(), node.Key().Value),
 			version: version.Text(), git: node.Get("git").Text(), path: node.Get("path").Text(),
 			inherited: node.Get("workspace").True(), optional: node.Get("optional").True(),
+			registry: node.Get("registry").Value(), features: node.Get("features").Values(),
+		}
+		if defaults := cmp.Or(node.Get("default-features"), node.Get("default_features")); defaults != nil {
+			d.bare, d.wantsDefaults = !defaults.True(), defaults.True()
 		}
 		for _, reference := range []string{"branch", "tag", "rev"} {
 			if revision := node.Get(reference); revision != nil {

@@ -1,11 +1,13 @@
 package cargo
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
@@ -29,6 +31,17 @@ func workspaceOf(s *engine.Snapshot, m *manifest) *workspace {
 		}
 	}
 	return nil
+}
+
+// versionOf returns a package's version. It is empty if it comes from a workspace that cannot be read.
+func versionOf(s *engine.Snapshot, m *manifest) model.Text {
+	if !m.inheritsVersion {
+		return model.Text{Value: cmp.Or(m.version.Value, "0.0.0"), Span: m.version.Span}
+	}
+	if shared := workspaceOf(s, m); shared != nil {
+		return shared.version
+	}
+	return model.Text{}
 }
 
 // excludes follows Cargo: both lists hold plain prefixes here, and a named member stays one.
@@ -63,5 +76,6 @@ func (w *workspace) resolve(d dependency) dependency {
 		return d
 	}
 	shared.key, shared.target, shared.optional, shared.dev = d.key, d.target, d.optional, d.dev
+	shared.features, shared.bare = slices.Concat(shared.features, d.features), shared.bare && !d.wantsDefaults
 	return shared
 }
