@@ -2,6 +2,7 @@ package bundler
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,27 +26,33 @@ func (m *gemfile) model() *model.Manifest {
 	for _, gem := range m.gems {
 		result.Requirements = append(result.Requirements, model.Requirement{Name: gem.name, Wanted: gem.constraint})
 	}
-	if len(m.gems) > 0 || m.open {
+	if len(m.gems) > 0 || m.open || m.gemspec {
 		result.Lock = create
 	}
 	return result
 }
 
-func (g *graph) compare(m *gemfile) *model.Manifest {
+func (g *graph) compare(s *engine.Snapshot, lock *engine.File, m *gemfile) []*model.Manifest {
 	result := m.model()
+	gemspecs, implied, complete := g.compareGemspecs(s, lock, m)
 	asked := map[string]bool{}
+	for _, name := range implied {
+		asked[name] = true
+	}
+	open := m.open || !complete
 	for i, gem := range m.gems {
 		asked[gem.name.Value] = true
 		if !gem.conditional && gem.name.Value != itself {
-			g.judge(&result.Requirements[i], gem, m.open)
+			g.judge(&result.Requirements[i], gem, open || slices.Contains(implied, gem.name.Value))
 		}
 	}
 	for _, dependency := range g.file.dependencies {
-		if !m.open && !asked[dependency.name.Value] {
+		if !open && !asked[dependency.name.Value] {
 			result.Requirements = append(result.Requirements, model.Requirement{Name: dependency.name, Fit: model.Withdrawn})
 		}
 	}
-	return result
+	result.Requirements = append(result.Requirements, g.compareRemotes(m)...)
+	return append([]*model.Manifest{result}, gemspecs...)
 }
 
 // judge sets the fit of a gem. In an open Gemfile, a gemspec may add to what the lock records of it.
@@ -105,7 +112,10 @@ func (g *graph) otherSource(gem gem, locked []*model.Package) model.Text {
 	case repository.Value == "":
 		// A gem that names no source may still come along with another from its repository.
 		own := g.recorded[gem.name.Value].pinned && (pkg.Source.Kind == model.FromVCS || pkg.Source.Kind == model.FromPath)
-		if gem.plain && own || gem.options["path"].Value != "" && pkg.Source.Kind != model.FromPath {
+		dir := gem.options["path"].Value
+		moved := dir != "" && (pkg.Source.Kind != model.FromPath || !path.IsAbs(dir) && dir[0] != '~' && path.Clean(dir) != path.Clean(pkg.Source.URL.Value))
+		rebound := gem.plain && gem.registry.Value != "" && !hasRemote(g.sources[pkg].remotes, gem.registry.Value)
+		if gem.plain && own || moved || rebound {
 			return origin
 		}
 		return model.Text{}
@@ -114,8 +124,8 @@ func (g *graph) otherSource(gem gem, locked []*model.Package) model.Text {
 	case pkg.Source.Kind != model.FromVCS || !sameRepository(repository.Value, pkg.Source.URL.Value):
 		return origin
 	}
-	for _, option := range references {
-		if wanted, have := gem.options[option], g.sources[pkg].options[option]; wanted.Value != "" && wanted.Value != have.Value {
+	for _, option := range references { // Bundler 1 wrote "branch: master" unasked
+		if wanted, have := gem.options[option], g.sources[pkg].options[option]; wanted.Value != have.Value && (wanted.Value != "" || have.Value != "master") {
 			return model.Text{Value: cmp.Or(have.Value, "no "+option), Span: have.Span.Or(origin.Span)}
 		}
 	}
@@ -123,7 +133,7 @@ func (g *graph) otherSource(gem gem, locked []*model.Package) model.Text {
 }
 
 func (g gem) wantedSource() model.Text {
-	return cmp.Or(g.options["ref"], g.options["tag"], g.options["branch"], g.options["git"], g.options["github"], g.options["path"])
+	return cmp.Or(g.options["ref"], g.options["tag"], g.options["branch"], g.options["git"], g.options["github"], g.options["path"], g.registry)
 }
 
 // sameRepository allows for `github: "NAME"`, which stands for NAME/NAME.

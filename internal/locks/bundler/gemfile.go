@@ -14,7 +14,11 @@ type gemfile struct {
 	file       *engine.File
 	gems       []gem
 	registries []model.Registry
-	// open says that it may ask for more gems than these, through a gemspec or through code.
+	// sources are the registries of the `source` lines that always run.
+	sources []model.Text
+	// gemspec says that it takes in the gemspec beside it.
+	gemspec bool
+	// open says that it may ask for more gems, through another gemspec or through code.
 	open bool
 }
 
@@ -36,6 +40,8 @@ type scope struct {
 	restricted bool
 	// plain says that the gem comes from a registry.
 	plain bool
+	// registry is the one that it is bound to, if any.
+	registry model.Text
 }
 
 var gemfileParser = &engine.Parser[*gemfile]{Parse: parseGemfile}
@@ -51,7 +57,7 @@ func parseGemfile(r *engine.Reading) (*gemfile, error) {
 		g.read(tokens)
 	}
 	if g.confused || len(g.scopes) != 1 {
-		g.open = true
+		g.open, g.sources = true, nil
 		for i := range g.gems {
 			g.gems[i].conditional = true
 		}
@@ -77,8 +83,15 @@ func (g *gemfileReader) read(tokens []token) {
 	}
 	switch first.Value {
 	case "gem":
-		g.readGem(tokens[1:], current)
-	case "source", "group", "install_if":
+		result, ok := parseGem(tokens[1:], current)
+		if g.open = g.open || !ok; ok {
+			g.gems = append(g.gems, result)
+		}
+	case "gemspec":
+		g.gemspec, g.open = true, g.open || len(tokens) > 1 || current.conditional
+	case "source":
+		inner.registry = g.readSource(tokens[1:], current)
+	case "group", "install_if":
 	case "platform", "platforms":
 		inner.restricted = true
 	case "git", "github", "path":
@@ -93,7 +106,7 @@ func (g *gemfileReader) read(tokens []token) {
 		switch {
 		case opens(tokens, i):
 			g.scopes = append(g.scopes, inner)
-		case !t.is(word, "end") && !t.is(mark, "}"), i > 0 && tokens[i-1].is(mark, "."):
+		case !closes(tokens, i):
 		case len(g.scopes) == 1:
 			g.confused = true
 		default:
@@ -130,14 +143,28 @@ func opens(tokens []token, i int) bool {
 	return starts && t.kind == word && slices.Contains([]string{"if", "unless", "while", "until", "case", "begin", "def", "class", "module"}, t.Value)
 }
 
-func (g *gemfileReader) readGem(tokens []token, around scope) {
+func closes(tokens []token, i int) bool {
+	return (tokens[i].is(word, "end") || tokens[i].is(mark, "}")) && (i == 0 || !tokens[i-1].is(mark, "."))
+}
+
+// readSource returns the registry of a `source` line, if that is literal.
+func (g *gemfileReader) readSource(tokens []token, around scope) model.Text {
+	arguments := splitArguments(slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.is(word, "do") }))
+	if around.conditional || len(arguments) != 1 || len(arguments[0]) != 1 || arguments[0][0].kind != literal {
+		return model.Text{}
+	}
+	g.sources = append(g.sources, arguments[0][0].Text)
+	return arguments[0][0].Text
+}
+
+// parseGem reads the arguments of a call that asks for a gem. It returns false if the name is computed.
+func parseGem(tokens []token, around scope) (gem, bool) {
 	if end := slices.IndexFunc(tokens, func(t token) bool { return isCondition(t) || t.is(mark, ";") }); end >= 0 {
 		tokens = tokens[:end]
 	}
 	arguments := splitArguments(tokens)
 	if len(arguments) == 0 || len(arguments[0]) != 1 || arguments[0][0].kind != literal {
-		g.open = true
-		return
+		return gem{}, false
 	}
 	result := gem{scope: around, name: arguments[0][0].Text, options: map[string]model.Text{}}
 	var constraints []string
@@ -156,7 +183,7 @@ func (g *gemfileReader) readGem(tokens []token, around scope) {
 		}
 	}
 	result.constraint.Value = strings.Join(constraints, ", ")
-	g.gems = append(g.gems, result)
+	return result, true
 }
 
 // splitArguments cuts at every comma and drops brackets, so the items of a list count one by one.
@@ -184,7 +211,9 @@ func (g *gem) setOption(name string, value []token) {
 	switch name {
 	case "platform", "platforms":
 		g.restricted = true
-	case "require", "group", "groups", "install_if", "source", "force_ruby_platform":
+	case "source":
+		g.registry = g.options[name]
+	case "require", "group", "groups", "install_if", "force_ruby_platform":
 	default: // a source, perhaps one that git_source defines
 		g.plain, g.computed = false, g.computed || !known
 	}

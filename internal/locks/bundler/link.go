@@ -34,7 +34,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		}
 	}
 	if m, ok := gemfileParser.Get(s, s.Beside(f, manifestOf(f.Name()))); ok {
-		lock.Manifests = []*model.Manifest{g.compare(m)}
+		lock.Manifests = g.compare(s, f, m)
 	}
 	return lock
 }
