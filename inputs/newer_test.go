@@ -69,7 +69,7 @@ func TestANewLayoutGivesNoFalseError(t *testing.T) {
 
 func TestANewerGoModKeepsItsReplacements(t *testing.T) {
 	wantRules(t, ruletest.Files{
-		"go.mod": "module a.example/app\ngo 1.99\nnovelty x\nnovelties (\n\ty\n)\nrequire a.example/near v1.0.0\nreplace a.example/near => ./near\n" +
+		"go.mod": "module a.example/app\ngo 1.99\nnovelty x\nnovelties (\n\ty\n)\nrequire a.example/near v1.0.0\nreplace a.example/near => ../near\n" +
 			"require a.example/far v1.0.0\n",
 		"go.sum": "a.example/far v1.0.0/go.mod h1:" + strings.Repeat("B", 42) + "A=\n",
 	}, "a.example/far", "hash-present error", "well-formed warning")

@@ -34,7 +34,11 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		if f.Name() != sumName {
 			l.lock.Relock = tidy + " -modfile=" + mod.Name()
 		}
-		l.compare(m, workspaceOf(s, m))
+		workspace := workspaceOf(s, m)
+		l.compare(s, m, workspace)
+		if workspace != nil && workspace.firstSums == f {
+			l.lock.Manifests = append(l.lock.Manifests, compareWork(s, workspace))
+		}
 	}
 	return l.lock
 }
@@ -91,18 +95,19 @@ func newLinker(f *engine.File, own *sums) *linker {
 
 // compareWorkspace answers for the modules that have no go.sum of their own.
 func (l *linker) compareWorkspace(s *engine.Snapshot, workspace *build) {
-	if workspace == nil {
+	if workspace == nil || workspace.work.file == nil {
 		return
 	}
 	for _, m := range workspace.modules {
 		if sumsOf(s, m.file) == nil {
-			l.compare(m, workspace)
+			l.compare(s, m, workspace)
 		}
 	}
+	l.lock.Manifests = append(l.lock.Manifests, compareWork(s, workspace))
 }
 
 // compare accepts a requirement that has its sums when the module is built alone, or in its workspace.
-func (l *linker) compare(m *modFile, workspace *build) {
+func (l *linker) compare(s *engine.Snapshot, m *modFile, workspace *build) {
 	manifest := &model.Manifest{File: m.file, Ecosystem: model.Go, Lock: l.lock.Relock}
 	single := alone(m, l.own)
 	l.addRepeats(m)
@@ -111,9 +116,16 @@ func (l *linker) compare(m *modFile, workspace *build) {
 		if len(missing) > 0 && workspace != nil {
 			target, missing = workspace.resolve(r)
 		}
-		if !target.local() {
+		switch {
+		case !target.local():
 			manifest.Requirements = append(manifest.Requirements, l.fit(target, missing))
+		case workspace == nil && r.path.Value != m.path && !r.local():
+			const help = "correct the path, or remove the replacement and run `" + tidy + "`"
+			manifest.Requirements = append(manifest.Requirements, append(missingDir(s, target.path, help), compareReplacement(s, m, target)...)...)
 		}
+	}
+	for _, r := range m.void {
+		manifest.Requirements = append(manifest.Requirements, void(r))
 	}
 	l.lock.Manifests = append(l.lock.Manifests, manifest)
 }

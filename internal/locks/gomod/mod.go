@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -17,7 +18,13 @@ import (
 type modFile struct {
 	file         *engine.File
 	path         string
+	goVersion    model.Text
 	requirements []requirement
+	// highest has the version that it requires of each module.
+	highest  map[string]model.Text
+	excluded map[module.Version]bool
+	// void are the requirements that it also excludes, which go drops.
+	void         []requirement
 	replacements replacements
 }
 
@@ -62,15 +69,22 @@ func parseMod(r *engine.Reading) (*modFile, error) {
 	if parsed.Module != nil {
 		m.path = parsed.Module.Mod.Path
 	}
-	excluded := map[module.Version]bool{}
+	if parsed.Go != nil {
+		m.goVersion = lastWord(r, parsed.Go.Syntax)
+	}
+	m.highest, m.excluded = make(map[string]model.Text, len(parsed.Require)), map[module.Version]bool{}
 	for _, exclude := range parsed.Exclude {
-		excluded[exclude.Mod] = true
+		m.excluded[exclude.Mod] = true
 	}
 	for _, require := range parsed.Require {
-		if !excluded[require.Mod] { // go drops such a requirement
-			req := readRequirement(r, require.Syntax, require.Mod)
-			req.indirect = require.Indirect
-			m.requirements = append(m.requirements, req)
+		req := readRequirement(r, require.Syntax, require.Mod)
+		if req.indirect = require.Indirect; m.excluded[require.Mod] {
+			m.void = append(m.void, req)
+			continue
+		}
+		m.requirements = append(m.requirements, req)
+		if semver.Compare(req.version.Value, m.highest[req.path.Value].Value) >= 0 {
+			m.highest[req.path.Value] = req.version
 		}
 	}
 	return m, nil

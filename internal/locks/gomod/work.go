@@ -1,6 +1,7 @@
 package gomod
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -11,12 +12,15 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // A workFile is one go.work.
 type workFile struct {
-	dirs         []string
+	file         *engine.File
+	goVersion    model.Text
+	uses         []model.Text
 	replacements replacements
 }
 
@@ -28,9 +32,12 @@ func parseWork(r *engine.Reading) (workFile, error) {
 	if err != nil {
 		return workFile{}, format.UnlessTemplate(r, syntaxProblem(r, err))
 	}
-	w := workFile{replacements: readReplacements(r, parsed.Replace)}
+	w := workFile{file: r.File, replacements: readReplacements(r, parsed.Replace)}
+	if parsed.Go != nil {
+		w.goVersion = lastWord(r, parsed.Go.Syntax)
+	}
 	for _, use := range parsed.Use {
-		w.dirs = append(w.dirs, path.Join(r.File.Dir(), strings.ReplaceAll(use.Path, `\`, "/")))
+		w.uses = append(w.uses, model.Text{Value: use.Path, Span: lastWord(r, use.Syntax).Span})
 	}
 	return w, nil
 }
@@ -38,6 +45,7 @@ func parseWork(r *engine.Reading) (workFile, error) {
 // A build is the modules that go builds together, and the sums that it pools for them: those of a
 // workspace, or one module with its own.
 type build struct {
+	work    workFile
 	modules []*modFile
 	// overrides are the replacements of go.work, which win over those of the modules.
 	overrides, replacements replacements
@@ -45,6 +53,8 @@ type build struct {
 	// members has the path of each module, and selected the highest version that any requires.
 	members  map[string]bool
 	selected map[string]string
+	// firstSums is the file of sums whose lock answers for go.work itself.
+	firstSums *engine.File
 	// blind says that one of its files cannot be read.
 	blind bool
 }
@@ -66,7 +76,7 @@ func (b *build) addModule(m *modFile) {
 
 func (b *build) addSums(s *engine.Snapshot, f *engine.File) {
 	if parsed, ok := sumParser.Get(s, f); ok {
-		b.pool = append(b.pool, parsed)
+		b.pool, b.firstSums = append(b.pool, parsed), cmp.Or(b.firstSums, f)
 	} else if f != nil {
 		b.blind = true
 	}
@@ -105,9 +115,13 @@ var workspaces = &engine.Loader[map[string]*build]{Load: func(s *engine.Snapshot
 	for _, f := range s.Find(func(name string) bool { return name == "go.work" || strings.HasSuffix(name, "/go.work") }) {
 		work, ok := workParser.Get(s, f)
 		b := newBuild()
-		b.overrides, b.blind = work.replacements, !ok
+		b.work, b.overrides, b.blind = work, work.replacements, !ok
 		b.addSums(s, s.Beside(f, workSumName))
-		for _, dir := range work.dirs {
+		for _, use := range work.uses {
+			dir := dirOf(use)
+			if dir == "" {
+				continue
+			}
 			file := s.File(path.Join(dir, modName))
 			if m, ok := modParser.Get(s, file); ok {
 				b.addModule(m)
