@@ -14,6 +14,8 @@ type ledger struct {
 	entries map[*File]*entry
 	// absentDirs has the directory of each file that was wanted and is absent.
 	absentDirs []string
+	// passedOver has the files that would have been read, had they lain elsewhere.
+	passedOver []string
 }
 
 type entry struct {
@@ -23,6 +25,7 @@ type entry struct {
 	ignores  []*Ignore
 	comments []Span // that loaders found in strings
 	newer    Span
+	unread   string // its kind, if it has no reader
 	counts   [InputUnknown + 1]int
 	loose    []Input // those that are not pinned
 }

@@ -11,6 +11,9 @@ type Result struct {
 	// Ignored counts the findings that ignores silenced, and Baselined those that [Result.Accept] dropped.
 	Ignored, Baselined int
 	Coverage           Coverage
+	// Unread and PassedOver say, sorted by path, what the run did not look at.
+	Unread     []UnreadFile
+	PassedOver []PassedOverDir
 	// Err says which rules could not finish.
 	Err error
 

@@ -80,12 +80,14 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !scope.reports(f) })
 	slices.SortStableFunc(findings, compareFindings)
 	return &Result{
-		Rules:    active,
-		Findings: findings,
-		Ignored:  ignores.silenced,
-		Coverage: coverage(entries, scope),
-		Err:      errors.Join(append(r.errs, unanswered(findings), ctx.Err())...),
-		snapshot: job.Snapshot,
+		Rules:      active,
+		Findings:   findings,
+		Ignored:    ignores.silenced,
+		Coverage:   coverage(entries, scope),
+		Unread:     unreadFiles(entries, scope),
+		PassedOver: job.Snapshot.passedOverDirs(),
+		Err:        errors.Join(append(r.errs, unanswered(findings), ctx.Err())...),
+		snapshot:   job.Snapshot,
 	}, nil
 }
 

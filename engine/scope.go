@@ -69,16 +69,25 @@ func ForeignDirs() []string { return slices.Clone(foreignDirs) }
 
 // classify looks at the directories of a path.
 func classify(name string) (foreign, illustrative bool) {
-	for {
-		dir, rest, ok := strings.Cut(name, "/")
-		if !ok {
-			return false, illustrative
+	end, foreign := passedOverAt(name)
+	return foreign, end > 0 && !foreign
+}
+
+// passedOverAt returns where the first directory of a path that is passed over ends, or 0, and whether it
+// or one below it is foreign. Below the root, one called docs is as likely an application as a manual.
+func passedOverAt(name string) (end int, foreign bool) {
+	for start := 0; ; {
+		dir, _, more := strings.Cut(name[start:], "/")
+		if !more {
+			return end, false
 		}
-		if slices.Contains(foreignDirs, dir) {
-			return true, illustrative
+		foreign = slices.Contains(foreignDirs, dir)
+		if end == 0 && (foreign || dir == "examples" || start == 0 && (dir == "docs" || dir == "documentation")) {
+			end = start + len(dir)
 		}
-		illustrative = illustrative || dir == "examples" || dir == "docs" || dir == "documentation"
-		name = rest
+		if start += len(dir) + 1; foreign {
+			return end, true
+		}
 	}
 }
 

@@ -20,7 +20,9 @@ func loadLocks(s *engine.Snapshot) []*model.Lock {
 	files := s.Find(func(name string) bool { return tools.ForLock(name) != nil })
 	// The largest goes first, or the other cores would wait for it.
 	slices.SortStableFunc(files, func(a, b *engine.File) int { return cmp.Compare(b.Size(), a.Size()) })
-	locks := iter.Map(files, func(f **engine.File) *model.Lock { return tools.ForLock((*f).Path).Load(s, *f) })
+	load := func(f **engine.File) *model.Lock { return tools.ForLock((*f).Path).Load(s, *f) }
+	locks := iter.Map(files, load)
+	locks = append(locks, iter.Map(reachedLocks.Get(s), load)...)
 	locks = slices.DeleteFunc(locks, func(lock *model.Lock) bool { return lock == nil })
 	locks = append(understood(s, locks), pipLocks(s)...)
 	slices.SortStableFunc(locks, func(a, b *model.Lock) int { return cmp.Compare(a.File.Path, b.File.Path) })

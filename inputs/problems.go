@@ -65,16 +65,7 @@ func installDirs(s *engine.Snapshot) map[string]bool {
 	return dirs
 }
 
-// testWords name a directory of tests, alone or joined to other words.
-var testWords = []string{"test", "tests", "testing", "testdata", "testcases", "testsuite", "spec", "specs", "e2e", "fixture", "fixtures"}
-
-func amongTests(name string) bool {
-	if strings.HasPrefix(name, ".github/") { // an action named run-tests is no test input
-		return false
-	}
-	words := strings.FieldsFunc(strings.ToLower(path.Dir(name)), func(r rune) bool { return strings.ContainsRune("/-_.", r) })
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(testWords, word) })
-}
+func amongTests(name string) bool { return format.TestsDir(name) != "" }
 
 // gatherAbsent leaves one problem for each submodule, and for each directory of the root that lacks many files.
 func gatherAbsent(problems []*engine.Problem) []*engine.Problem {

@@ -12,6 +12,17 @@ type (
 		Version  int           `json:"version"`
 		Findings []jsonFinding `json:"findings"`
 		Summary  jsonSummary   `json:"summary"`
+
+		Unread     []jsonUnread     `json:"unread"`
+		PassedOver []jsonPassedOver `json:"passedOver"`
+	}
+	jsonUnread struct {
+		Path string `json:"path"`
+		Kind string `json:"kind"`
+	}
+	jsonPassedOver struct {
+		Path  string `json:"path"`
+		Files int    `json:"files"`
 	}
 	jsonFinding struct {
 		Rule        string     `json:"rule"`
@@ -60,14 +71,22 @@ type (
 // writeJSONReport writes every finding and the summary, with paths relative to the root.
 func writeJSONReport(w io.Writer, r *Report) error {
 	report := jsonReport{
-		Version:  1,
-		Findings: make([]jsonFinding, 0, len(r.Findings)),
+		Version:    1,
+		Findings:   make([]jsonFinding, 0, len(r.Findings)),
+		Unread:     []jsonUnread{},
+		PassedOver: []jsonPassedOver{},
 		Summary: jsonSummary{
 			Errors: r.Count(engine.Error), Warnings: r.Count(engine.Warning), Unknown: r.Count(engine.Unknown),
 			Ignored: r.Ignored, Baselined: r.Baselined, Outdated: r.Outdated,
 			Files: r.Coverage.Files, Inputs: r.Coverage.Inputs, Pinned: r.Coverage.Pinned,
 			Coverage: jsonCoverage{r.Coverage.Pinned, r.Coverage.VersionOnly, r.Coverage.Floating, r.Coverage.Unknown},
 		},
+	}
+	for _, file := range r.Unread {
+		report.Unread = append(report.Unread, jsonUnread(file))
+	}
+	for _, dir := range r.PassedOver {
+		report.PassedOver = append(report.PassedOver, jsonPassedOver(dir))
 	}
 	for _, f := range r.Findings {
 		start, end := region(f.Span)

@@ -2,6 +2,7 @@ package reporters
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -31,6 +32,37 @@ func (t textWriter) summary() {
 	}
 	fmt.Fprintln(t, strings.Join(counts, ", "))
 	fmt.Fprintln(t, accounts(r.Coverage))
+	if left := leftOut(r); left != "" {
+		fmt.Fprintln(t, Plain(left))
+	}
+}
+
+// leftOut names what was not read and what was passed over, or is empty.
+func leftOut(r *Report) string {
+	var kinds, dirs, parts []string
+	for _, file := range r.Unread {
+		if !slices.Contains(kinds, file.Kind) {
+			kinds = append(kinds, file.Kind)
+		}
+	}
+	files := 0
+	for _, dir := range r.PassedOver {
+		dirs, files = append(dirs, r.pathFrom(r.WorkDir, dir.Path)), files+dir.Files
+	}
+	if len(kinds) > 0 {
+		parts = append(parts, "not read: "+few(kinds))
+	}
+	if len(dirs) > 0 {
+		parts = append(parts, "passed over: "+count(files, "file")+" in "+few(dirs))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func few(names []string) string {
+	if len(names) > 3 {
+		return fmt.Sprintf("%s, %s and %d more", names[0], names[1], len(names)-2)
+	}
+	return strings.Join(names, ", ")
 }
 
 // accounts gives the state of every input, and leaves out the states that none is in.

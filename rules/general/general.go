@@ -17,6 +17,7 @@ func Rules() []*engine.Rule {
 		wellFormed,
 		urlCredentials,
 		unusedIgnore,
+		unreadInput,
 		pinKept,
 		versionOnly,
 	}

@@ -1,9 +1,7 @@
 package tools
 
 import (
-	"path"
-	"strings"
-
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
@@ -15,66 +13,27 @@ var (
 
 // ForLock returns the tool whose lock the file at a path may be, or nil.
 func ForLock(name string) *locks.Tool {
-	if found := ownLocks.find(name); found != nil {
+	if found := ownLocks.Of(name); found != nil {
 		return found[0]
 	}
-	if found := otherLocks.find(name); found != nil {
+	if found := otherLocks.Of(name); found != nil {
 		return found[0]
 	}
 	return nil
 }
 
 // Claims reports whether a path has a name that only a lock has.
-func Claims(name string) bool { return ownLocks.find(name) != nil }
+func Claims(name string) bool { return ownLocks.Of(name) != nil }
 
 // ForManifest returns the tools whose manifest the file at a path may be, in the order of [All].
-func ForManifest(name string) []*locks.Tool { return manifests.find(name) }
+func ForManifest(name string) []*locks.Tool { return manifests.Of(name) }
 
-// A pattern is a name, cut at its last slash and at its star.
-type pattern struct {
-	dir, prefix, suffix string
-	starred             bool
-	tool                *locks.Tool
-}
-
-func (p *pattern) matches(name string) bool {
-	rest, ok := strings.CutSuffix(name, p.suffix)
-	if !ok {
-		return false
-	}
-	dir, start := path.Split(rest)
-	above, inDir := strings.CutSuffix(dir, p.dir)
-	return strings.HasPrefix(start, p.prefix) && (len(start) > len(p.prefix)) == p.starred && inDir && (above == "" || strings.HasSuffix(above, "/"))
-}
-
-// patterns are filed under their last letter, since every path of the repository comes by.
-type patterns [256][]pattern
-
-func index(names func(*locks.Tool) []string) *patterns {
-	filed := new(patterns)
+func index(names func(*locks.Tool) []string) *format.Names[*locks.Tool] {
+	filed := &format.Names[*locks.Tool]{}
 	for _, tool := range All {
 		for _, name := range names(tool) {
-			filed.add(name, tool)
+			filed.Add(name, tool)
 		}
 	}
 	return filed
-}
-
-func (filed *patterns) add(name string, tool *locks.Tool) {
-	p, last := pattern{tool: tool}, name[len(name)-1]
-	p.dir, p.suffix = path.Split(name)
-	if prefix, suffix, starred := strings.Cut(p.suffix, "*"); starred {
-		p.prefix, p.suffix, p.starred = prefix, suffix, true
-	}
-	filed[last] = append(filed[last], p)
-}
-
-func (filed *patterns) find(name string) (found []*locks.Tool) {
-	candidates := filed[name[len(name)-1]]
-	for i := range candidates {
-		if candidates[i].matches(name) {
-			found = append(found, candidates[i].tool)
-		}
-	}
-	return found
 }

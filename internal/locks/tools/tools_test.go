@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
@@ -48,29 +47,6 @@ func TestEachNameLeadsToItsTool(t *testing.T) {
 			if !slices.Contains(ForManifest(sample(name)), tool) {
 				t.Errorf("%s is not read as a manifest of %s", sample(name), tool.Name)
 			}
-		}
-	}
-}
-
-func TestPatterns(t *testing.T) {
-	for _, test := range []struct {
-		pattern, name string
-		want          bool
-	}{
-		{"a.lock", "x/a.lock", true},
-		{"a.lock", "x/aa.lock", false},
-		{"a*.lock", "a.lock", false},
-		{"a*.lock", "a/b.lock", false},
-		{"a*.lock", "x/ab.lock", true},
-		{"tool/sums-*.txt", "tool/sums-a.txt", true},
-		{"tool/sums-*.txt", "x/tool/sums-a.txt", true},
-		{"tool/sums-*.txt", "stool/sums-a.txt", false},
-		{"tool/sums-*.txt", "sums-a.txt", false},
-	} {
-		var filed patterns
-		filed.add(test.pattern, &locks.Tool{})
-		if got := filed.find(test.name) != nil; got != test.want {
-			t.Errorf("%s matches %s: got %t", test.pattern, test.name, got)
 		}
 	}
 }
