@@ -32,6 +32,8 @@ type Options struct {
 	Progress func(status string)
 	// Patience is how long a server may stay silent. Zero means 15 seconds.
 	Patience time.Duration
+	// Version is lockcheck's, by which servers know it.
+	Version string
 }
 
 // A Client implements [engine.Remote].
@@ -55,7 +57,7 @@ func newClient(options Options, allowed func(netip.Addr) bool) *Client {
 	options.Patience = cmp.Or(options.Patience, defaultPatience)
 	g := guard{allowed}
 	return &Client{
-		options: options, guard: g, transport: newTransport(g, options.Patience),
+		options: options, guard: g, transport: newTransport(g, options),
 		slots: make(chan struct{}, maxConcurrent), progress: progress{show: options.Progress},
 	}
 }

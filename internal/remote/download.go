@@ -88,6 +88,8 @@ func (d *download) attempt(ctx context.Context) error {
 		start = d.Offset
 	case resp.StatusCode == http.StatusRequestedRangeNotSatisfiable && span == fmt.Sprintf("bytes */%d", d.Offset):
 		return nil // the caller has it all
+	case resp.StatusCode == http.StatusForbidden:
+		return forbidden(resp)
 	default:
 		return statusError(resp.Request.URL.Host, resp.StatusCode)
 	}

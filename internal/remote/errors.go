@@ -1,8 +1,10 @@
 package remote
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 
@@ -31,4 +33,21 @@ func statusError(host string, status int) error {
 		return &engine.Refusal{Host: host, Status: status}
 	}
 	return fmt.Errorf("%s answered %d %s", host, status, http.StatusText(status))
+}
+
+// An unexplained refusal is a 403 without an API's JSON, such as the page of a firewall in front of it.
+type unexplained struct{ error }
+
+func (u unexplained) Unwrap() error { return u.error }
+
+// Unexplained lets a caller that knows the server tell it from other refusals.
+func (unexplained) Unexplained() {}
+
+func forbidden(resp *http.Response) error {
+	refusal := statusError(resp.Request.URL.Host, resp.StatusCode)
+	var body struct{ Status int }
+	if json.NewDecoder(io.LimitReader(resp.Body, 64<<10)).Decode(&body) != nil || body.Status != resp.StatusCode {
+		return unexplained{refusal}
+	}
+	return refusal
 }

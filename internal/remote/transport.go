@@ -21,6 +21,7 @@ const defaultRest = time.Minute
 type transport struct {
 	guard           guard
 	patience        time.Duration
+	agent           string
 	direct, proxied *http.Transport
 	resting         sync.Map // origin → rest
 }
@@ -31,8 +32,10 @@ type rest struct {
 	reason error
 }
 
-func newTransport(g guard, patience time.Duration) *transport {
-	t := &transport{guard: g, patience: patience}
+func newTransport(g guard, options Options) *transport {
+	// Zenodo asks for this form, and may block a client that it cannot identify.
+	agent := "lockcheck/" + cmp.Or(options.Version, "0") + " (+https://github.com/lockcheck/lockcheck)"
+	t := &transport{guard: g, patience: options.Patience, agent: agent}
 	// Bodies are hashed, so they must arrive as they are stored.
 	t.direct = &http.Transport{ForceAttemptHTTP2: true, DisableCompression: true, MaxIdleConnsPerHost: maxConcurrent}
 	t.proxied = t.direct.Clone()
@@ -61,8 +64,10 @@ func (t *transport) rest(u *url.URL, until time.Time, reason error) error {
 	return reason
 }
 
-func (t *transport) silence(u *url.URL) error {
-	return withheld(fmt.Sprintf("%s was silent for %s", u.Host, t.patience))
+func (t *transport) silence(u *url.URL) error { return silentFor(u, t.patience) }
+
+func silentFor(u *url.URL, patience time.Duration) error {
+	return withheld(fmt.Sprintf("%s was silent for %s", u.Host, patience))
 }
 
 func (t *transport) limited(u *url.URL, header http.Header) error {
@@ -95,7 +100,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) send(req *http.Request) (*http.Response, error) {
-	req.Header.Set("User-Agent", "lockcheck")
+	req.Header.Set("User-Agent", t.agent)
 	if !isProxied(req.URL) {
 		return t.direct.RoundTrip(req)
 	}

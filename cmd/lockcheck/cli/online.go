@@ -15,6 +15,7 @@ func addRemoteFlags(cmd *cobra.Command) {
 // remote returns the client through which a command asks about the repository at root.
 func (a *app) remote(cmd *cobra.Command, root string) *remote.Client {
 	return remote.New(remote.Options{
-		AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts"), Dir: root, Progress: console.StatusLine(cmd.ErrOrStderr()),
+		AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts"), Dir: root, Version: version(),
+		Progress: console.StatusLine(cmd.ErrOrStderr()),
 	})
 }

@@ -23,10 +23,14 @@ const (
 	SandboxURLVariable = "LOCKCHECK_ZENODO_SANDBOX_URL"
 )
 
+// SourceName is the file of a project's deposit that holds its whole tree, since a deposit has no directories.
+const SourceName = "source.tar.gz"
+
 // ErrUnaddressable says that a deposit names no record that could be asked for.
 var ErrUnaddressable = errors.New("it names no record number on Zenodo or its sandbox")
 
-func base(service vaibify.Service) string {
+// Address returns the URL of a service, without a slash at its end.
+func Address(service vaibify.Service) string {
 	address := cmp.Or(os.Getenv(URLVariable), "https://zenodo.org")
 	if service == vaibify.Sandbox {
 		address = cmp.Or(os.Getenv(SandboxURLVariable), "https://sandbox.zenodo.org")
@@ -39,8 +43,8 @@ func request(d vaibify.Deposit, below string, limit int64) (engine.Request, erro
 		return engine.Request{}, ErrUnaddressable
 	}
 	return engine.Request{
-		URL: base(d.Service()) + "/api/records/" + d.ID() + below, Limit: limit,
-		Origins: []string{base(vaibify.Zenodo), base(vaibify.Sandbox), "https://doi.org"},
+		URL: Address(d.Service()) + "/api/records/" + d.ID() + below, Limit: limit,
+		Origins: []string{Address(vaibify.Zenodo), Address(vaibify.Sandbox), "https://doi.org"},
 	}, nil
 }
 
@@ -77,14 +81,28 @@ type Fingerprint struct {
 	TarballBytes  int64  `json:"iTarballBytes"`
 }
 
+// A blockage is a 403 that is not the API's own. Zenodo's front end sends one to a client that it
+// blocks, whether or not the record is public.
+type blockage interface {
+	error
+	Unexplained()
+}
+
+// A Getter is the part of an [engine.Remote] that fetches a document.
+type Getter interface {
+	Get(ctx context.Context, r engine.Request) ([]byte, error)
+}
+
 // Fetch asks for a deposit's record. The answer for a concept id is its newest version, under another id.
-func Fetch(ctx context.Context, remote engine.Remote, d vaibify.Deposit) (*Record, error) {
+func Fetch(ctx context.Context, remote Getter, d vaibify.Deposit) (*Record, error) {
 	r, err := request(d, "", 0)
 	if err != nil {
 		return nil, err
 	}
 	body, err := remote.Get(ctx, r)
-	if err != nil {
+	if _, blocked := errors.AsType[blockage](err); blocked {
+		return nil, errors.New("the server turned the request away (403) with no word on the record, and may be blocking this network")
+	} else if err != nil {
 		return nil, err
 	}
 	return parse(body)
@@ -127,9 +145,17 @@ func parse(body []byte) (*Record, error) {
 	return record, nil
 }
 
-// fingerprint reads the line that vaibify adds to a description, which Zenodo serves as HTML.
+const fingerprintLabel = "vaibify-environment-archive: "
+
+// Line returns the fingerprint as the last line of a description.
+func (f Fingerprint) Line() string {
+	data, _ := json.Marshal(f) // strings and a number always encode
+	return fingerprintLabel + string(data)
+}
+
+// fingerprint reads that line from a description, which Zenodo serves as HTML.
 func fingerprint(description string) *Fingerprint {
-	_, rest, found := strings.Cut(description, "vaibify-environment-archive: ")
+	_, rest, found := strings.Cut(description, fingerprintLabel)
 	var f Fingerprint
 	if !found || json.NewDecoder(strings.NewReader(html.UnescapeString(rest))).Decode(&f) != nil {
 		return nil

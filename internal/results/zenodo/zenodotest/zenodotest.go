@@ -1,4 +1,5 @@
-// Package zenodotest is a stand-in for Zenodo on loopback, with the part of its API that reads records.
+// Package zenodotest is a stand-in for Zenodo on loopback, with the parts of its documented API that read
+// records and make deposits.
 package zenodotest
 
 import (
@@ -26,37 +27,50 @@ type Record struct {
 	Description string
 	// Files has the content of each file, by name.
 	Files map[string]string
+	// Sandbox gives it the DOIs of the sandbox.
+	Sandbox bool
 }
 
 // A Server serves records until its test ends.
 type Server struct {
 	URL string
+	// Sandbox has new deposits get the DOIs of the sandbox.
+	Sandbox bool
 
-	mu       sync.Mutex
-	records  map[int]Record
-	instead  http.HandlerFunc
-	requests []string
+	mu          sync.Mutex
+	records     map[int]Record
+	depositions map[int]*Deposition
+	lastID      int
+	instead     http.HandlerFunc
+	around      func(w http.ResponseWriter, r *http.Request, serve http.Handler)
+	requests    []string
 }
 
-// New starts a server. It fails the test if a request carries credentials.
+// New starts a server. It fails the test if a request for a record carries credentials.
 func New(t testing.TB, records ...Record) *Server {
-	s := &Server{records: map[int]Record{}}
+	s := &Server{records: map[int]Record{}, depositions: map[int]*Deposition{}, lastID: 1000}
 	s.Put(records...)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /api/records/{id}", s.serveRecord)
 	mux.HandleFunc("GET /api/records/{id}/files/{name}/content", s.serveFile)
+	s.routeDeposits(mux)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "" || r.Header.Get("Cookie") != "" || r.URL.Query().Has("access_token") {
+		owners := strings.HasPrefix(r.URL.Path, "/api/deposit/") || strings.HasPrefix(r.URL.Path, "/api/files/")
+		if r.Header.Get("Authorization") != "" && !owners || r.Header.Get("Cookie") != "" || r.URL.Query().Has("access_token") {
 			t.Errorf("the request for %s is not anonymous", r.URL.Path)
 		}
 		s.mu.Lock()
 		s.requests = append(s.requests, r.URL.Path)
-		handler := s.instead
+		instead, around := s.instead, s.around
 		s.mu.Unlock()
-		if handler == nil {
-			handler = mux.ServeHTTP
+		switch {
+		case instead != nil:
+			instead(w, r)
+		case around != nil:
+			around(w, r, mux)
+		default:
+			mux.ServeHTTP(w, r)
 		}
-		handler(w, r)
 	}))
 	t.Cleanup(server.Close)
 	s.URL = server.URL
@@ -82,6 +96,13 @@ func (s *Server) Misbehave(handler http.HandlerFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.instead = handler
+}
+
+// Intercept has a function decide whether and how each request is served. Nil ends that.
+func (s *Server) Intercept(around func(w http.ResponseWriter, r *http.Request, serve http.Handler)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.around = around
 }
 
 // Requests returns the paths that were asked for since the last call.
@@ -110,6 +131,13 @@ func (s *Server) find(r *http.Request) (record Record, exact bool) {
 }
 
 func (r Record) access() string { return cmp.Or(r.Access, "open") }
+
+func (r Record) doi(id int) string {
+	if r.Sandbox {
+		return fmt.Sprint("10.5072/zenodo.", id)
+	}
+	return fmt.Sprint("10.5281/zenodo.", id)
+}
 
 func (s *Server) serveRecord(w http.ResponseWriter, r *http.Request) {
 	switch record, exact := s.find(r); {
@@ -140,9 +168,9 @@ type file struct {
 }
 
 func describe(record Record) document {
-	doi := fmt.Sprint("10.5281/zenodo.", record.ID)
+	doi := record.doi(record.ID)
 	d := document{
-		ID: record.ID, DOI: doi, ConceptID: strconv.Itoa(record.Concept), ConceptDOI: fmt.Sprint("10.5281/zenodo.", record.Concept),
+		ID: record.ID, DOI: doi, ConceptID: strconv.Itoa(record.Concept), ConceptDOI: record.doi(record.Concept),
 		Metadata: map[string]string{"doi": doi, "access_right": record.access(), "description": record.Description}, Files: []file{},
 	}
 	for name, content := range record.Files {
