@@ -16,6 +16,6 @@ var attestationCurrent = &engine.Rule{
 	Doc:      attestationCurrentDoc,
 	Settings: settings,
 	Run: func(p *engine.Pass) {
-		checkAny(p, envelope.Level3, subject.AttestationCurrent)
+		checkAny(p, envelope.Attested, subject.AttestationCurrent)
 	},
 }

@@ -1,4 +1,4 @@
-// Package envelope has the rules for research projects that are published with vaibify. Each rule
+// Package envelope has the rules for research projects in vaibify's format. Each rule
 // names the checks that it reports, and the level from which it does.
 package envelope
 
@@ -40,7 +40,7 @@ func candidates(p *engine.Pass, from envelope.Level) []subject {
 	for i := range found {
 		found[i].Reported = func(rule string) bool { return rule == "well-formed" || p.Running(rule) } // that one is never off
 	}
-	return slices.DeleteFunc(found, func(s subject) bool { return s.Claimed < from })
+	return slices.DeleteFunc(found, func(s subject) bool { return !s.Claimed.Includes(from) })
 }
 
 // checkEach reports what every project must satisfy, whichever the envelope is for.

@@ -17,6 +17,6 @@ var imageArchived = &engine.Rule{
 	Settings: settings,
 	Run: func(p *engine.Pass) {
 		check(p, envelope.Ready, subject.DepositCovers)
-		check(p, envelope.Level3, subject.ImageDeposited, subject.ArchivesPermanent)
+		check(p, envelope.Attested, subject.ImageDeposited, subject.ArchivesPermanent)
 	},
 }

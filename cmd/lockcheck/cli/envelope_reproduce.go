@@ -8,8 +8,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce"
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
-	"github.com/lockcheck/lockcheck/internal/remote"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 	"github.com/lockcheck/lockcheck/reporters"
 )
@@ -18,19 +16,20 @@ func (a *app) envelopeReproduceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reproduce [SOURCE]",
 		Short: "Rerun a project in a fresh container, and grade the result",
-		Long: "Take one commit from a git URL or a clean clone (by default this one), rerun its steps in its pinned image with no\n" +
-			"network, and compare what they make with what was published. This runs the project's code, in Docker or Podman.\n\n" +
+		Long: "Take one commit from a git URL, a Zenodo DOI or a clean clone (by default this one), rerun its steps in its pinned\n" +
+			"image with no network, and compare what they make with what was published.\n" +
+			"This runs the project's code, in Docker or Podman.\n\n" +
 			"Exit codes: 0 byte-identical or comparisons-passed, 1 not-reproduced, 3 inputs-changed, 4 could-not-run,\n" +
 			"5 insufficient-evidence, and 2 for a wrong command line.",
 		Args: cobra.MaximumNArgs(1),
 	}
-	options := reproduce.Options{Engines: container.Programs(), Registry: a.registry}
-	format, program := formatFlag(cmd, "text", "json"), &choice{choices: container.Programs()}
+	options := reproduce.Options{Registry: a.registry}
+	format, engines := formatFlag(cmd, "text", "json"), engineFlag(cmd)
 	flags := cmd.Flags()
-	flags.Var(program, "engine", "docker or podman (default: the first of them that works)")
-	complete(cmd, "engine", container.Programs())
 	flags.StringVar(&options.Output, "output", "", "keep the JSON report and "+vaibify.ReproducedPath+" in this `directory`")
 	flags.BoolVar(&options.Record, "record", false, "file the result in the clone, as a reproduction record")
+	flags.BoolVar(&options.Attest, "attest", false, "write the result as the attestation of your own project")
+	cmd.MarkFlagsMutuallyExclusive("record", "attest")
 	flags.BoolVar(&options.AllowEmulation, "allow-emulation", false, "run an image of another architecture than the engine's")
 	flags.BoolVar(&options.Verbose, "verbose", false, "show what the steps print")
 	addRemoteFlags(cmd)
@@ -41,16 +40,14 @@ func (a *app) envelopeReproduceCommand() *cobra.Command {
 		} else if len(args) > 0 {
 			options.Source = args[0]
 		}
-		if program.value != "" {
-			options.Engines = []string{program.value}
-		}
+		options.Engines = engines()
 		return a.reproduce(cmd, options, format.value)
 	}
 	return cmd
 }
 
 func (a *app) reproduce(cmd *cobra.Command, options reproduce.Options, format string) error {
-	options.Network = remote.New(remote.Options{AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts")})
+	options.Network = a.transfers()
 	options.Say = console.Printer(cmd.ErrOrStderr())
 	report, err := reproduce.Run(cmd.Context(), options)
 	if report == nil {

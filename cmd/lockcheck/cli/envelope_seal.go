@@ -12,7 +12,7 @@ func (a *app) envelopeSealCommand() *cobra.Command {
 		Use:   "seal",
 		Short: "Write MANIFEST.sha256 for all that the project depends on",
 		Long: "Hash the envelope and every file that the project declares, write MANIFEST.sha256, and show what changed.\n\n" +
-			"To seal is to vouch for the files as they are. Any change retires the attestation, which only vaibify can renew.",
+			"To seal is to vouch for the files as they are. Any change retires the attestation.",
 		Args: cobra.NoArgs,
 	}
 	format := formatFlag(cmd, "text", "json")

@@ -25,7 +25,7 @@ type archive struct {
 const nameRecord = "name the project's deposit: `lockcheck envelope status --online --record ID`"
 
 func (s *Survey) archive() *archive {
-	a := &archive{survey: s, place: place{name: "the Zenodo archive", at: s.Project.File.Whole(), publish: "publish the project again from vaibify"}}
+	a := &archive{survey: s, place: place{name: "the Zenodo archive", at: s.Project.File.Whole(), publish: s.republish()}}
 	a.holds = a.find
 	primary := cmp.Or(s.Record, s.primaryDeposit())
 	// A checkpoint's receipt is written before its deposit has a number.
@@ -118,7 +118,7 @@ func (a *archive) attested() []engine.Finding {
 	case err != nil:
 		a.survey.unanswered(&f, a.at, "the archived attestation", err)
 	case fault != "":
-		f.fail(a.at, "attestation", "%s %s", a.name, fault).help("verify Level 3 in vaibify, then " + a.publish)
+		f.fail(a.at, "attestation", "%s %s", a.name, fault).help(a.survey.reattest() + ", then " + a.publish)
 	}
 	return a.hedge(f)
 }

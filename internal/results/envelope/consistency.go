@@ -17,13 +17,13 @@ func (s Subject) AttestationConsistent() []engine.Finding {
 	}
 	var f findings
 	if fault := s.contradiction(a); fault != nil {
-		f.fail(fault.Span, "attestation", "the attestation %s", fault.Message).help("restore the file as vaibify wrote it, or " + reattest)
+		f.fail(fault.Span, "attestation", "the attestation %s", fault.Message).help("restore the file as it was written, or " + s.reattest())
 		return f
 	}
 	// An older one was never meant to hold these, and is reported as historical.
 	if a.Schema == vaibify.AttestationSchema && a.Historical.File == nil && (a.Files == nil || a.Report == nil || a.Reproduced.Value == "") {
 		f.doubt(a.FilesAt, "attestation", "the attestation lacks its outcomes, its report or its reproduced manifest, so not all of it is checked").
-			help(reattest)
+			help(s.reattest())
 	}
 	return append(f, s.reproducedAgrees(a)...)
 }

@@ -39,7 +39,9 @@ var (
 // theProject stands in needs for the file of the chosen project.
 const theProject = ""
 
-func criteria() []criterion { return slices.Concat(readiness(), level1(), level2(), level3()) }
+func criteria() []criterion {
+	return slices.Concat(readiness(), attested(), level1(), level2(), level3())
+}
 
 // readiness has what a rerun depends on, in the order in which a failure is named.
 func readiness() []criterion {
@@ -70,6 +72,21 @@ func readiness() []criterion {
 			exempt: func(s Subject) string {
 				return when(s.absent(vaibify.EnvironmentPath) || s.Environment != nil && s.Environment.Archive == nil, "there is no deposit record")
 			},
+		},
+	}
+}
+
+// attested has what lockcheck can see of a project that it published, beyond readiness.
+func attested() []criterion {
+	return []criterion{
+		{
+			id: "image-archived", level: Attested, title: "the pinned image is archived",
+			needs: []string{vaibify.EnvironmentPath}, checks: []Check{Subject.ImageDeposited},
+		},
+		{
+			id: "attestation-current", level: Attested, title: "the author's rerun of these files and steps passed", owns: true,
+			needs:  []string{vaibify.AttestationPath, theProject, vaibify.ManifestPath},
+			checks: []Check{Subject.AttestationCurrent, Subject.AttestationConsistent},
 		},
 	}
 }

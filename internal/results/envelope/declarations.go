@@ -66,7 +66,7 @@ func (s Subject) PersonalLayerAnswered() []engine.Finding {
 // deposited it, or an earlier one, is to have decided.
 func (s Subject) ArchiveAnswered() []engine.Finding {
 	e := s.Environment
-	if !s.loads() || e == nil || !e.ImagePinned() || e.Archive != nil || e.Lineage {
+	if !s.loads() || e == nil || !e.ImagePinned() || e.Archive != nil || e.Lineage != nil {
 		return nil
 	}
 	var f findings
@@ -136,7 +136,7 @@ func (s Subject) BinariesCaptured() []engine.Finding {
 	var f findings
 	for _, binary := range s.Project.Binaries {
 		if name := binary.Name; strings.TrimSpace(name.Value) != "" && s.Environment.Binaries[name.Value] == "" {
-			f.fail(name.Span, name.Value, "the environment records no hash for the binary %s", name.Value).help(recapture)
+			f.fail(name.Span, name.Value, "the environment records no hash for the binary %s", name.Value).help(s.recapture())
 		}
 	}
 	return f

@@ -68,12 +68,12 @@ func (s *Survey) DepositMatches() []engine.Finding {
 	}
 	switch tarball, found := r.Files[a.TarballName.Value]; {
 	case !found:
-		f.fail(a.TarballName.Span, a.DOI, "the deposit %s has no file %q", a.DOI, a.TarballName.Value).help(depositImage)
+		f.fail(a.TarballName.Span, a.DOI, "the deposit %s has no file %q", a.DOI, a.TarballName.Value).help(s.depositImage())
 	case tarball.Size != a.TarballBytes:
-		f.fail(a.TarballBytesAt, a.DOI, "the deposited tarball has %d bytes, not %d", tarball.Size, a.TarballBytes).help(depositImage)
+		f.fail(a.TarballBytesAt, a.DOI, "the deposited tarball has %d bytes, not %d", tarball.Size, a.TarballBytes).help(s.depositImage())
 	case r.Fingerprint != nil:
 		if at, key := fingerprintDiffers(a, r.Fingerprint); key != "" {
-			f.fail(at, a.DOI, "the deposit %s describes its image with another %s", a.DOI, key).help(depositImage)
+			f.fail(at, a.DOI, "the deposit %s describes its image with another %s", a.DOI, key).help(s.depositImage())
 		}
 	}
 	return f

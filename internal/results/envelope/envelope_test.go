@@ -77,6 +77,7 @@ func TestACloneIsReadyAndAttainsNoLevel(t *testing.T) {
 }
 
 func TestOneCauseGivesOneFindingAndFailsItsCriteria(t *testing.T) {
+	const stale = "attestation-current l3-attestation-stale"
 	for _, row := range []struct {
 		name, path, old, new string
 		rule                 string
@@ -89,17 +90,17 @@ func TestOneCauseGivesOneFindingAndFailsItsCriteria(t *testing.T) {
 		{"step disabled", projectPath, `"sName": "Tally",`, `"sName": "Tally", "bRunEnabled": false,`, "project-valid", "reproduce-script-stale"},
 		{"model unnamed", projectPath, "lamp-1", "", "declarations-complete", "ai-models-declared"},
 		{"manifest merged badly", vaibify.ManifestPath, "\n", "\n<<<<<<< ours\n", "well-formed", "manifest-parses"},
-		{"attestation cut short", vaibify.AttestationPath, "\n}\n", "", "well-formed", "l3-attestation-stale"},
-		{"other policy", vaibify.AttestationPath, "comparison-v1", "bytes-v0", "attestation-current", "l3-attestation-stale"},
-		{"other settings", vaibify.AttestationPath, `Requested": {}`, `Requested": {"A": "1"}`, "attestation-current", "l3-attestation-stale"},
-		{"other image", vaibify.AttestationPath, "moths@", "bats@", "attestation-consistent", "l3-attestation-stale"},
-		{"other path", vaibify.AttestationPath, "nights.csv", "days.csv", "attestation-consistent", "l3-attestation-stale"},
-		{"status of a file", vaibify.AttestationPath, `"diverged"`, `"matched"`, "attestation-consistent", "l3-attestation-stale"},
-		{"grade of a file", vaibify.AttestationPath, `"comparisons passed"`, `"failed"`, "attestation-consistent", "l3-attestation-stale"},
-		{"tally", vaibify.AttestationPath, `"iCarried": 1`, `"iCarried": 2`, "attestation-consistent", "l3-attestation-stale"},
-		{"exit code", vaibify.AttestationPath, `"iExitCode": 0`, `"iExitCode": 5`, "attestation-consistent", "l3-attestation-stale"},
-		{"inputs changed", vaibify.AttestationPath, `Unchanged": true`, `Unchanged": false`, "attestation-consistent", "l3-attestation-stale"},
-		{"observation added", vaibify.ReproducedPath, "requirements.lock\n", "requirements.lock\n# MISSING  x\n", "attestation-consistent", "l3-attestation-stale"},
+		{"attestation cut short", vaibify.AttestationPath, "\n}\n", "", "well-formed", stale},
+		{"other policy", vaibify.AttestationPath, "comparison-v1", "bytes-v0", "attestation-current", stale},
+		{"other settings", vaibify.AttestationPath, `Requested": {}`, `Requested": {"A": "1"}`, "attestation-current", stale},
+		{"other image", vaibify.AttestationPath, "moths@", "bats@", "attestation-consistent", stale},
+		{"other path", vaibify.AttestationPath, "nights.csv", "days.csv", "attestation-consistent", stale},
+		{"status of a file", vaibify.AttestationPath, `"diverged"`, `"matched"`, "attestation-consistent", stale},
+		{"grade of a file", vaibify.AttestationPath, `"comparisons passed"`, `"failed"`, "attestation-consistent", stale},
+		{"tally", vaibify.AttestationPath, `"iCarried": 1`, `"iCarried": 2`, "attestation-consistent", stale},
+		{"exit code", vaibify.AttestationPath, `"iExitCode": 0`, `"iExitCode": 5`, "attestation-consistent", stale},
+		{"inputs changed", vaibify.AttestationPath, `Unchanged": true`, `Unchanged": false`, "attestation-consistent", stale},
+		{"observation added", vaibify.ReproducedPath, "requirements.lock\n", "requirements.lock\n# MISSING  x\n", "attestation-consistent", stale},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			files := moths(t)
@@ -189,4 +190,15 @@ func FuzzEnvelope(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnlyTheLevelsWithARerunIncludeAttested(t *testing.T) {
+	for level := envelope.Project; level <= envelope.Level3; level++ {
+		if want := level == envelope.Attested || level == envelope.Level3; level.Includes(envelope.Attested) != want {
+			t.Errorf("that %s includes attested is not %t", level, want)
+		}
+	}
+	if envelope.Attested.Includes(envelope.Level1) || !envelope.Attested.Includes(envelope.Ready) {
+		t.Error("attested must include ready, and no numbered level")
+	}
 }

@@ -14,18 +14,18 @@ func (s Subject) ImagePinned() []engine.Finding {
 	case s.reportedAbsent(vaibify.EnvironmentPath):
 	case s.absent(vaibify.EnvironmentPath):
 		f.fail(s.ClaimedAt, vaibify.EnvironmentPath, "there is no %s, so no image is pinned", vaibify.EnvironmentPath).
-			help("capture the environment in vaibify")
+			help(s.advice("build the image, and run `lockcheck envelope capture IMAGE`", "capture the environment in vaibify"))
 	case e != nil && e.Newer.Value != "":
 		f.doubt(e.Newer.Span, "schema", "the environment has schema %s, and lockcheck reads only 1", e.Newer.Value).help(upgrade)
 	case e == nil, e.ImagePinned():
 	case e.HostMode.File != nil:
 		return s.containerized()
 	case e.Image.Value == "" && e.UnpinnedReason != "":
-		f.fail(e.Image.Span, "image", "no image is pinned: %s", e.UnpinnedReason).help(recapture)
+		f.fail(e.Image.Span, "image", "no image is pinned: %s", e.UnpinnedReason).help(s.recapture())
 	case e.Image.Value == "":
-		f.fail(e.Image.Span, "image", "no image is pinned").help(recapture)
+		f.fail(e.Image.Span, "image", "no image is pinned").help(s.recapture())
 	default:
-		f.fail(e.Image.Span, "image", "the image %s is not pinned by content, as NAME@sha256:… or an image id would be", e.Image.Value).help(recapture)
+		f.fail(e.Image.Span, "image", "the image %s is not pinned by content, as NAME@sha256:… or an image id would be", e.Image.Value).help(s.recapture())
 	}
 	return f
 }
@@ -34,7 +34,7 @@ func (s Subject) ImagePinned() []engine.Finding {
 func (s Subject) containerized() []engine.Finding {
 	var f findings
 	if e := s.Environment; e != nil && e.HostMode.File != nil {
-		f.fail(e.HostMode, "image", "the project runs on the host, so no image is pinned").help("containerize the project in vaibify")
+		f.fail(e.HostMode, "image", "the project runs on the host, so no image is pinned").help(s.advice(s.recapture(), "containerize the project in vaibify"))
 	}
 	return f
 }
@@ -45,9 +45,9 @@ func (s Subject) ArchitectureRecorded() []engine.Finding {
 	switch e := s.Environment; {
 	case e == nil, e.Platform() != "", e.HostMode.File != nil:
 	case e.Architecture.Value == "":
-		f.fail(e.Architecture.Span, "architecture", "the image's architecture is not recorded, and its digest does not tell").help(recapture)
+		f.fail(e.Architecture.Span, "architecture", "the image's architecture is not recorded, and its digest does not tell").help(s.recapture())
 	default:
-		f.fail(e.Architecture.Span, "architecture", "%q is not an architecture such as amd64 or arm/v7", e.Architecture.Value).help(recapture)
+		f.fail(e.Architecture.Span, "architecture", "%q is not an architecture such as amd64 or arm/v7", e.Architecture.Value).help(s.recapture())
 	}
 	return f
 }
@@ -57,7 +57,7 @@ func (s Subject) EnvironmentTidy() []engine.Finding {
 	var f findings
 	if e := s.Environment; e != nil && e.Epoch == 0 {
 		f.warn(e.EpochAt, "epoch", "iSourceDateEpoch is not recorded as a positive whole number, so a rerun stamps figures with its own time").
-			help(recapture)
+			help(s.recapture())
 	}
 	if marker := s.Snapshot.File(vaibify.ArchiveMarkerPath); marker != nil && s.Snapshot.Tracked(marker.Path) {
 		f.warn(marker.Whole(), marker.Path, "this marker is committed, so every clone takes its image for one loaded from the deposit").
@@ -74,18 +74,18 @@ func (s Subject) ProfileSound() []engine.Finding {
 	var f findings
 	recorded := s.Environment.Profile
 	for _, fault := range recorded.Faults {
-		f.fail(fault.Span, fault.Span.Text(), "%s", fault.Message).help(recapture)
+		f.fail(fault.Span, fault.Span.Text(), "%s", fault.Message).help(s.recapture())
 	}
 	switch released, known := vaibify.Released(recorded.ID); {
 	case len(f) > 0:
 	case s.loads() && s.Project.ProfileID() != recorded.ID:
 		f.fail(recorded.Span, "profile", "the environment records the profile %s, and the project runs as %s", recorded.ID, s.Project.ProfileID()).
-			help("run the steps again and " + recapture)
+			help("run the steps again and " + s.recapture())
 		f[0].Related = []engine.Note{{Span: s.Project.Profile.Span, Message: "the project's profile"}}
 	case !known:
 		f.doubt(recorded.Span, "profile", "lockcheck does not know the profile %s, so its settings are not checked", recorded.ID).help(upgrade)
 	case !recorded.SameSettings(released):
-		f.fail(recorded.Span, "profile", "the recorded settings are not those of the profile %s", recorded.ID).help(recapture)
+		f.fail(recorded.Span, "profile", "the recorded settings are not those of the profile %s", recorded.ID).help(s.recapture())
 	}
 	return f
 }

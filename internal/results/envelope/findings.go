@@ -61,15 +61,6 @@ func some(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }
 
-// Next steps that several checks share.
-const (
-	runSeal    = "run `lockcheck envelope seal`"
-	recapture  = "capture the environment again in vaibify, then " + runSeal
-	regenerate = "generate the rerun kit again in vaibify, then " + runSeal
-	reattest   = "verify Level 3 again in vaibify: only vaibify writes an attestation"
-	upgrade    = "upgrade lockcheck"
-)
-
 // unreadable returns the finding for a file that cannot be read.
 func unreadable(problem *engine.Problem) engine.Finding {
 	f := engine.Finding{
@@ -80,4 +71,13 @@ func unreadable(problem *engine.Problem) engine.Finding {
 		f.Severity = engine.Unknown
 	}
 	return f
+}
+
+// Refusal returns the error of a command that does not go on because of a finding.
+func Refusal(heading string, cause engine.Finding) error {
+	place := ""
+	if file := cause.Span.File; file != nil {
+		place = fmt.Sprintf("%s:%d: ", file.Path, file.Position(cause.Span.Start).Line)
+	}
+	return fmt.Errorf("%s\n%s%s\nhelp: %s", heading, place, cause.Message, cause.Help)
 }

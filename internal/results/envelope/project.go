@@ -33,7 +33,7 @@ func (s Subject) ProjectLoads() []engine.Finding {
 		f.doubt(newer.Span, "schema", "the project has schema %s, and lockcheck reads up to %d", newer.Value, vaibify.ProjectSchema).help(upgrade)
 	}
 	for _, fault := range s.Project.Faults {
-		f.fail(fault.Span, fault.Message, "%s", fault.Message).help("correct the project file: vaibify does not load it as it is")
+		f.fail(fault.Span, fault.Message, "%s", fault.Message).help("correct the project file: it does not load as it is")
 	}
 	return f
 }
@@ -125,7 +125,7 @@ func (s Subject) OutputsComparable() []engine.Finding {
 			f.doubt(at, name, "whether a standard is aimed at %s is not known: %s", name, unreadable).help("repair the file of standards")
 		default:
 			f.warn(at, name, "no quantitative standard is aimed at %s, so it passes a rerun only if every byte is the same", name).
-				help("generate a quantitative test for its step in vaibify")
+				help(s.advice("give its step a quantitative test in dictTests", "generate a quantitative test for its step in vaibify"))
 		}
 	}
 	return f

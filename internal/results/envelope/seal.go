@@ -27,6 +27,10 @@ type Seal struct {
 	Omitted []Omission
 	// Retires says that the attestation names the manifest that this one replaces.
 	Retires bool
+	// Renew says how to get a new attestation.
+	Renew string
+	// Ignored has the entries that git ignores, so that no commit will hold them.
+	Ignored []string
 }
 
 // A Change is an entry that is added, removed or changed. The hash that it lacks is empty.
@@ -40,7 +44,7 @@ func (s Subject) Seal() (*Seal, error) {
 	if r := s.judge(readiness()[0], nil); r.State != Met {
 		return nil, fmt.Errorf("%s: %s; %s", s.Project.File.Path, r.Reason, r.Next)
 	}
-	seal := &Seal{Rewrite: engine.Rewrite{Path: vaibify.ManifestPath, Old: s.Snapshot.File(vaibify.ManifestPath)}}
+	seal := &Seal{Renew: s.reattest(), Rewrite: engine.Rewrite{Path: vaibify.ManifestPath, Old: s.Snapshot.File(vaibify.ManifestPath)}}
 	if old := seal.Rewrite.Old; old != nil && old.Target() != "" {
 		return nil, fmt.Errorf("%s is a link, and sealing would overwrite %s; remove the link", old.Path, old.Target())
 	}
@@ -60,6 +64,9 @@ func (s Subject) Seal() (*Seal, error) {
 			seal.Omitted = append(seal.Omitted, Omission{name, "it is a link that leads out of the root"})
 		} else {
 			text, sealed[name] = append(text, checksum.Line(seen.Digest, name)+"\n"...), seen.Digest
+			if !s.shipped(name) && !s.Snapshot.Listed(name) {
+				seal.Ignored = append(seal.Ignored, name)
+			}
 		}
 	}
 	if len(sealed) == 0 && len(refusals) == 0 {

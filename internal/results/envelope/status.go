@@ -41,7 +41,10 @@ func InGit() Evidence { return Evidence{inRepository: nil} }
 // Readiness answers the six readiness rules, in order. Together they are less than any level.
 func (s Subject) Readiness() []Result { return s.judgeAll(readiness(), nil) }
 
-// Status answers the readiness rules, and then each criterion of Levels 1 to 3.
+// UpToAttested answers the readiness rules, and then what the level [Attested] adds to them.
+func (s Subject) UpToAttested() []Result { return s.judgeAll(append(readiness(), attested()...), nil) }
+
+// Status answers all that [Subject.UpToAttested] does, and then each criterion of Levels 1 to 3.
 func (s Subject) Status(evidence Evidence) []Result { return s.judgeAll(criteria(), evidence) }
 
 func (s Subject) judgeAll(all []criterion, evidence Evidence) []Result {
@@ -103,12 +106,11 @@ func (s Subject) obstacles(c criterion) []engine.Finding {
 
 func (s Subject) pathOf(need string) string { return cmp.Or(need, s.Project.File.Path) }
 
-// StateOf sums up the results at one level. Levels 1 to 3 include those below them, and Level 3 also
-// readiness, without which no rerun could attest it.
+// StateOf sums up the results at one level. Readiness counts only for the levels that rest on a rerun.
 func StateOf(results []Result, level Level) State {
 	state := Met
 	for _, r := range results {
-		switch included := r.Level == level || r.Level < level && (r.Level != Ready || level == Level3); {
+		switch included := r.Level == level || level.Includes(r.Level) && (r.Level != Ready || level.Includes(Attested)); {
 		case included && r.State == NotMet:
 			return NotMet
 		case included && r.State == Unknown:

@@ -13,28 +13,35 @@ import (
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
-// A Level is how much a project claims. Each includes those below it.
+// A Level is how much a project claims.
 type Level int
 
 // The levels.
 const (
-	Project Level = iota // there is a project
-	Ready                // somebody else can rerun it
+	Project  Level = iota // there is a project
+	Ready                 // somebody else can rerun it
+	Attested              // its author has rerun it, and archived its image
 	Level1
 	Level2
 	Level3
 )
 
-var levelNames = []string{"project", "ready", "1", "2", "3"}
+var levelNames = []string{"project", "ready", "attested", "1", "2", "3"}
 
 // String returns the level as the configuration spells it.
 func (l Level) String() string { return levelNames[l] }
+
+// Includes reports whether a claim to this level is also one to another. Each level includes those
+// below it, except that Levels 1 and 2 ask for no attestation.
+func (l Level) Includes(other Level) bool {
+	return other <= l && (other != Attested || l == Attested || l == Level3)
+}
 
 // The settings of the category.
 var (
 	LevelSetting = &engine.Setting{
 		Owner: "envelope", Key: "level", Kind: engine.WordSetting, Choices: levelNames,
-		Doc: "What the project is held to. By default `project`, `ready` once it has environment.json, and `3` once it has an attestation.",
+		Doc: "What the project is held to. By default `project`, `ready` once it has environment.json, `attested` once it has an attestation by lockcheck, and `3` with any other.",
 	}
 	ProjectSetting = &engine.Setting{
 		Owner: "envelope", Key: "project", Kind: engine.WordSetting,
@@ -59,8 +66,8 @@ type Subject struct {
 // that depends on a file which is absent or unreadable: that is the concern of the file's own check.
 type Check func(Subject) []engine.Finding
 
-// errNoEnvelope says that a repository is not published with vaibify.
-var errNoEnvelope = errors.New("the repository has no " + vaibify.Dir + " directory, so it is not a project published with vaibify")
+// errNoEnvelope says that a repository has no project.
+var errNoEnvelope = errors.New("the repository has no " + vaibify.Dir + " directory, so it is not a published project; start one with `lockcheck envelope init`")
 
 // Open returns the subject of a command: the project with a name or path, else the one that the
 // configuration names, else the only one.
@@ -107,6 +114,8 @@ func load(s *engine.Snapshot) (Subject, bool) {
 	switch {
 	case setting.Set():
 		subject.Claimed, subject.ClaimedAt = Level(slices.Index(levelNames, setting.Word)), setting.Span
+	case e.Attestation != nil && e.Attestation.ByLockcheck:
+		subject.Claimed, subject.ClaimedAt = Attested, attestation.Whole()
 	case attestation != nil:
 		subject.Claimed, subject.ClaimedAt = Level3, attestation.Whole()
 	case environment != nil:

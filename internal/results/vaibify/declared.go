@@ -1,6 +1,8 @@
 package vaibify
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -61,4 +63,19 @@ func (p *Project) outputsOf(wanted func(*Step) bool) []Output {
 		}
 	}
 	return outputs
+}
+
+// StepsDigest names what a rerun does: each step's directory and expanded commands, and whether it
+// runs at all. The manifest does not pin the project file, so it says nothing of these.
+// Attestations store the result, so what is hashed must never change.
+func (p *Project) StepsDigest() string {
+	sum := sha256.New()
+	for _, step := range p.Steps {
+		fmt.Fprintf(sum, "step %t %d:%s\n", step.Executed(), len(step.Dir), step.Dir)
+		for _, command := range step.Commands {
+			expanded := p.Expand(command.Text.Value, "/work")
+			fmt.Fprintf(sum, "%s %d:%s\n", command.Section, len(expanded), expanded)
+		}
+	}
+	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
 }

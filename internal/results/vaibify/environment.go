@@ -29,8 +29,8 @@ type Environment struct {
 	Profile Profile
 	// Archive is the deposit of the image, or nil.
 	Archive *ImageArchive
-	// Lineage says that an earlier image was deposited.
-	Lineage bool
+	// Lineage is the deposit of an earlier image, or nil.
+	Lineage *Deposit
 	// Binaries has the SHA-256 of each standalone binary that was captured, by its path.
 	Binaries map[string]string
 
@@ -107,7 +107,6 @@ func parseEnvironment(r *engine.Reading) (*Environment, error) {
 		File: r.File, Image: field(container, "sImageDigest"), UnpinnedReason: container.Get("sUnpinnedReason").Value(),
 		Architecture: field(container, "sArchitecture"), EpochAt: field(root, "iSourceDateEpoch").Span,
 		Profile:  readProfile(root),
-		Lineage:  len(first(container.Get("dictImageArchiveLineage"), container.Get("dictSupersededImageArchive")).Members()) > 0,
 		Binaries: map[string]string{}, addresses: addresses(root),
 	}
 	if version := field(root, "sSchemaVersion"); version.Value != "" && version.Value != "1" {
@@ -124,6 +123,9 @@ func parseEnvironment(r *engine.Reading) (*Environment, error) {
 	}
 	if archive := container.Get("dictImageArchive"); len(archive.Members()) > 0 {
 		e.Archive = readArchive(archive)
+	}
+	if earlier := first(container.Get("dictImageArchiveLineage"), container.Get("dictSupersededImageArchive")); len(earlier.Members()) > 0 {
+		e.Lineage = &readArchive(earlier).Deposit
 	}
 	for _, n := range first(root.Get("dictHostBinaries", "listBinaries"), root.Get("listBinaries")).Items() {
 		e.Binaries[n.Get("sBinaryPath").Value()] = n.Get("sSha256").Value()

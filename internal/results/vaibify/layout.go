@@ -13,6 +13,7 @@ import (
 // Paths from the root.
 const (
 	Dir             = ".vaibify"
+	ProjectsDir     = ".vaibify/projects"
 	ManifestPath    = "MANIFEST.sha256"
 	EnvironmentPath = ".vaibify/environment.json"
 	AssessorPath    = ".vaibify/rerunAssessment.py"
@@ -21,6 +22,7 @@ const (
 	DockerfilePath  = "Dockerfile"
 
 	AttestationPath   = ".vaibify/l3_attestation.json"
+	HistoryDir        = ".vaibify/l3_attestations"
 	ReceiptPath       = ".vaibify/proofReceipt.json"
 	ArchiveMarkerPath = ".vaibify/image_loaded_from_archive"
 	ReproducedPath    = "REPRODUCED.sha256"
@@ -29,7 +31,7 @@ const (
 )
 
 // projectDirs are today's directory of projects, and the older one.
-var projectDirs = []string{".vaibify/projects", ".vaibify/workflows"}
+var projectDirs = []string{ProjectsDir, ".vaibify/workflows"}
 
 // EnvelopePaths returns the files that make up an envelope, whether or not they exist.
 func EnvelopePaths() []string {
@@ -48,8 +50,8 @@ func Generated(s *engine.Snapshot, name string) bool { return name == ScriptPath
 
 // IsRecord reports whether a path holds what a rerun saw, which is no claim about today's files.
 func IsRecord(name string) bool {
-	return path.Base(name) == ReproducedPath ||
-		strings.Contains("/"+name, "/"+ReproducedDir+"/") || strings.Contains("/"+name, "/"+ReproductionsDir+"/")
+	below := func(dir string) bool { return strings.Contains("/"+name, "/"+dir+"/") }
+	return path.Base(name) == ReproducedPath || below(ReproducedDir) || below(ReproductionsDir) || below(HistoryDir)
 }
 
 // Unpinnable reports whether the manifest must never hold a path, because the file depends on the manifest.

@@ -25,7 +25,11 @@ type Record struct {
 	// Status is "passed" or "failed". A reproduction has none.
 	Status, Verdict model.Text
 	// ManifestDigest names the manifest that was checked, as [ManifestDigest] spells it.
-	ManifestDigest    model.Text
+	ManifestDigest model.Text
+	// StepsDigest names the commands that were run, as [Project.StepsDigest] spells it. Only lockcheck records it.
+	StepsDigest model.Text
+	// ByLockcheck says that lockcheck wrote it.
+	ByLockcheck       bool
 	Image             model.Text
 	Policy, ProfileID model.Text
 	Requested         map[string]string
@@ -81,6 +85,7 @@ func parseRecord(r *engine.Reading) (*Record, error) {
 		ManifestDigest: field(root, "sManifestDigestAtAttestation"), Image: field(root, "sImageDigest"),
 		Policy: field(root, "sComparisonPolicy"), ProfileID: field(root, "sProfileId"), Requested: settings(root.Get("dictRequested")),
 		FilesAt: place(first(root.Get("listFileOutcomes"), root)), Reproduced: field(root, "sReproducedManifestPath"),
+		StepsDigest: field(root, "sStepsDigest"), ByLockcheck: strings.HasPrefix(root.Get("sWrittenBy").Value(), "lockcheck"),
 		Tally: readTally(root.Get("dictTally")), addresses: addresses(root),
 	}
 	if schema, ok := integer(root.Get("iSchemaVersion")); ok {

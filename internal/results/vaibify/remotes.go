@@ -17,6 +17,14 @@ const (
 	Sandbox Service = "sandbox"
 )
 
+// DOI returns the DOI that the service gives to the record with a number.
+func (s Service) DOI(id string) string {
+	if s == Sandbox {
+		return "10.5072/zenodo." + id
+	}
+	return "10.5281/zenodo." + id
+}
+
 // A Deposit names one record on Zenodo.
 type Deposit struct {
 	Span engine.Span
@@ -29,9 +37,9 @@ type Deposit struct {
 // It is empty if that is none of the two.
 func (d Deposit) Service() Service {
 	switch recorded := Service(d.Recorded); {
-	case recorded == Zenodo, recorded == "" && strings.HasPrefix(d.DOI, "10.5281/zenodo."):
+	case recorded == Zenodo, recorded == "" && strings.HasPrefix(d.DOI, Zenodo.DOI("")):
 		return Zenodo
-	case recorded == Sandbox, recorded == "" && strings.HasPrefix(d.DOI, "10.5072/zenodo."):
+	case recorded == Sandbox, recorded == "" && strings.HasPrefix(d.DOI, Sandbox.DOI("")):
 		return Sandbox
 	}
 	return ""

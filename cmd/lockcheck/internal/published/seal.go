@@ -21,6 +21,9 @@ type Sealed struct {
 	Retires bool       `json:"retiresAttestation"`
 	Changes []change   `json:"changes"`
 	Omitted []omission `json:"omitted"`
+
+	renew   string
+	ignored []string
 }
 
 type change struct {
@@ -40,6 +43,7 @@ func NewSealed(seal *envelope.Seal, written bool) *Sealed {
 	s := &Sealed{
 		Version: 1, Path: seal.Rewrite.Path, Digest: seal.Digest, Entries: seal.Entries,
 		Changed: !seal.Same, Written: written, Retires: seal.Retires, Changes: []change{}, Omitted: []omission{},
+		renew: seal.Renew, ignored: seal.Ignored,
 	}
 	for _, c := range seal.Changes {
 		kind := "changed"
@@ -79,7 +83,10 @@ func (s *Sealed) WriteText(w io.Writer) error {
 		fmt.Fprintf(out, "%s is up to date: %s\n", s.Path, entries)
 	}
 	if s.Retires {
-		fmt.Fprintf(out, "this %s the attestation, which names the earlier manifest; verify Level 3 again in vaibify\n", retires)
+		fmt.Fprintf(out, "this %s the attestation, which names the earlier manifest; %s\n", retires, s.renew)
+	}
+	for _, name := range s.ignored {
+		fmt.Fprintf(out, "git ignores %s, which a rerun needs in the commit; add it with `git add --force`\n", reporters.Plain(engine.Redact(name)))
 	}
 	return out.Flush()
 }

@@ -25,13 +25,17 @@ type Status struct {
 	} `json:"project"`
 	Claimed   string  `json:"claimed"`
 	Readiness group   `json:"readiness"`
+	Attested  group   `json:"attested"`
 	Levels    []group `json:"levels"`
 
-	fails bool
+	claimed envelope.Level
+	fails   bool
 }
 
 // A group is readiness, or one level.
 type group struct {
+	of envelope.Level
+	// Level is the number of a level that has one.
 	Level    int            `json:"level,omitempty"`
 	State    envelope.State `json:"state"`
 	Criteria []criterion    `json:"criteria"`
@@ -55,14 +59,15 @@ type cause struct {
 // NewStatus judges a project.
 func NewStatus(subject envelope.Subject, evidence envelope.Evidence) *Status {
 	results := subject.Status(evidence)
-	s := &Status{Version: 1, Claimed: subject.Claimed.String(), Readiness: newGroup(results, envelope.Ready)}
+	s := &Status{Version: 1, Claimed: subject.Claimed.String(), claimed: subject.Claimed, Readiness: newGroup(results, envelope.Ready)}
+	s.Attested = newGroup(results, envelope.Attested)
 	s.Project.Name, s.Project.Path = engine.Redact(subject.Project.Name), subject.Project.File.Path
 	for level := envelope.Level1; level <= envelope.Level3; level++ {
 		s.Levels = append(s.Levels, newGroup(results, level))
 	}
 	// Every project claims to load, which is the first rule.
 	s.fails = results[0].State == envelope.NotMet ||
-		slices.ContainsFunc(results, func(r envelope.Result) bool { return r.State == envelope.NotMet && r.Level <= subject.Claimed })
+		slices.ContainsFunc(results, func(r envelope.Result) bool { return r.State == envelope.NotMet && subject.Claimed.Includes(r.Level) })
 	return s
 }
 
@@ -70,7 +75,7 @@ func NewStatus(subject envelope.Subject, evidence envelope.Evidence) *Status {
 func (s *Status) Fails() bool { return s.fails }
 
 func newGroup(results []envelope.Result, level envelope.Level) group {
-	g := group{Level: int(level - envelope.Ready), State: envelope.StateOf(results, level)}
+	g := group{of: level, Level: max(int(level-envelope.Level1)+1, 0), State: envelope.StateOf(results, level)}
 	for _, r := range results {
 		if r.Level != level {
 			continue
@@ -92,7 +97,10 @@ func newGroup(results []envelope.Result, level envelope.Level) group {
 func (s *Status) WriteText(w io.Writer, colored bool) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "Project %s (%s), held to the level `%s`\n", reporters.Plain(s.Project.Name), reporters.Plain(s.Project.Path), s.Claimed)
-	for _, g := range append([]group{s.Readiness}, s.Levels...) {
+	for _, g := range append([]group{s.Readiness, s.Attested}, s.Levels...) {
+		if g.of == envelope.Level1 && s.claimed < envelope.Level1 {
+			fmt.Fprintln(out, "\nThe levels below are vaibify's. The project claims none of them, and can be published without them.")
+		}
 		fmt.Fprintf(out, "\n%s\n", console.Paint(colored, g.heading(), color.Bold))
 		for _, c := range g.Criteria {
 			c.write(out, colored)
@@ -102,10 +110,15 @@ func (s *Status) WriteText(w io.Writer, colored bool) error {
 }
 
 func (g group) heading() string {
-	if g.Level == 0 {
-		return "Reproduction-ready: " + map[envelope.State]string{envelope.Met: "yes", envelope.NotMet: "no", envelope.Unknown: "unknown"}[g.State]
-	}
+	answer := map[envelope.State]string{envelope.Met: "yes", envelope.NotMet: "no", envelope.Unknown: "unknown"}[g.State]
 	heading := fmt.Sprintf("Level %d: %s", g.Level, spell(g.State))
+	switch g.of {
+	case envelope.Ready:
+		heading = "Reproduction-ready: " + answer
+	case envelope.Attested:
+		heading = "Attested: " + answer
+	default:
+	}
 	if g.State == envelope.NotMet && !slices.ContainsFunc(g.Criteria, func(c criterion) bool { return c.State == envelope.NotMet }) {
 		heading += ", because of what it builds on"
 	}

@@ -33,13 +33,13 @@ func (o Options) open(files engine.Source) (envelope.Subject, error) {
 func admit(subject envelope.Subject) error {
 	for i, rule := range subject.Readiness() {
 		if rule.State == envelope.NotMet || rule.State == envelope.Unknown {
-			return refusal(fmt.Sprintf("the project is not reproduction-ready: it fails rule %d, %s (%s)", i+1, rule.ID, rule.Title), rule.Findings[0])
+			return envelope.Refusal(fmt.Sprintf("the project is not reproduction-ready: it fails rule %d, %s (%s)", i+1, rule.ID, rule.Title), rule.Findings[0])
 		}
 	}
 	const cannot = "the project cannot be rerun"
 	for _, finding := range slices.Concat(subject.Rerunnable(), subject.TokensResolve(), subject.PolicyKnown()) {
 		if finding.Severity != engine.Warning {
-			return refusal(cannot, finding)
+			return envelope.Refusal(cannot, finding)
 		}
 	}
 	if problem := subject.Problems[vaibify.AssessorPath]; problem != nil {
@@ -50,20 +50,12 @@ func admit(subject envelope.Subject) error {
 		return fmt.Errorf("%s, because its execution profile is not allowed\n%w", cannot, profile.Faults[0])
 	} else if !known {
 		message := "lockcheck does not know the profile " + profile.ID
-		return refusal(cannot, engine.Finding{Span: profile.Span, Message: message, Help: "upgrade lockcheck"})
+		return envelope.Refusal(cannot, engine.Finding{Span: profile.Span, Message: message, Help: "upgrade lockcheck"})
 	}
 	for _, step := range subject.Project.Steps {
 		if step.Executed() && step.Dir == "" {
-			return refusal(cannot, engine.Finding{Span: step.Name.Span, Message: "this step's directory keeps a token", Help: "write it out"})
+			return envelope.Refusal(cannot, engine.Finding{Span: step.Name.Span, Message: "this step's directory keeps a token", Help: "write it out"})
 		}
 	}
 	return nil
-}
-
-func refusal(heading string, cause engine.Finding) error {
-	place := ""
-	if file := cause.Span.File; file != nil {
-		place = fmt.Sprintf("%s:%d: ", file.Path, file.Position(cause.Span.Start).Line)
-	}
-	return fmt.Errorf("%s\n%s%s\nhelp: %s", heading, place, cause.Message, cause.Help)
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
@@ -20,20 +19,23 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/rerun"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/stage"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/remote"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
 // Options say what to reproduce, and how.
 type Options struct {
-	// Source is a git URL or a directory, and Project chooses among several in it.
+	// Source is a git URL, a directory or a DOI, and Project chooses among several in it.
 	Source, Project string
 	// Output, unless empty, is a directory to keep the result in. Record files it in the source.
 	Output string
 	Record bool
+	// Attest makes the result the attestation of the source, which must be the author's own clone.
+	Attest bool
 	// Engines are the programs to try.
 	Engines        []string
 	AllowEmulation bool
-	Network        obtain.Network
+	Network        *remote.Client
 	Registry       *engine.Registry
 	// Version is lockcheck's.
 	Version string
@@ -74,12 +76,19 @@ func Run(ctx context.Context, o Options) (*record.Report, error) {
 	if o.Record {
 		filed = o.announce(report.File(account.Source.Clone))
 	}
+	if o.Attest {
+		if filed = o.announce(report.Attest(account.Source.Clone)); filed == nil {
+			o.Say("next: %s", afterAttesting(account))
+		}
+	}
 	return report, errors.Join(kept, filed)
 }
 
 func (o Options) announce(written []string, err error) error {
 	if err == nil {
-		o.Say("wrote %s", strings.Join(written, " and "))
+		for _, name := range written {
+			o.Say("wrote %s", name)
+		}
 	}
 	return err
 }
@@ -92,6 +101,13 @@ func (o Options) run(ctx context.Context, a *record.Account) (err error) {
 		return err
 	case o.Record && a.Source.Clone == "":
 		return usageError{errors.New("--record needs a clone to file the record in; clone the project, or use --output")}
+	case o.Attest && a.Source.Clone == "":
+		return usageError{errors.New("--attest needs the author's own clone to write the attestation in; use --output to keep the result")}
+	case o.Attest:
+		a.Source.Authoring = true
+		if err := checkAuthor(ctx, a.Source.Clone); err != nil {
+			return err
+		}
 	}
 	dir, err := os.MkdirTemp("", "lockcheck-reproduce-")
 	if err != nil {
@@ -102,7 +118,7 @@ func (o Options) run(ctx context.Context, a *record.Account) (err error) {
 		return err
 	}
 	o.Say("staging %s", a.Source.Name())
-	commit, err := stage.Take(ctx, a.Source, dir)
+	commit, err := o.stage(ctx, a.Source, dir)
 	if err != nil {
 		return err
 	}
@@ -136,6 +152,13 @@ func (o Options) run(ctx context.Context, a *record.Account) (err error) {
 		return errors.New("the manifest pins no output of an automatic step, so there was nothing to grade")
 	}
 	return nil
+}
+
+func (o Options) stage(ctx context.Context, source stage.Source, dir string) (*stage.Commit, error) {
+	if source.DOI != "" {
+		return stage.Download(ctx, o.Network, source, dir)
+	}
+	return stage.Take(ctx, source, dir)
 }
 
 // obtain finds an engine, and gets the image into it.

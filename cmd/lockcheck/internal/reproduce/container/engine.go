@@ -75,6 +75,11 @@ type Image struct {
 	Platform string
 }
 
+// Fits reports whether the image is for a platform. A variant counts only where both name one, since images often leave it out.
+func (i Image) Fits(platform string) bool {
+	return strings.Contains(i.Platform, "/") && (strings.HasPrefix(i.Platform+"/", platform+"/") || strings.HasPrefix(platform, i.Platform+"/"))
+}
+
 // Pull fetches an image by its full name.
 func (e *Engine) Pull(ctx context.Context, name, platform string) error {
 	_, err := e.output(ctx, nil, "pull", "--quiet", "--platform", platform, "--", name)
@@ -95,6 +100,11 @@ func (e *Engine) Load(ctx context.Context, tarball io.Reader) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s reports no image in it", e.Program)
+}
+
+// Save writes an image as a tar stream. Saved by its id, it carries no tag.
+func (e *Engine) Save(ctx context.Context, id string, tarball io.Writer) error {
+	return e.stream(ctx, nil, tarball, "save", "--", id)
 }
 
 // Inspect describes an image that the engine holds. It fetches nothing.

@@ -1,6 +1,7 @@
 package obtain
 
 import (
+	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/console"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/results/zenodo"
@@ -65,7 +67,7 @@ func (r Request) fetchAndLoad(ctx context.Context, request engine.Request, parti
 		return container.Image{}, err
 	}
 	r.Say("loading the image")
-	name, err := r.Engine.Load(ctx, io.NewSectionReader(file, 0, request.Limit))
+	name, err := r.Engine.Load(ctx, loadable(io.NewSectionReader(file, 0, request.Limit)))
 	if err != nil {
 		return container.Image{}, err
 	}
@@ -78,9 +80,9 @@ func (r Request) download(ctx context.Context, request engine.Request, file *os.
 	if request.Offset, err = io.Copy(sum, file); err != nil {
 		return err
 	}
-	done := &meter{bytes: request.Offset, total: record.TarballBytes, say: r.Say}
+	done := &console.Meter{Verb: "downloaded", Done: request.Offset, Total: record.TarballBytes, Say: r.Say}
 	if request.Offset < record.TarballBytes {
-		r.Say("downloading %s from %s: %d of %d bytes to go", record.TarballName.Value, record.DOI, done.total-done.bytes, done.total)
+		r.Say("downloading %s from %s: %d of %d bytes to go", record.TarballName.Value, record.DOI, done.Total-done.Done, done.Total)
 		err = r.Network.Download(ctx, request, io.MultiWriter(file, sum, done))
 	}
 	switch digest := fmt.Sprintf("sha256:%x", sum.Sum(nil)); {
@@ -88,26 +90,18 @@ func (r Request) download(ctx context.Context, request engine.Request, file *os.
 		return fmt.Errorf("%w: it has more than %d bytes", errOtherBytes, record.TarballBytes)
 	case err != nil:
 		return err
-	case done.bytes != record.TarballBytes:
-		return fmt.Errorf("%w: it has %d bytes, not %d", errOtherBytes, done.bytes, record.TarballBytes)
+	case done.Done != record.TarballBytes:
+		return fmt.Errorf("%w: it has %d bytes, not %d", errOtherBytes, done.Done, record.TarballBytes)
 	case digest != record.TarballSHA256.Value:
 		return fmt.Errorf("%w: its hash is %s", errOtherBytes, digest)
 	}
 	return nil
 }
 
-// A meter counts a download, and announces each tenth of one that is large.
-type meter struct {
-	bytes, total int64
-	say          func(format string, args ...any)
-}
-
-func (m *meter) Write(p []byte) (int, error) {
-	const large = 64 << 20
-	before := m.bytes * 10 / m.total
-	m.bytes += int64(len(p))
-	if tenths := m.bytes * 10 / m.total; tenths > before && m.total >= large {
-		m.say("downloaded %d%%", tenths*10)
+// loadable inflates a gzip file, which Podman does not load from a pipe. It does load zstd.
+func loadable(file *io.SectionReader) io.Reader {
+	if inflated, err := gzip.NewReader(io.NewSectionReader(file, 0, file.Size())); err == nil {
+		return inflated
 	}
-	return len(p), nil
+	return file
 }

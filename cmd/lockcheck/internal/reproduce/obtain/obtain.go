@@ -88,17 +88,12 @@ func (r Request) Image(ctx context.Context) (Result, error) {
 			r.Say("%v", failures[len(failures)-1])
 			continue
 		}
-		if result.Image, result.From = got, link.origin; !fits(got.Platform, required) {
+		if result.Image, result.From = got, link.origin; !got.Fits(required) {
 			return result, fmt.Errorf("the project needs %s, and the %s image is for %s", required, link.origin, got.Platform)
 		}
 		return result, nil
 	}
 	return result, errors.Join(failures...)
-}
-
-// fits compares platforms. A variant counts only where both name one, since images often leave it out.
-func fits(platform, required string) bool {
-	return strings.Contains(platform, "/") && (strings.HasPrefix(platform+"/", required+"/") || strings.HasPrefix(required, platform+"/"))
 }
 
 func (r Request) pull(ctx context.Context) (container.Image, error) {

@@ -40,11 +40,7 @@ func (r *Report) Keep(dir string) ([]string, error) {
 
 // File adds a reproduction record to a clone, and returns its paths. It replaces no file.
 func (r *Report) File(clone string) ([]string, error) {
-	status := "failed"
-	if r.ExitCode() == 0 {
-		status = "passed"
-	}
-	list := path.Join(vaibify.ReproducedDir, r.stamp+"_"+status+".sha256")
+	list := r.stamped(vaibify.ReproducedDir, ".sha256")
 	name := path.Join(vaibify.ReproductionsDir, r.stamp+"_"+r.Verdict+".json")
 	report, err := r.naming(list)
 	if err != nil {
@@ -58,6 +54,51 @@ func (r *Report) File(clone string) ([]string, error) {
 	// The list goes first, so that no record ever names one that is not there.
 	err = rewrite.Write(root, engine.Rewrite{Path: list, Data: r.hashList()}, engine.Rewrite{Path: name, Data: report})
 	return []string{list, name}, err
+}
+
+// Attest makes the report the attestation of a clone, and returns the paths that it wrote.
+func (r *Report) Attest(clone string) ([]string, error) {
+	a := attestation{
+		Schema: vaibify.AttestationSchema, Status: r.status(), Verdict: r.Assessment.Verdict, Attested: r.Created,
+		ManifestDigest: r.ManifestDigest, StepsDigest: r.steps, Image: r.Source.Image, Report: *r,
+	}
+	a.Reproduced = vaibify.ReproducedPath
+	var data bytes.Buffer
+	if err := reporters.WriteJSON(&data, a); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(clone)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	// In this order, no file names one that is not there yet, and the history has whatever gets replaced.
+	files := []engine.Rewrite{
+		{Path: r.stamped(vaibify.ReproducedDir, ".sha256"), Data: r.hashList()},
+		{Path: vaibify.ReproducedPath, Data: r.hashList()},
+		{Path: r.stamped(vaibify.HistoryDir, ".json"), Data: data.Bytes()},
+		{Path: vaibify.AttestationPath, Data: data.Bytes()},
+	}
+	var names []string
+	for i, file := range files {
+		if old, err := root.ReadFile(file.Path); err == nil {
+			files[i].Old = engine.NewFile(file.Path, old)
+		}
+		names = append(names, file.Path)
+	}
+	return names, rewrite.Write(root, files...)
+}
+
+func (r *Report) status() string {
+	if r.ExitCode() == 0 {
+		return "passed"
+	}
+	return "failed"
+}
+
+// stamped returns the path of the report's file in a directory of history.
+func (r *Report) stamped(dir, extension string) string {
+	return path.Join(dir, r.stamp+"_"+r.status()+extension)
 }
 
 // naming returns the JSON of a report whose list of hashes is at a path.

@@ -3,6 +3,7 @@ package record
 
 import (
 	"cmp"
+	"crypto"
 	"slices"
 	"time"
 
@@ -51,6 +52,8 @@ func NewReport(a Account) *Report {
 	}
 	if a.Source.Clone != "" {
 		r.Source.Kind = "local-clone"
+	} else if a.Source.DOI != "" {
+		r.Source.Kind, r.Source.Remote = "zenodo-deposit", "https://doi.org/"+a.Source.DOI
 	} else if a.Source.URL == "" {
 		r.Source = source{}
 	}
@@ -78,6 +81,8 @@ func (r *Report) describeProject(subject envelope.Subject) {
 		return
 	}
 	r.Source.Workflow, r.Source.WorkflowPath = engine.Redact(subject.Project.Name), subject.Project.File.Path
+	r.WorkflowPath, r.steps = subject.Project.File.Path, subject.Project.StepsDigest()
+	r.WorkflowDigest, _ = subject.Project.File.Digest(crypto.SHA256) // a project that cannot be read is refused
 	if subject.Manifest != nil {
 		r.ManifestDigest = vaibify.ManifestDigest(subject.Manifest.File)
 	}

@@ -21,6 +21,8 @@ type Report struct {
 
 	Source         source        `json:"dictSource"`
 	ManifestDigest string        `json:"sManifestDigest"`
+	WorkflowPath   string        `json:"sWorkflowRelativePath"`
+	WorkflowDigest string        `json:"sWorkflowDigest"`
 	Platform       platform      `json:"dictPlatform"`
 	ObtainedFrom   obtain.Origin `json:"sObtainedFrom"`
 	ImageRun       string        `json:"sImageReferenceRun"`
@@ -50,6 +52,8 @@ type Report struct {
 
 	// stamp names the files of a record.
 	stamp string
+	// steps is the digest of the project's steps.
+	steps string
 }
 
 type source struct {
@@ -189,4 +193,19 @@ type imageCheck struct {
 	Largest  int    `json:"iLargestLevelChange"`
 	Changed  int    `json:"iPixelsChanged"`
 	Over     int    `json:"iPixelsOverThreshold"`
+}
+
+// An attestation is the report of the author's own rerun. Its fields hide those of the same name in the report.
+type attestation struct {
+	Schema         int             `json:"iSchemaVersion"`
+	Historical     bool            `json:"bHistorical"`
+	Status         string          `json:"sStatus"`
+	Verdict        vaibify.Verdict `json:"sVerdict"`
+	ManifestDigest string          `json:"sManifestDigestAtAttestation"`
+	StepsDigest    string          `json:"sStepsDigest"`
+	Image          string          `json:"sImageDigest"`
+	Attested       string          `json:"sAttestedAtUtc"`
+	// AI is always null: lockcheck captures nothing about it.
+	AI *struct{} `json:"dictAiProvenance"`
+	Report
 }

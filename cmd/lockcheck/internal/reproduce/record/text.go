@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -68,7 +69,7 @@ func (r *Report) WriteText(w io.Writer, colored bool) error {
 		}
 	}
 	if r.hasVerdict() {
-		say("%s at %.12s, in the %s image for %s", r.Source.Workflow, r.Source.Commit, r.ObtainedFrom, r.Platform.Obtained)
+		say("%s at %s, in the %s image for %s", r.Source.Workflow, cmp.Or(fmt.Sprintf("%.12s", r.Source.Commit), r.Source.Name), r.ObtainedFrom, r.Platform.Obtained)
 		say("%s", r.Assessment.TallyRendered)
 	}
 	fmt.Fprintf(out, "%s: %s", r.paintVerdict(colored), r.Assessment.VerdictRendered)

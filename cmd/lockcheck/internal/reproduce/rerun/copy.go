@@ -60,7 +60,7 @@ func (s session) pack(p packer) error {
 	if err == nil && s.Image.From == obtain.Archive {
 		err = p.text(path.Join(workDir, vaibify.ArchiveMarkerPath), "")
 	}
-	if err == nil {
+	if err == nil && s.Commit.GitDir != "" {
 		err = p.tree(os.DirFS(s.Commit.GitDir), path.Join(workDir, ".git"))
 	}
 	return errors.Join(err, p.Close())

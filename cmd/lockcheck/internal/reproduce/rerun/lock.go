@@ -59,7 +59,7 @@ func (s session) checkLock(ctx context.Context) error {
 		s.Say("warning: %s, but the image cannot tell whether that entry's marker holds", what)
 	}
 	if len(lacking) > 0 {
-		return fmt.Errorf("the image does not satisfy %s, and a rerun installs nothing; the author must capture the environment again\n%s",
+		return fmt.Errorf("the image does not satisfy %s, and a rerun installs nothing; the author must build the image from the lock, and capture it again\n%s",
 			vaibify.LockPath, strings.Join(lacking, "\n"))
 	}
 	return nil

@@ -4,6 +4,7 @@ package rerun
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
@@ -64,17 +65,29 @@ type session struct {
 }
 
 // Run makes the container, runs the steps, and removes it whatever happens.
-func (j Job) Run(ctx context.Context) (result Result, err error) {
+func (j Job) Run(ctx context.Context) (Result, error) {
+	return j.inContainer(ctx, j.Subject.Environment.Platform(),
+		session.checkLock, session.checkProcessor, session.copyIn, session.runSteps, session.observe)
+}
+
+// CheckImage does only what a rerun does first: it starts the image, and holds it to the lock.
+// The job needs no commit, plan or directory.
+func (j Job) CheckImage(ctx context.Context) error {
+	result, err := j.inContainer(ctx, j.Image.Platform, session.checkLock)
+	return errors.Join(err, result.Leftover)
+}
+
+func (j Job) inContainer(ctx context.Context, platform string, phases ...func(session, context.Context) error) (result Result, err error) {
 	j.Say("starting a container with no network and %d MiB of memory", j.Engine.MemoryLimit()>>20)
-	box, err := j.Engine.Start(ctx, j.Image.ID, j.Subject.Environment.Platform())
+	box, err := j.Engine.Start(ctx, j.Image.ID, platform)
 	defer func() { result.Leftover = box.Remove(ctx) }()
 	if err != nil {
 		return result, err
 	}
 	result.Ledger = map[string]grade.Run{}
 	s := session{Job: j, box: box, result: &result}
-	for _, phase := range []func(context.Context) error{s.checkLock, s.checkProcessor, s.copyIn, s.runSteps, s.observe} {
-		if err := phase(ctx); err != nil {
+	for _, phase := range phases {
+		if err := phase(s, ctx); err != nil {
 			return result, err
 		}
 	}

@@ -14,16 +14,21 @@ import (
 	"github.com/lockcheck/lockcheck/internal/git"
 )
 
-// A Source is where a project is published. One of URL and Clone is set.
+// A Source is where a project is published. One of URL, Clone and DOI is set.
 type Source struct {
 	// URL holds no secret.
 	URL string
 	// Clone is the top of a work tree on this machine.
 	Clone string
+	// DOI is that of a deposit on Zenodo.
+	DOI string
+	// Authoring says that the clone is where the author works, so that it may hold ignored files and
+	// an attestation that is not committed. Neither is staged.
+	Authoring bool
 }
 
 // ErrNoSource says that an argument is neither an address nor a directory.
-var ErrNoSource = errors.New("the source is neither a directory nor a git URL")
+var ErrNoSource = errors.New("the source is neither a directory nor a git URL, nor the DOI of a Zenodo record such as 10.5281/zenodo.1234")
 
 // No refusal repeats the address: it may hold a secret in a form that is not recognised.
 var (
@@ -35,6 +40,9 @@ var (
 func ParseSource(argument string) (Source, error) {
 	if info, err := os.Stat(argument); err == nil && info.IsDir() {
 		return localSource(argument)
+	}
+	if doi, ok := parseDOI(argument); ok {
+		return Source{DOI: doi}, nil
 	}
 	switch scp := regexp.MustCompile(`^\w[\w.-]*@\w[\w.-]*:[\w/~.][^\s@?]*$`); {
 	case strings.Contains(argument, "://"):
@@ -99,12 +107,14 @@ func localSource(dir string) (Source, error) {
 func (s Source) Name() string {
 	if s.Clone != "" {
 		return filepath.Base(s.Clone)
+	} else if s.DOI != "" {
+		return s.DOI
 	}
 	address, _, _ := strings.Cut(s.URL, "?")
 	return strings.TrimSuffix(path.Base(strings.ReplaceAll(address, ":", "/")), ".git")
 }
 
-// Remote returns the URL without its user name, or "" for a clone.
+// Remote returns the URL without its user name, or "" for any other source.
 func (s Source) Remote() string {
 	if scheme, rest, found := strings.Cut(s.URL, "://"); found {
 		return scheme + "://" + rest[strings.IndexByte(rest, '@')+1:]

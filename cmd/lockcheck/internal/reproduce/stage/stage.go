@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/archive"
+	"github.com/lockcheck/lockcheck/internal/git"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
 
@@ -25,7 +26,7 @@ var errTooLarge = errors.New("the repository is larger than the limit of 2 GiB")
 type Commit struct {
 	ID    string
 	Files *archive.Archive
-	// GitDir has its history, and no trace of where that came from.
+	// GitDir has its history, and no trace of where that came from. A deposit has none.
 	GitDir string
 
 	file *os.File
@@ -34,7 +35,10 @@ type Commit struct {
 // Close releases the files. Nothing was written through them since they were read back.
 func (c *Commit) Close() { _ = c.file.Close() }
 
-// Take stages the HEAD of a source below dir, a private directory. Nothing is checked out.
+// Tar returns the files as one tar stream, which is the same for the same commit.
+func (c *Commit) Tar() io.Reader { return io.NewSectionReader(c.file, 0, maxBytes) }
+
+// Take stages the HEAD of a git source below dir, a private directory. Nothing is checked out.
 func Take(ctx context.Context, source Source, dir string) (*Commit, error) {
 	git := gitRunner{dir: filepath.Join(dir, "clone")}
 	if err := clone(ctx, git, source); err != nil {
@@ -49,7 +53,7 @@ func Take(ctx context.Context, source Source, dir string) (*Commit, error) {
 		return nil, err
 	}
 	if source.Clone != "" {
-		if err := checkClean(ctx, git, source.Clone); err != nil {
+		if err := checkClean(ctx, git, source); err != nil {
 			return nil, err
 		}
 	}
@@ -105,8 +109,11 @@ func sizeOf(dir string) (size int64) {
 
 // checkClean compares a work tree with the commit. It goes through the staged repository, because
 // the clone's own configuration could name filters, and its index could hide changes.
-func checkClean(ctx context.Context, git gitRunner, workTree string) error {
-	listing, err := git.with("core.fileMode=false").output(ctx, "--work-tree="+workTree,
+func checkClean(ctx context.Context, git gitRunner, source Source) error {
+	if err := copyExcludes(ctx, source.Clone, git.dir); err != nil {
+		return err
+	}
+	listing, err := git.with("core.fileMode=false").output(ctx, "--work-tree="+source.Clone,
 		"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored", "--ignore-submodules=all")
 	if err != nil {
 		return err
@@ -114,7 +121,8 @@ func checkClean(ctx context.Context, git gitRunner, workTree string) error {
 	var dirty []string
 	for line := range strings.FieldsFuncSeq(listing, func(c rune) bool { return c == 0 }) {
 		state, name := line[1], line[len("XY "):]
-		if !vaibify.IsRecord(name) { // an earlier run may have filed one
+		authors := source.Authoring && (state == '!' || name == vaibify.AttestationPath)
+		if !authors && !vaibify.IsRecord(name) { // an earlier run may have filed one
 			dirty = append(dirty, name+map[byte]string{'?': " (untracked)", '!': " (ignored)", 'D': " (deleted)"}[state])
 		}
 	}
@@ -123,10 +131,24 @@ func checkClean(ctx context.Context, git gitRunner, workTree string) error {
 		dirty = append(dirty[:shown], fmt.Sprint("and ", len(dirty)-shown, " more"))
 	}
 	if len(dirty) > 0 {
-		return fmt.Errorf("the clone is not clean, so it is not what was published: %s\ncommit or remove these, or name a fresh `git clone` of it",
-			strings.Join(dirty, ", "))
+		help := "commit or remove these, or rerun a fresh clone: `git clone . ../fresh`, then `lockcheck envelope reproduce ../fresh`"
+		if source.Authoring {
+			help = "commit these; have git ignore any that are not to be published"
+		}
+		return fmt.Errorf("the clone is not clean, and only what is committed counts: %s\n%s", strings.Join(dirty, ", "), help)
 	}
 	return nil
+}
+
+// copyExcludes has the staged repository ignore what a clone ignores outside its .gitignore files.
+func copyExcludes(ctx context.Context, clone, staged string) error {
+	gitDir, err := (&git.Repo{Dir: clone, Top: clone}).GitDir(ctx)
+	if err != nil {
+		return err
+	}
+	patterns, _ := os.ReadFile(filepath.Join(gitDir, "info", "exclude")) // there need be none
+	info := filepath.Join(staged, ".git", "info")
+	return errors.Join(os.MkdirAll(info, 0o777), os.WriteFile(filepath.Join(info, "exclude"), patterns, 0o666))
 }
 
 // export packs the files as a checkout on Linux has them: links and modes too, on any host.
