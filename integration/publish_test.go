@@ -234,7 +234,7 @@ func (o orchard) killAtEachRequest(args ...string) {
 		started := make(chan struct{})
 		o.zenodo.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.Handler) {
 			<-started
-			request := r.Method + " " + r.URL.Path
+			request := r.Method + " " + r.URL.RequestURI()
 			if r.Method == http.MethodGet {
 				request += o.state()
 			}

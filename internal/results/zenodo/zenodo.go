@@ -128,7 +128,7 @@ func parse(body []byte) (*Record, error) {
 	}
 	record := &Record{
 		ID: document.ID.String(), DOI: cmp.Or(document.DOI, document.Metadata.DOI), Access: document.Metadata.Access,
-		Files: map[string]File{}, Fingerprint: fingerprint(document.Metadata.Description),
+		Files: map[string]File{}, Fingerprint: ReadFingerprint(document.Metadata.Description),
 	}
 	switch record.Access {
 	case "open", "restricted", "closed", "embargoed":
@@ -153,8 +153,8 @@ func (f Fingerprint) Line() string {
 	return fingerprintLabel + string(data)
 }
 
-// fingerprint reads that line from a description, which Zenodo serves as HTML.
-func fingerprint(description string) *Fingerprint {
+// ReadFingerprint reads that line from a description, which Zenodo serves as HTML. It is nil if there is none.
+func ReadFingerprint(description string) *Fingerprint {
 	_, rest, found := strings.Cut(description, fingerprintLabel)
 	var f Fingerprint
 	if !found || json.NewDecoder(strings.NewReader(html.UnescapeString(rest))).Decode(&f) != nil {

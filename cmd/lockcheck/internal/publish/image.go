@@ -45,6 +45,9 @@ func (d Depositor) Image(ctx context.Context, engines []string) error {
 	}
 	defer deposit.Close()
 	deposition, err := deposit.Resume(ctx)
+	if err == nil && deposition == nil && !d.NewRecord {
+		deposition, err = deposit.AdoptImage(ctx, d.isPinned)
+	}
 	if err != nil {
 		return err
 	}

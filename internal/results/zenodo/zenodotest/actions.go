@@ -60,7 +60,7 @@ func (s *Server) latest(d *Deposition) *Deposition {
 func (s *Server) list(c call) reply {
 	found := []resource{}
 	for _, d := range s.depositions {
-		if !d.Published || c.URL.Query().Get("status") != "draft" {
+		if status := c.URL.Query().Get("status"); status == "" || d.Published == (status == "published") {
 			found = append(found, s.resource(d))
 			delete(found[len(found)-1].Links, "bucket")
 		}

@@ -20,6 +20,7 @@ type Deposition struct {
 	DOI        string      `json:"doi"`
 	ConceptDOI string      `json:"conceptdoi"`
 	Files      []heldFile  `json:"files"`
+	Metadata   Metadata    `json:"metadata"`
 	Links      struct {
 		Bucket      string `json:"bucket"`
 		Page        string `json:"html"`
@@ -87,13 +88,17 @@ func (a *Account) Page(d *Deposition) string {
 	return a.address + "/deposit/" + d.ID.String()
 }
 
-// findDraft returns the first of the user's newest drafts that matches, or nil.
-func (a *Account) findDraft(ctx context.Context, matches func(Deposition) bool) (*Deposition, error) {
-	drafts, err := ask[[]Deposition](ctx, a, a.depositions(http.MethodGet, "?status=draft&sort=mostrecent&size=100"))
-	for _, d := range drafts {
-		if !d.Published && matches(d) {
+// find returns the first that matches of the user's newest depositions with a status, "draft" or
+// "published". It is nil if there is none, or if the server offers no such list.
+func (a *Account) find(ctx context.Context, status string, matches func(Deposition) bool) (*Deposition, error) {
+	newest, err := ask[[]Deposition](ctx, a, a.depositions(http.MethodGet, "?status="+status+"&sort=mostrecent&size=100"))
+	for _, d := range newest {
+		if d.Published == (status == "published") && matches(d) {
 			return a.Get(ctx, d.ID.String()) // a list leaves out the bucket
 		}
+	}
+	if IsGone(err) || statusOf(err) == http.StatusMethodNotAllowed {
+		return nil, nil
 	}
 	return nil, err
 }

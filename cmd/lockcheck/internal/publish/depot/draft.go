@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -43,14 +44,34 @@ func (d *Deposit) Adopt(deposition *Deposition) error {
 	return d.Save()
 }
 
+// AdoptImage looks among the user's published records for a wanted image, which a run in another
+// clone may have left unrecorded. It is nil if there is none.
+func (d *Deposit) AdoptImage(ctx context.Context, wanted func(zenodo.Fingerprint) bool) (*Deposition, error) {
+	var image *zenodo.Fingerprint
+	found, err := d.find(ctx, "published", func(other Deposition) bool {
+		image = zenodo.ReadFingerprint(other.Metadata.Text("description"))
+		return image != nil && wanted(*image) && image.TarballSHA256 != "" && image.TarballBytes > 0
+	})
+	if found == nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(found.Files, func(f heldFile) bool { return f.Name == image.TarballName && f.identity().Size == image.TarballBytes })
+	if i < 0 {
+		return nil, nil
+	}
+	d.say("%s holds this image already", found.DOI)
+	d.Journal.Image, d.Journal.Files = *image, []File{found.Files[i].identity()}
+	return found, d.Adopt(found)
+}
+
 // Begin makes the draft of a new record, or finds the one whose answer an earlier run lost.
 func (d *Deposit) Begin(ctx context.Context, metadata Metadata) (*Deposition, error) {
 	if mark := d.Journal.Mark; mark != "" {
-		switch draft, err := d.findDraft(ctx, func(draft Deposition) bool { return strings.Contains(draft.Title, mark) }); {
-		case draft != nil:
-			return draft, d.Adopt(draft)
-		case err != nil && statusOf(err)/100 != 4: // with no list to be had, the worst outcome is an empty draft
+		draft, err := d.find(ctx, "draft", func(draft Deposition) bool { return strings.Contains(draft.Title, mark) })
+		if err != nil {
 			return nil, err
+		} else if draft != nil {
+			return draft, d.Adopt(draft)
 		}
 	}
 	d.Journal.ID, d.Journal.Mark = "", rand.Text()
@@ -85,7 +106,7 @@ func (d *Deposit) BeginVersion(ctx context.Context, previous *Deposition) (*Depo
 func (a *Account) newVersion(ctx context.Context, previous *Deposition) (*Deposition, error) {
 	answer, err := a.deposition(ctx, a.depositions(http.MethodPost, "/"+previous.ID.String()+"/actions/newversion"))
 	if statusOf(err) == http.StatusBadRequest { // which users report when the draft is there already
-		if draft, _ := a.findDraft(ctx, func(d Deposition) bool { return d.Concept != "" && d.Concept == previous.Concept }); draft != nil {
+		if draft, _ := a.find(ctx, "draft", func(d Deposition) bool { return d.Concept != "" && d.Concept == previous.Concept }); draft != nil {
 			return draft, nil
 		}
 	}
