@@ -48,6 +48,11 @@ func TestVerdictsOnNPM(t *testing.T) {
 		{script: "npm ci || npm install"},
 		{script: "npm ci || true; npm install"},
 		{script: "if ! npm ci; then npm install; fi"},
+		{script: "npm isntall"},
+		{script: "npm ic"},
+		{script: "npm update"},
+		{script: "npm install --package-lock-only && npm ci"},
+		{script: "if [ -f yarn.lock ]; then npm install; else npm ci; fi"},
 	})
 }
 
@@ -84,12 +89,19 @@ func TestVerdictsOnPNPM(t *testing.T) {
 		{script: "CI=false pnpm install", onCI: true},
 		{script: "pnpm fetch && pnpm install --offline"},
 		{script: "pnpm fetch && pnpm install"},
+		{script: "pnpm update"},
+		{script: "pnpm install --lockfile-only && pnpm install --frozen-lockfile"},
+		{script: "rm pnpm-lock.yaml && pnpm install", onCI: true},
 		{script: "pnpm install --frozen-lockfile && pnpm install --prod"},
 	}
 	for _, release := range []string{pnpmRelease10, pnpmRelease12} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
-			nodeManager(t, release, "pnpm-lock.yaml").try(t, trials)
+			own := slices.Clone(trials)
+			if release == pnpmRelease12 { // which installs before it runs a command
+				own = append(own, trial{script: "pnpm exec true"}, trial{script: "CI=true pnpm exec true"})
+			}
+			nodeManager(t, release, "pnpm-lock.yaml").try(t, own)
 		})
 	}
 }

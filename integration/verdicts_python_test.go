@@ -37,6 +37,7 @@ func TestVerdictsOnUV(t *testing.T) {
 		{script: "uv sync", onCI: true},
 		{script: "uv sync --locked"},
 		{script: "uv sync --frozen"},
+		{script: "uv lock && uv sync --locked"},
 		{script: "uv sync --locked", lockless: true, refusal: "uv.lock"},
 		{script: "UV_LOCKED=1 uv sync"},
 		{script: "UV_LOCKED=1 uv sync --no-locked"},
@@ -58,6 +59,8 @@ func TestVerdictsOnPoetry(t *testing.T) {
 	pythonManager(t, "poetry", poetryRelease, "[tool.poetry]\npackage-mode = false\n[[tool.poetry.source]]\nname = \"own\"\nurl = %q").try(t, []trial{
 		{script: "poetry install"},
 		{script: "poetry sync"},
+		{script: "poetry lock && poetry install"},
+		{script: "poetry update"},
 		{script: "poetry install", lockless: true},
 	})
 }

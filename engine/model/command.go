@@ -18,6 +18,8 @@ type Job struct {
 	// Services are the host names of the containers that run beside a CI job.
 	Services []string
 	Caches   []Cache
+	// Actions are the remote actions that its steps use, as they are written.
+	Actions []Text
 	// Commands are in the order in which they would run, with those of called scripts and make targets.
 	Commands []*Command
 	// Unread are the parts in a language that is not followed, such as PowerShell, and Unparsed

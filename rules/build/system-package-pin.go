@@ -13,7 +13,7 @@ var systemPackagePinDoc string
 
 var systemPackagePin = &engine.Rule{
 	Code: "BLD010", Name: "system-package-pin", Category: category, Severity: engine.Warning, OptIn: true,
-	Summary: "Every apt, apk or dnf package is installed at a stated version.",
+	Summary: "Every package of the operating system is installed at a stated version.",
 	Doc:     systemPackagePinDoc,
 	Run: func(p *engine.Pass) {
 		for _, install := range inputs.Installs.Get(p.Snapshot) {

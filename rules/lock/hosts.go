@@ -75,11 +75,62 @@ func checkDefault(p *engine.Pass, lock *model.Lock) {
 	switch always, sometimes := redirected(p, lock); {
 	case always:
 		return
-	case sometimes || mentioned(p, hosts):
+	case sometimes || mentioned(inputs.Commands.Get(p.Snapshot), hosts):
 		finding.Severity = engine.Unknown
 		finding.Message = fmt.Sprintf("%s comes from %s, which is not a trusted host, unless a registry that is named elsewhere holds for this lock", first, public[0])
 	}
 	p.Report(finding)
+}
+
+// checkInstallDefaults holds to the trusted hosts the installs that have no lock and name no registry.
+func checkInstallDefaults(p *engine.Pass) {
+	if !trustedHosts.Get(p.Snapshot).Set() {
+		return
+	}
+	type scope struct {
+		job       *model.Job
+		ecosystem model.Ecosystem
+	}
+	doubtful := map[scope]bool{}
+	for _, install := range inputs.InstallRuns.Get(p.Snapshot) {
+		hosts, public := hostsFor(p, install.Ecosystem), tools.Ecosystem(install.Ecosystem).PublicHosts
+		byName := install.Verdict == model.Floating || install.Verdict == model.Fixed && install.Subject != ""
+		trusted := func(host string) bool { return address{host: host}.among(hosts) }
+		if !byName || len(hosts) == 0 || public == nil || slices.ContainsFunc(public, trusted) || namesSource(install) {
+			continue
+		}
+		at := scope{install.Command.Job, install.Ecosystem}
+		if _, known := doubtful[at]; !known {
+			doubtful[at] = mentioned([]*model.Job{at.job}, hosts) || settingsNameMain(p, install.Ecosystem)
+		}
+		finding := engine.Finding{
+			Span: install.Command.Span, Subject: public[0], Related: install.Command.Trail(),
+			Message: fmt.Sprintf("nothing names a registry for `%s`, so it fetches from %s, which is not a trusted host", install.Command.Name, public[0]),
+			Help:    "name a trusted registry in its options or variables, or add this host to settings.trusted-source.hosts",
+		}
+		if doubtful[at] {
+			finding.Severity = engine.Unknown
+			finding.Message = fmt.Sprintf("`%s` fetches from %s, which is not a trusted host, unless a registry that is named elsewhere holds for it", install.Command.Name, public[0])
+		}
+		p.Report(finding)
+	}
+}
+
+// namesSource reports whether an install is told where to look, in place of the public registry.
+func namesSource(install *model.Install) bool {
+	proxy := install.Command.Env["GOPROXY"].Value
+	return namesMain(install.Registries) || install.Ecosystem == model.Go && proxy != "" ||
+		slices.ContainsFunc(install.Command.Args, func(arg model.Word) bool {
+			option, _, _ := strings.Cut(arg.Value, "=")
+			return option == "--no-index" || install.Ecosystem == model.Cargo && (option == "--registry" || option == "--git")
+		})
+}
+
+// settingsNameMain reports whether any project of an ecosystem replaces its public registry.
+func settingsNameMain(p *engine.Pass, ecosystem model.Ecosystem) bool {
+	inLock := func(l *model.Lock) bool { return l.Ecosystem == ecosystem && namesMain(l.Registries) }
+	inManifest := func(m *model.Manifest) bool { return m.Ecosystem == ecosystem && namesMain(m.Registries) }
+	return slices.ContainsFunc(inputs.Locks.Get(p.Snapshot), inLock) || slices.ContainsFunc(inputs.Manifests.Get(p.Snapshot), inManifest)
 }
 
 func namesNoHost(pkg *model.Package) bool {
@@ -129,11 +180,11 @@ func buildsOn(upper, lower *model.Lock) bool {
 
 // mentioned reports whether any command is given an address on a trusted host, as
 // `npm config set` is. Whether that reaches a lock's tool is not known.
-func mentioned(p *engine.Pass, hosts []string) bool {
+func mentioned(jobs []*model.Job, hosts []string) bool {
 	trusted := func(word model.Word) bool {
 		return strings.Contains(word.Value, "://") && parseAddress(word.Text).among(hosts)
 	}
-	for _, job := range inputs.Commands.Get(p.Snapshot) {
+	for _, job := range jobs {
 		for _, c := range job.Commands {
 			if slices.ContainsFunc(c.Args, trusted) || slices.ContainsFunc(slices.Collect(maps.Values(c.Env)), trusted) {
 				return true

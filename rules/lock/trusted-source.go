@@ -42,6 +42,7 @@ func checkTrustedSource(p *engine.Pass) {
 		}
 		checkUnlocked(p, slices.DeleteFunc(slices.Clone(install.Registries), beside), hostsFor(p, install.Ecosystem))
 	}
+	checkInstallDefaults(p)
 	if trustedHosts.Get(p.Snapshot).Set() {
 		for _, manifest := range inputs.Unlocked(p.Snapshot) {
 			checkUnlocked(p, manifest.Registries, hostsFor(p, manifest.Ecosystem))

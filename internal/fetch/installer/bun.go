@@ -20,7 +20,7 @@ func bunCommand(c *call) {
 	runner := argv.Syntax{Valued: bunValued + " -p", Ordered: true}
 	line := runner.Parse(c.Args)
 	if c.Name == "bunx" {
-		c.lookIn(bunSources, line)
+		c.lookInNpmrc(bunSources, line)
 		c.npx("bunx", line)
 		return
 	}
@@ -29,11 +29,14 @@ func bunCommand(c *call) {
 		syntax = runner
 	}
 	verb, line := line.Then(syntax)
-	c.lookIn(bunSources, line)
+	c.lookInNpmrc(bunSources, line)
 	if verb == "x" {
 		c.npx("bun x", line)
 	}
-	if !argv.Set("install i add ci").Has(verb) || line.Has("--lockfile-only --dry-run") {
+	if verb == "create" || verb == "c" {
+		c.create("bun create", line)
+	}
+	if !argv.Set("install i add a ci").Has(verb) || line.Has("--lockfile-only --dry-run") {
 		return
 	}
 	p, how := c.find(bun.Tool, line.Value("--cwd").Value), consults

@@ -32,7 +32,7 @@ func cargoCommand(c *call) {
 	}
 	c.lookIn(cargoSources, line)
 	locked, strict := line.Has("--locked --frozen"), CargoBuilds.Get(c.snapshot).Bool
-	if (locked || strict) && argv.Set("build b check c test t run r bench doc clippy fetch rustc nextest").Has(verb) {
+	if (locked || strict || len(c.altered) > 0) && argv.Set("build b check c test t run r bench doc clippy fetch rustc nextest").Has(verb) {
 		cargoBuild(c, line, "cargo "+verb, locked)
 	}
 	if verb != "install" && verb != "binstall" || line.Has("--list") {
@@ -63,7 +63,7 @@ func cargoBuild(c *call, line argv.Line, typed string, locked bool) {
 	m, how := cargo.Tool, consults
 	p := c.find(m, path.Dir(line.Value("--manifest-path").Value))
 	switch {
-	case p.lock == "":
+	case p.lock == "", !locked && c.altered[p.lock] == "" && !CargoBuilds.Get(c.snapshot).Bool:
 		return
 	case c.follows(c.synced["cargo "+p.lock]):
 		if locked {

@@ -9,14 +9,19 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
+var composerSyntax = argv.Syntax{Valued: "-d --working-dir"}
+
 func composerCommand(c *call) {
-	line := argv.Syntax{Valued: "-d --working-dir"}.Parse(c.Args)
+	line := composerSyntax.Parse(c.Args)
 	switch verb := line.Shift(); {
 	case (verb == "install" || verb == "i") && !line.Has("--dry-run"):
 		c.installProject(composer.Tool, c.find(composer.Tool, line.Value("-d --working-dir").Value), obeys, "composer install")
 	case verb == "global" && line.Shift() == "require":
 		composerPackages(c, "composer global require", line).Isolated = true
-	case verb == "require" && !line.Has("--dry-run --no-update --no-install"):
+	case verb == "create-project" && len(line.Operands) > 0:
+		line.Operands = line.Operands[:1]
+		composerPackages(c, "composer create-project", line).Isolated = true
+	case argv.Set("require req r").Has(verb) && !line.Has("--dry-run --no-update --no-install"):
 		composerPackages(c, "composer require", line)
 	}
 }

@@ -2,12 +2,15 @@ package installer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks/gomod"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -20,17 +23,25 @@ var goSyntax = argv.Syntax{Words: true, Ordered: true, Valued: "-C -o -p -tags -
 func goCommand(c *call) {
 	verb, line := goSyntax.Parse(c.Args).Then(goSyntax)
 	c.lookIn(goSources, line)
+	before := len(c.installs)
+	goModules(c, verb, line)
+	fetches := argv.Set("build test get install run vet generate tool list").Has(verb) || verb == "mod" && argv.Set("download tidy vendor").Has(line.First())
+	if fetches && len(c.registries) > 0 && len(c.installs) == before {
+		c.report(model.Install{Ecosystem: model.Go, Isolated: true}) // so that the proxy is judged
+	}
+}
+
+func goModules(c *call, verb string, line argv.Line) {
 	switch verb {
 	case "install":
+	case "get":
+		line.Operands = goGet(c, line)
 	case "run":
 		line.Operands = line.Operands[:min(1, len(line.Operands))]
 	case "env":
 		goConfigure(c, line)
 		return
 	default:
-		if len(c.registries) > 0 && (argv.Set("build test get").Has(verb) || verb == "mod" && line.First() == "download") {
-			c.report(model.Install{Ecosystem: model.Go, Isolated: true}) // so that the proxy is judged
-		}
 		return
 	}
 	for _, operand := range line.Operands {
@@ -62,6 +73,38 @@ func goCommand(c *call) {
 		}
 		c.report(install)
 	}
+}
+
+// goGet returns the modules that `go get` moves, each with the version that it asks for, if the job builds with them.
+func goGet(c *call, line argv.Line) (moved []model.Word) {
+	if !c.buildsWithIt() {
+		return nil
+	}
+	p := c.find(gomod.Tool, line.Value("-C").Value)
+	if line.Has("-u") && !slices.ContainsFunc(line.Operands, func(w model.Word) bool { return isModule(w.Value) && !strings.Contains(w.Value, "@v") }) {
+		c.unlocks(gomod.Tool, p, "go get -u")
+		return nil
+	}
+	own := ""
+	if file := c.snapshot.File(p.manifest); file != nil {
+		own = modfile.ModulePath([]byte(file.Text()))
+	}
+	for _, operand := range line.Operands {
+		pkg, version, _ := strings.Cut(operand.Value, "@")
+		if _, within := model.Within(pkg, own); operand.Opaque() {
+			c.unknown(model.Go, pkg, "the repository does not say which packages "+pkg+" brings in").Isolated = true
+		} else if isModule(pkg) && version != "none" && (own == "" || !within) {
+			operand.Value = pkg + "@" + cmp.Or(version, "latest")
+			moved = append(moved, operand)
+		}
+	}
+	return moved
+}
+
+// isModule reports whether a pattern starts with a host, as ./..., all and toolchain do not.
+func isModule(pattern string) bool {
+	host := pattern[:strings.IndexAny(pattern+"/", "/@")]
+	return strings.Index(host, ".") > 0
 }
 
 // goConfigure follows `go env -w` and `go env -u`.

@@ -23,6 +23,8 @@ type history struct {
 	releases map[string]int
 	// proofs has, by its path, each lock that is known to fit its manifest.
 	proofs map[string]proof
+	// altered says, for each lock that has been removed or rewritten, what has done so.
+	altered map[string]string
 	// moved says that files have been copied or linked, which is not followed.
 	moved bool
 	// unknownWriter says that a program has run that may have written any file.
@@ -35,12 +37,13 @@ func (h *history) fork() *history {
 	if h == nil {
 		return &history{
 			synced: map[string]*model.Command{}, hashed: map[string]bool{}, added: map[string]bool{},
-			config: map[configKey]model.Word{}, releases: map[string]int{}, proofs: map[string]proof{},
+			config: map[configKey]model.Word{}, releases: map[string]int{}, proofs: map[string]proof{}, altered: map[string]string{},
 		}
 	}
 	child := *h
 	child.synced, child.hashed, child.added = maps.Clone(h.synced), maps.Clone(h.hashed), maps.Clone(h.added)
 	child.config, child.releases, child.proofs = maps.Clone(h.config), maps.Clone(h.releases), maps.Clone(h.proofs)
+	child.altered = maps.Clone(h.altered)
 	return &child
 }
 
@@ -50,6 +53,7 @@ const quiet argv.Set = "cd pushd popd set echo printf ls cat test [ pwd true : e
 
 func (h *history) note(c *model.Command) {
 	h.dropProofs(c)
+	h.noteNpmrc(c)
 	h.moved = h.moved || argv.Set("cp mv ln rsync").Has(c.Name)
 	if c.Name == "corepack" {
 		for _, arg := range c.Args {

@@ -31,11 +31,13 @@ func (c *call) arrives(p project) model.Presence {
 	return presence
 }
 
+// maxMounts bounds the search through what has been copied into an image.
+const maxMounts = 1000
+
 // untraced reports whether a path may lie in something that was copied from outside the repository.
 func (c *call) untraced(abs string) bool {
-	const most = 1000
 	for m, n := c.Mounts, 0; m != nil; m, n = m.Earlier, n+1 {
-		if _, within := model.Within(abs, m.At); n == most || within && (m.Source == "" || !c.snapshot.Holds(m.Source)) {
+		if _, within := model.Within(abs, m.At); n == maxMounts || within && (m.Source == "" || !c.snapshot.Holds(m.Source)) {
 			return true
 		}
 	}

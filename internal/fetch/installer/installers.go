@@ -3,48 +3,87 @@ package installer
 import (
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
 // An installer is a program that fetches packages, whether or not it has a lock.
 type installer struct {
-	programs argv.Set
+	programs  argv.Set
+	ecosystem model.Ecosystem
 	// read judges one command line.
-	read     func(*call)
+	read func(*call)
+	// judges is for a program that does other things too. It reports whether a command is an install.
+	judges func(*model.Command) bool
+	// verbs is nil for a program that has none, or of which only some are judged.
+	verbs    *vocabulary
 	switches []hashSwitch
 }
 
 var installers = []installer{
-	{programs: "pip", read: pipCommand},
-	{programs: "uv uvx", read: uvCommand},
-	{programs: "pipx", read: pipxCommand},
-	{programs: "spacy", read: spacyCommand},
-	{programs: "poetry", read: poetryCommand},
-	{programs: "pdm", read: pdmCommand},
-	{programs: "pipenv", read: pipenvCommand},
-	{programs: "conda mamba micromamba", read: condaCommand},
-	{programs: "npm npx", read: npmCommand},
-	{programs: "pnpm pnpx", read: pnpmCommand},
-	{programs: "yarn", read: yarnCommand, switches: yarnSwitches},
-	{programs: "bun bunx", read: bunCommand, switches: bunSwitches},
-	{programs: "go", read: goCommand},
-	{programs: "cargo", read: cargoCommand},
-	{programs: "bundle bundler", read: bundlerCommand, switches: bundlerSwitches},
-	{programs: "gem", read: gemCommand},
-	{programs: "composer", read: composerCommand},
-	{programs: "apt apt-get apk dnf yum microdnf", read: systemCommand},
-	{programs: "lockcheck", read: lockcheckCommand},
+	{programs: "pip", ecosystem: model.PyPI, read: pipCommand, verbs: &pipVerbs},
+	{programs: "uv", ecosystem: model.PyPI, read: uvCommand, verbs: &uvVerbs},
+	{programs: "uvx", ecosystem: model.PyPI, read: uvCommand},
+	{programs: "pipx", ecosystem: model.PyPI, read: pipxCommand, verbs: &pipxVerbs},
+	{programs: "poetry", ecosystem: model.PyPI, read: poetryCommand, verbs: &poetryVerbs},
+	{programs: "pdm", ecosystem: model.PyPI, read: pdmCommand, verbs: &pdmVerbs},
+	{programs: "pipenv", ecosystem: model.PyPI, read: pipenvCommand, verbs: &pipenvVerbs},
+	{programs: "conda mamba micromamba", ecosystem: model.Conda, read: condaCommand, verbs: &condaVerbs},
+	{programs: "conda-lock", ecosystem: model.Conda, read: condaLockCommand, verbs: &condaLockVerbs},
+	{programs: "pixi", ecosystem: model.Conda, read: pixiCommand, verbs: &pixiVerbs},
+	{programs: "npm", ecosystem: model.NPM, read: npmCommand, verbs: &npmVerbs},
+	{programs: "npx", ecosystem: model.NPM, read: npmCommand},
+	{programs: "pnpm pn", ecosystem: model.NPM, read: pnpmCommand, verbs: &pnpmVerbs},
+	{programs: "pnpx pnx", ecosystem: model.NPM, read: pnpmCommand},
+	{programs: "yarn yarnpkg", ecosystem: model.NPM, read: yarnCommand, verbs: &yarnVerbs, switches: yarnSwitches},
+	{programs: "bun", ecosystem: model.NPM, read: bunCommand, verbs: &bunVerbs, switches: bunSwitches},
+	{programs: "bunx", ecosystem: model.NPM, read: bunCommand},
+	{programs: "corepack", ecosystem: model.NPM, read: corepackCommand},
+	{programs: "go", ecosystem: model.Go, read: goCommand, verbs: &goVerbs},
+	{programs: "cargo", ecosystem: model.Cargo, read: cargoCommand, verbs: &cargoVerbs},
+	{programs: "bundle bundler", ecosystem: model.RubyGems, read: bundlerCommand, verbs: &bundlerVerbs, switches: bundlerSwitches},
+	{programs: "gem", ecosystem: model.RubyGems, read: gemCommand, verbs: &gemVerbs},
+	{programs: "composer composer.phar", ecosystem: model.Composer, read: composerCommand, verbs: &composerVerbs},
+	{programs: "nix-env", ecosystem: model.Nix, read: nixEnvCommand},
+	{programs: "lockcheck", ecosystem: model.PyPI, read: lockcheckCommand},
+	{programs: "spacy", ecosystem: model.PyPI, read: spacyCommand},
 }
 
-var installerOf = func() map[string]*installer {
-	byProgram := map[string]*installer{}
-	for i := range installers {
-		for program := range strings.FieldsSeq(string(installers[i].programs)) {
-			byProgram[program] = &installers[i]
+// installerOf has the installers, and those of the tables, by program.
+var installerOf = map[string]*installer{}
+
+// The map is filled here because some readers look into it, which a variable's initializer may not lead to.
+func init() {
+	add := func(known installer) {
+		for program := range strings.FieldsSeq(string(known.programs)) {
+			if first := installerOf[program]; first != nil { // a reader of its projects, and a row for packages by name
+				both := *first
+				both.read = func(c *call) { first.read(c); known.read(c) }
+				installerOf[program] = &both
+			} else {
+				installerOf[program] = &known
+			}
 		}
 	}
-	return byProgram
-}()
+	for _, known := range installers {
+		add(known)
+	}
+	for _, b := range namedInstallers {
+		add(installer{programs: b.programs, ecosystem: b.ecosystem, read: b.read, judges: b.judges})
+	}
+	for _, l := range languages {
+		add(installer{programs: l.programs, ecosystem: l.ecosystem, read: l.read, judges: l.judges})
+	}
+	for _, m := range systemManagers {
+		add(installer{programs: m.programs, ecosystem: model.System, read: m.read})
+	}
+}
 
 // Installs reports whether a program is one that fetches packages.
 func Installs(name string) bool { return installerOf[name] != nil }
+
+// Judges reports whether a command is judged here. Of a program such as dotnet or Rscript, only the installs are.
+func Judges(c *model.Command) bool {
+	known := installerOf[c.Name]
+	return known != nil && (known.judges == nil || known.judges(c))
+}

@@ -62,8 +62,9 @@ func nodeName(spec string) string {
 }
 
 func (c *call) nodePackages(typed string, specs []model.Word) {
+	installs := slices.ContainsFunc(strings.Fields(typed), (npmInstalls + " a").Has)
 	for _, spec := range specs {
-		c.added[nodeName(spec.Value)] = strings.Contains(typed, " i") || strings.Contains(typed, " add") // npx then finds it
+		c.added[nodeName(spec.Value)] = installs // npx then finds it
 	}
 	specs = slices.DeleteFunc(slices.Clone(specs), func(spec model.Word) bool { return spec.Value == "." })
 	c.loose(model.NPM, typed, specs, nodeName, c.nodeHelp).Isolated = true

@@ -18,29 +18,35 @@ const npmValued argv.Set = "--prefix -C -w --workspace --registry --reg --cache 
 	"--fetch-retry-factor --fetch-retry-maxtimeout --fetch-retry-mintimeout --globalconfig --proxy --https-proxy --noproxy --ca --cafile " +
 	"--script-shell --save-prefix --lockfile-version --logs-dir --logs-max --audit-level --replace-registry-host --scope"
 
+// npm takes many spellings of its verbs.
+const (
+	npmInstalls      argv.Set = "install i add it install-test in ins inst insta instal isnt isnta isntal isntall"
+	npmCleanInstalls argv.Set = "ci ic clean-install install-clean isntall-clean cit sit install-ci-test clean-install-test"
+)
+
 func npmCommand(c *call) {
 	if c.Name == "npx" {
 		line := argv.Syntax{Valued: npmValued + " -p", Ordered: true, Booleans: true}.Parse(c.Args)
-		c.lookIn(npmSources, line)
+		c.lookInNpmrc(npmSources, line)
 		c.npx("npx", line)
 		return
 	}
 	line := argv.Syntax{Valued: npmValued, Booleans: true}.Parse(c.Args)
-	c.lookIn(npmSources, line)
+	c.lookInNpmrc(npmSources, line)
 	if line.First() == "set" {
 		c.configure(line, false)
 	}
 	switch verb := line.Shift(); {
-	case verb == "config":
-		c.configure(line, false)
+	case verb == "config" || verb == "c":
+		c.configure(line, line.Value("--location").Value == "project")
 	case verb == "exec" || verb == "x":
 		c.npx("npm exec", line)
-	case verb == "create":
-		c.create("npm create", line)
-	case argv.Set("ci clean-install cit install-ci-test").Has(verb):
+	case verb == "create" || verb == "init" || verb == "innit":
+		c.create("npm "+verb, line)
+	case npmCleanInstalls.Has(verb):
 		m, p := npmFind(c, line)
 		c.installProject(m, p, requires, "npm ci")
-	case argv.Set("install i add it install-test").Has(verb) && !line.Has("--package-lock-only --dry-run"):
+	case npmInstalls.Has(verb) && !line.Has("--package-lock-only --dry-run"):
 		m, p := npmFind(c, line)
 		how := consults
 		if cmp.Or(flag(line, "--package-lock"), c.variable("NPM_CONFIG_PACKAGE_LOCK"), c.settingIn(p.at, js.NpmSettings, "package-lock")) == off || line.Has("--before") {

@@ -8,8 +8,10 @@ import (
 
 var pdmSources = []source{{model.MainRegistry, "", "PDM_PYPI_URL", ""}}
 
+var pdmSyntax = argv.Syntax{Valued: "-p --project -G --group --with --without -L --lockfile --venv -k --skip -C --config-setting --override -c --config"}
+
 func pdmCommand(c *call) {
-	line := argv.Syntax{Valued: "-p --project -G --group --with --without -L --lockfile --venv -k --skip -C --config-setting --override -c --config"}.Parse(c.Args)
+	line := pdmSyntax.Parse(c.Args)
 	c.lookIn(pdmSources, line)
 	verb, how := line.Shift(), consults
 	p := c.find(pdm.Tool, line.Value("-p --project").Value)

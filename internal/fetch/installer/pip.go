@@ -81,7 +81,7 @@ func (p *pipInstall) judge() {
 	}
 	for _, install := range p.installs[from:] {
 		install.Locks, install.Python = p.files, p.environment(p.line.Value("--python -p").Value)
-		install.Isolated = p.line.Has("-t --target --prefix --root")
+		install.Isolated = p.line.Has("-t --target --prefix --root") || p.typed == "pip download" || p.typed == "pip wheel"
 	}
 	if strict {
 		p.refused()

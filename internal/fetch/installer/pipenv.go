@@ -8,8 +8,10 @@ import (
 
 var pipenvSources = []source{{model.MainRegistry, "--pypi-mirror", "PIPENV_PYPI_MIRROR", ""}, {model.BoundRegistry, "-i --index", "", ""}}
 
+var pipenvSyntax = argv.Syntax{Valued: "--python --categories --pypi-mirror --extra-pip-args -r --requirements -i --index -e --editable"}
+
 func pipenvCommand(c *call) {
-	line := argv.Syntax{Valued: "--python --categories --pypi-mirror --extra-pip-args -r --requirements -i --index -e --editable"}.Parse(c.Args)
+	line := pipenvSyntax.Parse(c.Args)
 	c.lookIn(pipenvSources, line)
 	verb, how := line.Shift(), consults
 	switch {

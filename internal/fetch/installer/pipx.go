@@ -17,8 +17,8 @@ func pipxCommand(c *call) {
 		c.isolated("pipx run", line.Values("--spec --with"))
 	case verb == "run":
 		c.isolated("pipx run", slices.Concat(line.Operands[:min(1, len(line.Operands))], line.Values("--with")))
-	case verb == "install":
-		c.isolated("pipx install", line.Operands)
+	case verb == "install", verb == "upgrade", verb == "reinstall":
+		c.isolated("pipx "+verb, line.Operands)
 	case verb == "inject":
 		line.Shift()
 		c.isolated("pipx inject", line.Operands)

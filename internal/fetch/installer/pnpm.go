@@ -21,26 +21,35 @@ const pnpmValued argv.Set = "-C --dir -F --filter --filter-prod --registry --sto
 func pnpmCommand(c *call) {
 	syntax := argv.Syntax{Valued: pnpmValued, Ordered: true, Booleans: true}
 	line := syntax.Parse(c.Args)
-	if c.Name == "pnpx" {
-		c.lookIn(pnpmSources, line)
-		c.dlx("pnpx", line)
+	if c.Name == "pnpx" || c.Name == "pnx" {
+		c.lookInNpmrc(pnpmSources, line)
+		c.dlx(c.Name, line)
 		return
 	}
 	syntax.Ordered = line.First() == "dlx"
 	verb, line := line.Then(syntax)
-	c.lookIn(pnpmSources, line)
+	c.lookInNpmrc(pnpmSources, line)
 	switch verb {
 	case "dlx":
 		c.dlx("pnpm dlx", line)
 	case "create":
 		c.create("pnpm create", line)
-	case "config":
+	case "self-update":
+		if !c.purpose().maintains {
+			c.managerRelease("pnpm self-update", "pnpm@"+cmp.Or(line.First(), "latest"))
+		}
+	case "exec", "run":
+		pnpmRun(c, "pnpm "+verb, line)
+	case "clean-install", "ic", "install-clean":
+		verb = "ci"
+	case "config", "c":
 		c.configure(line, line.Value("--location").Value == "project")
 	}
-	if !argv.Set("install i add ci fetch").Has(verb) || line.Has("--lockfile-only --resolution-only --dry-run") {
+	if !argv.Set("install i add ci fetch install-test it").Has(verb) || line.Has("--lockfile-only --resolution-only --dry-run") {
 		return
 	}
 	p := c.find(pnpm.Tool, line.Value("-C --dir").Value)
+	c.synced["pnpm"] = c.Command
 	switch fetched := "pnpm fetch " + p.lock; {
 	case verb == "ci":
 		c.installProject(pnpm.Tool, p, requires, "pnpm ci")
@@ -51,6 +60,20 @@ func pnpmCommand(c *call) {
 		c.installProject(pnpm.Tool, p, trusts, "pnpm "+verb)
 	default:
 		pnpmInstall(c, p, line, "pnpm "+verb)
+	}
+}
+
+// pnpmRun judges the install with which pnpm 11 and later start a command, in an image that has no packages yet.
+// On a CI runner that install is frozen.
+func pnpmRun(c *call, typed string, line argv.Line) {
+	if c.Job.Kind != model.ImageStage || c.synced["pnpm"] != nil || c.unknownWriter {
+		return
+	}
+	p := c.find(pnpm.Tool, line.Value("-C --dir").Value)
+	verifies := pnpmSettings{c, p, line, true}.get("verify-deps-before-run", "verifyDepsBeforeRun", "VERIFY_DEPS_BEFORE_RUN")
+	if c.major("pnpm", p) >= 11 && verifies == unset && !c.untraced(model.Join(p.at, "node_modules")) {
+		c.synced["pnpm"] = c.Command
+		pnpmInstall(c, p, argv.Line{}, typed)
 	}
 }
 

@@ -1,8 +1,10 @@
 package installer
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
@@ -42,7 +44,7 @@ func (c *call) find(m locks.Tool, dir string) project {
 	p := project{at: c.Abs(dir)}
 	for at := range above(p.at) {
 		for _, name := range slices.Concat(m.Manifests[:1], m.Locks) {
-			if found, presence := c.Mounts.Locate(c.snapshot, path.Join(at, name)); presence == model.Present && p.dir == "" {
+			if found := c.match(at, name); found != "" && p.dir == "" {
 				p.dir, p.at = path.Dir(found), at
 				c.snapshot.Need(found)
 			}
@@ -61,6 +63,8 @@ func (c *call) find(m locks.Tool, dir string) project {
 	}
 	if name := path.Join(p.dir, m.Manifests[0]); c.snapshot.Listed(name) {
 		p.manifest = name
+	} else if strings.Contains(m.Manifests[0], "*") {
+		p.manifest = c.match(p.at, m.Manifests[0])
 	}
 	for dir := range format.Upward(p.dir) {
 		for _, name := range m.Locks {
@@ -71,6 +75,31 @@ func (c *call) find(m locks.Tool, dir string) project {
 		}
 	}
 	return p
+}
+
+// match returns the first file of the repository that the command finds in a directory under a name, which may hold a star.
+func (c *call) match(dir, pattern string) string {
+	names := []string{pattern}
+	if strings.Contains(pattern, "*") {
+		names = nil
+		for m, n := c.Mounts, 0; m != nil && n < maxMounts; m, n = m.Earlier, n+1 {
+			if rest, within := model.Within(dir, m.At); within && m.Source != "" {
+				names = append(names, c.snapshot.Glob(path.Join(m.Source, rest), pattern)...)
+			} else if matched, _ := path.Match(pattern, path.Base(m.At)); matched { // a file that is copied by itself
+				names = append(names, m.At)
+			}
+		}
+		for i, name := range names {
+			names[i] = path.Base(name)
+		}
+		slices.Sort(names)
+	}
+	for _, name := range names {
+		if found, presence := c.Mounts.Locate(c.snapshot, path.Join(dir, name)); presence == model.Present {
+			return found
+		}
+	}
+	return ""
 }
 
 // workspaceRoot returns the directory of a project's lock, or else its own, as the command sees it.
@@ -85,6 +114,9 @@ func (c *call) workspaceRoot(p project) string {
 
 // installProject judges a command, written as typed, that installs a whole project.
 func (c *call) installProject(m locks.Tool, p project, how stance, typed string) {
+	if c.reportAltered(m, p, typed) {
+		return
+	}
 	install := model.Install{Ecosystem: m.Ecosystem.Name}
 	if p.lock != "" {
 		install.Locks = []string{p.lock}
@@ -128,7 +160,7 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 	case p.lock == "" && !c.hasDependencies(m, p):
 		return
 	case p.lock == "":
-		install.Verdict, install.Subject = model.Floating, path.Join(p.dir, m.Manifests[0])
+		install.Verdict, install.Subject = model.Floating, cmp.Or(p.manifest, path.Join(p.dir, m.Manifests[0]))
 		install.Message = "`" + typed + "` resolves " + install.Subject + " afresh, as there is no " + m.Locks[0]
 		if install.Help = commit; how != obeys {
 			install.Help += "; then use `" + m.Enforce + "`"

@@ -27,6 +27,9 @@ type call struct {
 	*history
 	*model.Command
 	registries []model.Registry
+	// index is its place among the commands of the job.
+	index   int
+	purpose func() purpose
 }
 
 // Read returns every install of the jobs, in order.
@@ -37,18 +40,42 @@ func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.I
 	for _, job := range jobs {
 		h := histories[job.Parent].fork()
 		histories[job], h.unknownWriter = h, h.unknownWriter || len(job.Unread)+len(job.Unparsed) > 0
-		for i, c := range job.Commands {
-			if known := installerOf[c.Name]; known != nil && !asksForHelp(c) {
-				known.read(&call{reader: r, history: h, Command: c})
-			}
-			// A command that is followed into a script leaves the writing to the commands of that.
-			if i+1 == len(job.Commands) || job.Commands[i+1].Caller != c {
-				h.note(c)
-			}
-		}
+		r.follow(job, h)
 		r.unread(job)
 	}
 	return r.installs
+}
+
+// follow judges the commands of one job.
+func (r *reader) follow(job *model.Job, h *history) {
+	c := &call{reader: r, history: h, purpose: sync.OnceValue(func() purpose { return purposeOf(job) })}
+	ruledOut, lockTests := map[*model.Command]bool{}, 0
+	for i, command := range job.Commands {
+		if ruledOut[command] && command.Conditional {
+			continue
+		}
+		c.Command, c.index, c.registries = command, i, nil
+		if known := installerOf[c.Name]; known != nil && !asksForHelp(command) {
+			before := len(r.installs)
+			if known.read(c); known.verbs != nil && len(r.installs) == before {
+				known.verbs.account(c, known.ecosystem)
+			}
+		}
+		if lockTests < maxLockTests {
+			others, tested := c.ruledOut()
+			for _, other := range others {
+				ruledOut[other] = true
+			}
+			if tested {
+				lockTests++
+			}
+		}
+		// A command that is followed into a script leaves the writing to the commands of that.
+		if i+1 == len(job.Commands) || job.Commands[i+1].Caller != command {
+			c.noteLockFiles()
+			h.note(command)
+		}
+	}
 }
 
 func asksForHelp(c *model.Command) bool {

@@ -87,3 +87,6 @@ func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word
 		Message: "`" + typed + "` fetches " + listed(names) + " outside any lock", Help: help(names),
 	})
 }
+
+// advice returns a help for [call.loose] that is the same whatever the packages are.
+func advice(help string) func([]string) string { return func([]string) string { return help } }

@@ -22,7 +22,7 @@ var pipSyntax = argv.Syntax{Valued: "-r --requirement --requirements -c --constr
 	"-w --wheel-dir -d --dest --all-releases --only-final --requirements-from-script --config-settings-package --upgrade-group " +
 	"--output-format --prerelease-package --no-sources-package --fork-strategy --no-editable-package --pypi-url"}
 
-// pipLine returns the arguments of `pip install`, `uv pip install` or `uv pip sync`, and the command as typed.
+// pipLine returns the arguments of `pip install`, `download` or `wheel`, or of `uv pip install` or `sync`, and the command as typed.
 func pipLine(c *model.Command) (line argv.Line, typed string) {
 	if c.Name != "pip" && c.Name != "uv" {
 		return line, ""
@@ -40,7 +40,13 @@ func pipLine(c *model.Command) (line argv.Line, typed string) {
 		}
 		line.Operands = nil
 	}
-	if verb != "install" && verb != "sync" || line.Has("--dry-run") {
+	if files := c.Env["PIP_REQUIREMENT"]; c.Name == "pip" {
+		for name := range strings.FieldsSeq(files.Value) {
+			files.Value = name
+			line.Options = append(line.Options, argv.Option{Name: "-r", Value: files})
+		}
+	}
+	if !argv.Set("install sync download wheel").Has(verb) || line.Has("--dry-run") {
 		return line, ""
 	}
 	return line, typed + verb

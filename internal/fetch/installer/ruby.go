@@ -16,15 +16,17 @@ var gemSources = []source{{model.BoundRegistry, "-s --source", "", ""}}
 
 var bundlerSwitches = []hashSwitch{{format: "bundler", variable: bundler.NoChecksums, waives: bundler.IsTrue}}
 
+var bundlerSyntax = argv.Syntax{Valued: "--gemfile --path -j --jobs --retry --without --with --trust-policy --target-rbconfig"}
+
 func bundlerCommand(c *call) {
-	line := argv.Syntax{Valued: "--gemfile --path -j --jobs --retry --without --with --trust-policy --target-rbconfig"}.Parse(c.Args)
+	line := pastRelease(bundlerSyntax.Parse(c.Args))
 	switch verb := line.Shift(); verb {
 	case "config":
 		if len(line.Operands) > 1 && !argv.Set("set unset get").Has(line.First()) { // the older form has no verb
 			line.Operands = slices.Insert(line.Operands, 0, model.Word{Text: model.Text{Value: "set"}})
 		}
 		c.configure(line, !line.Has("--global"))
-	case "", "install":
+	case "", "install", "i":
 		gemfile := cmp.Or(line.Value("--gemfile").Value, c.Env["BUNDLE_GEMFILE"].Value)
 		m, p := bundlerFind(c, gemfile)
 		setting := func(name string) toggle {
@@ -39,6 +41,14 @@ func bundlerCommand(c *call) {
 		}
 		c.installProject(m, p, how, "bundle install")
 	}
+}
+
+// pastRelease takes off an operand such as _2.5.0_, which chooses the release of a gem's command.
+func pastRelease(line argv.Line) argv.Line {
+	if strings.HasPrefix(line.First(), "_") {
+		line.Shift()
+	}
+	return line
 }
 
 // bundlerFind returns the project of the manifest that is named, or else of the nearest gems.rb or Gemfile.
@@ -57,11 +67,26 @@ func bundlerFind(c *call, gemfile string) (locks.Tool, project) {
 	return m, p
 }
 
+var gemSyntax = argv.Syntax{Valued: "-v --version -i --install-dir -n --bindir -s --source --platform -g --file " +
+	"-j --build-jobs --build-root -P --trust-policy --without -B --bulk-threshold --config-file"}
+
+// gemInstalls has the abbreviations too, as RubyGems takes any that is not ambiguous.
+const gemInstalls argv.Set = "install i ins inst insta instal"
+
 func gemCommand(c *call) {
-	line := argv.Syntax{Valued: "-v --version -i --install-dir -n --bindir -s --source --platform -g --file " +
-		"-j --build-jobs --build-root -P --trust-policy --without -B --bulk-threshold --config-file"}.Parse(c.Args)
-	if line.Shift() != "install" || line.Has("-l --local") {
+	line := gemSyntax.Parse(c.Args)
+	verb := line.Shift()
+	switch {
+	case gemInstalls.Has(verb) && !line.Has("-l --local"):
+		verb = "install"
+	case verb == "exec":
+		line.Operands = line.Operands[:min(1, len(line.Operands))]
+	case verb != "update" && verb != "up":
 		return
+	case line.Has("--system"):
+		line.Operands = []model.Word{{Text: model.Text{Value: "rubygems-update"}}}
+	case len(line.Operands) == 0:
+		line.Operands = []model.Word{{Text: model.Text{Value: "updates"}}}
 	}
 	c.lookIn(gemSources, line)
 	name := func(spec string) string {
@@ -71,7 +96,10 @@ func gemCommand(c *call) {
 		name, _, _ := strings.Cut(spec, ":")
 		return name
 	}
-	c.loose(model.RubyGems, "gem install", line.Operands, name, func(names []string) string {
+	c.loose(model.RubyGems, "gem "+verb, line.Operands, name, func(names []string) string {
+		if line.Has("--system") {
+			return "drop it, and use a release of Ruby that comes with this RubyGems"
+		}
 		if len(names) == 1 && names[0] == "bundler" {
 			return "drop it: the Bundler that comes with Ruby switches to the version in Gemfile.lock"
 		}

@@ -33,7 +33,7 @@ func uvCommand(c *call) {
 		if line.First() == "install" {
 			ordered.Ordered = false
 		}
-		if verb, rest := line.Then(ordered); verb == "install" || verb == "run" {
+		if verb, rest := line.Then(ordered); verb == "install" || verb == "run" || verb == "upgrade" {
 			uvTool(c, "uv tool "+verb, rest)
 		}
 	case "sync":
@@ -96,18 +96,24 @@ func uvWithRequirements(c *call, line argv.Line) {
 	c.isolate(from)
 }
 
-// uvStance returns what --locked, --frozen and their variables make of a command.
 func uvStance(c *call, line argv.Line) stance {
-	locked := cmp.Or(flag(line, "--locked"), toggleOf(c.Env["UV_LOCKED"].Value))
-	switch frozen := cmp.Or(flag(line, "--frozen"), toggleOf(c.Env["UV_FROZEN"].Value)); {
+	how := lockedOrFrozen(c, line, "UV")
+	if how == consults && line.Has("-U --upgrade -P --upgrade-package --upgrade-group --resolution") {
+		return departs
+	}
+	return how
+}
+
+// lockedOrFrozen returns what --locked, --frozen and their variables, which have a prefix, make of a command.
+func lockedOrFrozen(c *call, line argv.Line, prefix string) stance {
+	locked := cmp.Or(flag(line, "--locked"), toggleOf(c.Env[prefix+"_LOCKED"].Value))
+	switch frozen := cmp.Or(flag(line, "--frozen"), toggleOf(c.Env[prefix+"_FROZEN"].Value)); {
 	case frozen == on && flag(line, "--locked") != on:
 		return trusts
 	case locked == on:
 		return requires
 	case locked == unknownValue || frozen == unknownValue:
 		return unknownStance
-	case line.Has("-U --upgrade -P --upgrade-package --upgrade-group --resolution"):
-		return departs
 	}
 	return consults
 }
@@ -159,7 +165,7 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	// Beside these options, --locked would only fail.
 	if len(c.installs) > from && c.installs[from].Verdict == model.Unenforced && how == departs {
 		c.installs[from].Message = "`" + typed + "` is told to resolve anew, and so departs from " + p.lock
-		c.installs[from].Help = "if the job is there to test other versions, put `# lockcheck:ignore locked-install REASON` above the command"
+		c.installs[from].Help = testsOtherVersions
 	}
 }
 

@@ -26,10 +26,14 @@ func yarnCommand(c *call) {
 	line := syntax.Parse(c.Args)
 	syntax.Ordered = line.First() == "dlx"
 	verb, line := line.Then(syntax)
+	if verb == "workspace" && len(line.Operands) > 1 && line.Operands[1].Value == "add" {
+		line.Shift()
+		verb = line.Shift()
+	}
 	if verb == "global" || verb == "workspaces" || verb == "set" {
 		verb += " " + line.Shift()
 	}
-	c.lookIn(yarnSources, line)
+	c.lookInNpmrc(yarnSources, line)
 	switch verb {
 	case "dlx":
 		c.dlx("yarn dlx", line)
@@ -39,6 +43,9 @@ func yarnCommand(c *call) {
 		c.configure(line, !line.Has("-H --home"))
 	case "set version":
 		c.noteRelease("yarn@" + line.First())
+		if line.First() != "self" && !c.purpose().maintains {
+			c.managerRelease("yarn set version", "yarn@"+line.First())
+		}
 	case "global add":
 		c.nodePackages("yarn global add", line.Operands)
 	case "workspaces focus":
