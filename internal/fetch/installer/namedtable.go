@@ -55,6 +55,9 @@ var namedInstallers = []byName{
 		syntax: argv.Syntax{Valued: "--resolver --snapshot --stack-yaml --local-bin-path --flag --ghc-options -j --jobs"},
 		help:   "list it in the project, commit stack.yaml.lock, and use `stack build --lock-file=error-on-write`",
 	},
+	{programs: "install2.r", ecosystem: "cran", syntax: argv.Syntax{Valued: "-r --repos -n --ncpus -l --libloc -d --deps -m --method -t --type"}, help: renvHelp},
+	{programs: "haxelib", ecosystem: "haxelib", verbs: []string{"install"}, first: true, help: checkedArchive},
+	{programs: "raco", ecosystem: "racket", verbs: []string{"pkg install"}, syntax: argv.Syntax{Valued: "--deps --name --scope --catalog -j"}, help: checkedArchive},
 	{programs: "nimble", ecosystem: "nimble", verbs: []string{"install"}, help: "list it in the .nimble file, run `nimble lock`, and use `nimble install --depsOnly`"},
 	{programs: "pecl pear pie", ecosystem: "pecl", verbs: []string{"install", "upgrade"}, syntax: argv.Syntax{Valued: "-D --configureoptions -d"}, help: checkedArchive},
 	{
@@ -90,7 +93,8 @@ var namedInstallers = []byName{
 		programs: "nix", ecosystem: model.Nix, verbs: []string{"profile install", "profile add"}, idle: "--inputs-from -f --file", help: flakeHelp,
 		syntax: argv.Syntax{Valued: "--profile --priority --extra-experimental-features --experimental-features --inputs-from -f --file"}, fixed: namesCommit,
 	},
-	{programs: "vcpkg", ecosystem: "vcpkg", verbs: []string{"install"}, syntax: argv.Syntax{Valued: "--triplet --host-triplet --overlay-ports --overlay-triplets"},
+	{
+		programs: "vcpkg", ecosystem: "vcpkg", verbs: []string{"install"}, syntax: argv.Syntax{Valued: "--triplet --host-triplet --overlay-ports --overlay-triplets"},
 		help: "list it in a vcpkg.json that has a builtin-baseline, and use `vcpkg install` with no names",
 	},
 	{
@@ -103,6 +107,7 @@ var namedInstallers = []byName{
 
 const (
 	cartonHelp = "list it in a cpanfile, commit cpanfile.snapshot, and use `carton install --deployment`"
+	renvHelp   = "record it in renv.lock, and use `renv::restore()`"
 	flakeHelp  = "name a commit, as in github:NixOS/nixpkgs/COMMIT#NAME, or add it to a flake with a flake.lock"
 )
 

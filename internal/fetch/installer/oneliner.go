@@ -20,7 +20,7 @@ type language struct {
 
 var languages = []language{
 	{
-		programs: "R Rscript", ecosystem: "cran", help: "record it in renv.lock, and use `renv::restore()`",
+		programs: "R Rscript", ecosystem: "cran", help: renvHelp,
 		functions: "install.packages install_github install_gitlab install_git install_cran install_version install_bioc " +
 			"BiocManager::install renv::install pkg_install pak::pak",
 	},

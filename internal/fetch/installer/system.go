@@ -30,7 +30,7 @@ var systemManagers = []systemManager{
 	{programs: "zypper", verbs: "install in", valued: "-r --repo --from -t --type -R --root", form: "NAME=VERSION"},
 	{programs: "pacman yay paru", verbs: "-S --sync", valued: "--config -r --root --overwrite --ignore --cachedir", idle: "-s -i -c -l -g -p"},
 	{programs: "pkg", verbs: "install", valued: "-r --repository", form: rpmForm},
-	{programs: "opkg port", verbs: "install"},
+	{programs: "opkg port tlmgr", verbs: "install"},
 	{programs: "brew", verbs: "install reinstall upgrade"},
 	{programs: "snap", verbs: "install", valued: "--channel --revision", form: "--revision"},
 	{programs: "flatpak", verbs: "install"},

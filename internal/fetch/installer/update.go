@@ -112,8 +112,14 @@ func (c *call) relock(m locks.Tool, line argv.Line, dir, typed string) {
 	p := c.find(m, dir)
 	keeps := c.proven(p) || line.Has("--check --check-exists --locked --frozen --frozen-lockfile --script")
 	if p.lock != "" && (!keeps || line.Has("-U --upgrade -P --upgrade-package --update --regenerate")) {
-		c.altered[p.lock] = "`" + typed + "` has rewritten"
+		c.alter(p.lock, "`"+typed+"` has rewritten")
 	}
+}
+
+// alter notes what has happened to a lock, which an earlier install then settles no more.
+func (h *history) alter(lock, what string) {
+	h.altered[lock] = what
+	maps.DeleteFunc(h.synced, func(key string, _ *model.Command) bool { return strings.HasSuffix(key, " "+lock) })
 }
 
 // noteLockFiles follows commands that take a lock away, or show that it is as it was committed.
@@ -128,7 +134,7 @@ func (c *call) noteLockFiles() {
 			if name, presence := c.Locate(c.snapshot, operand.Value); presence == model.Present && c.Name == "mv" && i == len(operands)-1 {
 				delete(c.altered, name)
 			} else if presence == model.Present {
-				c.altered[name] = "`" + c.Name + "` has removed"
+				c.alter(name, "`"+c.Name+"` has removed")
 			}
 		}
 	case len(c.altered) == 0:

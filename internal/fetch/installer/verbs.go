@@ -84,7 +84,7 @@ var (
 		delegates: true, unjudged: "with recursive:install multi:install",
 	}
 	yarnVerbs = vocabulary{
-		tool: &yarn.Tool, valued: yarnValued, dir: "--cwd", updates: "up upgrade", relocks: "import",
+		tool: &yarn.Tool, valued: yarnValued, dir: "--cwd", updates: "up upgrade", relocks: "import install:--mode",
 		delegates: true, unjudged: "plugin:import global:upgrade",
 	}
 	bunVerbs = vocabulary{
