@@ -68,7 +68,8 @@ func (c Command) Has(names ...string) bool { return len(c.Values(names...)) > 0 
 // named, it is the nearest that has the sources. A file that has since been moved has none.
 func (c *Command) locate(s *engine.Snapshot, f *engine.File) bool {
 	outputs := c.Values("-o", "--output-file")
-	for dir := range format.Upward(f.Dir()) {
+	for start := range format.Upward(f.Dir()) {
+		dir := path.Join(append([]string{start}, c.Values("--directory")...)...)
 		c.Dir = dir
 		switch {
 		case len(outputs) > 0:
@@ -84,6 +85,17 @@ func (c *Command) locate(s *engine.Snapshot, f *engine.File) bool {
 		}
 	}
 	return false
+}
+
+// writingTo returns the header's command with the output that uv needs, as it otherwise only prints.
+func (f *File) writingTo(s *engine.Snapshot) string {
+	h := f.Header
+	if c, ok := f.Command(s); ok && c.Program != "pip-compile" && !c.Has("-o", "--output-file") {
+		if name, below := strings.CutPrefix(f.File.Path, strings.TrimPrefix(c.Dir+"/", "./")); below {
+			h.Command += " -o " + name
+		}
+	}
+	return h.safeCommand()
 }
 
 // Sources returns the files that were compiled, or nil if the repository lacks one.

@@ -19,6 +19,7 @@ func Link(s *engine.Snapshot, files []*File, linked ...*model.Lock) []*model.Loc
 	for _, f := range files {
 		if f.IsLock() {
 			l.locks[f.File] = f.Lock()
+			l.locks[f.File].Relock = f.writingTo(s)
 			locks, parsed = append(locks, l.locks[f.File]), append(parsed, f)
 			l.compiled[manifestOf(s, f)] = f
 		}

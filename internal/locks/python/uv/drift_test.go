@@ -99,6 +99,16 @@ func TestEdits(t *testing.T) {
 		"needed, and no files":       {`"cedar", marker = "sys_platform == 'win32'" }`, `"cedar" }`, "uv.lock hash-present error"},
 		"edge dropped":               {`, { name = "cedar", marker = "sys_platform == 'win32'" }`, "", "uv.lock stray-entry warning"},
 		"edge to another version":    {`{ name = "birch" }`, `{ name = "birch", version = "2.0" }`, "uv.lock closure-complete error"},
+		"marker respelled":           {old: "cedar>=2; sys_platform == 'win32'", new: "cedar>=2; platform_system=='Windows'"},
+		"marker narrowed":            {"cedar>=2; sys_platform == 'win32'", "cedar>=2; sys_platform == 'win32' and python_version < '3.12'", restated},
+		"marker changed":             {"cedar>=2; sys_platform == 'win32'", "cedar>=2; sys_platform == 'linux'", stale},
+		"tag to branch":              {`tag = "v1"`, `branch = "v1"`, stale},
+		"source under a marker":      {`tag = "v1"`, `tag = "v1", marker = "os_name == 'nt'"`, restated},
+		"sources off":                {"[tool.uv]\n", "[tool.uv]\nno-sources = true\n", stale},
+		"group for some Pythons":     {"[tool.uv]\n", "[tool.uv]\ndependency-groups.lint.requires-python = '>=3.12'\n", restated},
+		"idle constraint":            {old: "[tool.uv]\n", new: "[tool.uv]\nconstraint-dependencies = ['pine<2']\n"},
+		"build constraint":           {"[tool.uv]\n", "[tool.uv]\nbuild-constraint-dependencies = ['pine<2']\n", restated},
+		"became a package":           {"[tool.uv]\n", "[tool.uv]\npackage = true\n", restated},
 		"newer format":               {"version = 1\n", "version = 2\n", "uv.lock well-formed warning"},
 	} {
 		t.Run(name, func(t *testing.T) {

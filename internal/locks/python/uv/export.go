@@ -16,7 +16,7 @@ import (
 
 // CompareExport compares a file that `uv export` wrote with the lock that it was exported from.
 func CompareExport(s *engine.Snapshot, export *model.Lock, c pip.Command) []*model.Manifest {
-	dir := path.Join(append([]string{c.Dir}, c.Values("--directory", "--project")...)...)
+	dir := path.Join(append([]string{c.Dir}, c.Values("--project")...)...)
 	p := python.ProjectIn(s, dir)
 	if p == nil || c.Has("--script", "--isolated") {
 		return nil
