@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
@@ -16,29 +17,29 @@ import (
 func (d *drift) compareLimits() []model.Requirement {
 	settings := d.root.Tool("uv")
 	return slices.Concat(
-		d.relevant(d.fitLimits(settings.Get("constraint-dependencies"), d.lock.constraints, func(name string) bool { return !d.overridden[name] })),
-		d.relevant(d.fitLimits(settings.Get("override-dependencies"), d.lock.overrides, func(string) bool { return true })),
-		d.fitLimits(settings.Get("build-constraint-dependencies"), d.lock.buildConstraints, func(string) bool { return false }),
+		d.fitLimits(settings.Get("constraint-dependencies"), d.lock.constraints, constraint),
+		d.fitLimits(settings.Get("override-dependencies"), d.lock.overrides, override),
+		d.fitLimits(settings.Get("build-constraint-dependencies"), d.lock.buildConstraints, buildConstraint),
 		differences("the exclusion of ", d.locked(names(settings.Get("exclude-dependencies")), d.lock.excludes), d.lock.excludes),
 	)
 }
 
-// relevant drops the new limits on packages that the lock does not have, for which uv does not write it again.
-func (d *drift) relevant(limits []model.Requirement) []model.Requirement {
-	return slices.DeleteFunc(limits, func(r model.Requirement) bool {
-		return r.Fit == model.Restated && r.Recorded.Span.File == nil && d.lock.index[r.Name.Value] == nil
-	})
-}
-
-// locked does the same for the names in a setting.
+// locked drops from a setting the new names that the lock has no package for, since uv does not write it again for those.
 func (d *drift) locked(wanted, recorded []model.Text) []model.Text {
 	known := valuesOf(recorded)
 	return slices.DeleteFunc(wanted, func(name model.Text) bool { return !known[name.Value] && d.lock.index[name.Value] == nil })
 }
 
-// fitLimits judges a list that limits packages without asking for them. binds says whether the
-// locked version of a package must be within its limit.
-func (d *drift) fitLimits(list *tree.Node, records []record, binds func(name string) bool) []model.Requirement {
+// A limitKind is one of the lists that limit packages without asking for them.
+type limitKind int
+
+const (
+	constraint limitKind = iota
+	override
+	buildConstraint
+)
+
+func (d *drift) fitLimits(list *tree.Node, records []record, kind limitKind) []model.Requirement {
 	limits := python.Dependencies(list, python.Section{})
 	scoped := map[string]bool{}
 	for _, item := range list.Items() {
@@ -47,24 +48,30 @@ func (d *drift) fitLimits(list *tree.Node, records []record, binds func(name str
 		}
 	}
 	var requirements []model.Requirement
-	recorded, asked := bySlot(records), map[string]bool{}
+	recorded, matched, explained := bySlot(records), map[engine.Span]bool{}, map[string]bool{}
 	for _, limit := range limits {
 		name := limit.Name.Value
-		asked[name] = true
 		was, entries := recorded[slot{name: name}], d.lock.index[name]
 		r := limit.Model()
-		if len(entries) > 0 && d.lock.released[entries[0]] && binds(name) && !scoped[name] {
+		binds := !scoped[name] && (kind == override || kind == constraint && !d.overridden[name])
+		if len(entries) > 0 && d.lock.released[entries[0]] && binds {
 			r = limit.Against(entries)
 		}
 		// A source may split one limit into several, each under a marker of its own.
-		same := slices.DeleteFunc(slices.Clone(was), func(r record) bool { return !r.restates(limit) })
-		if r.Fit == model.Met && !limit.Obscure && (len(same) == 0 || !d.solver.Implies(pep508.ParseCondition(limit.Marker), anyOf(same))) {
+		when := pep508.ParseCondition(limit.Marker)
+		same := slices.DeleteFunc(slices.Clone(was), func(r record) bool { return !r.restates(limit) || !d.solver.Implies(r.when, when) })
+		for _, r := range same {
+			matched[r.Name.Span] = true
+		}
+		idle := entries == nil && kind != buildConstraint // uv does not write the lock again for that
+		if r.Fit == model.Met && !limit.Obscure && !idle && !d.solver.Implies(when, anyOf(same)) {
 			r = restated(limit, was)
 		}
+		explained[name] = explained[name] || isDrift(r) || limit.Obscure
 		requirements = append(requirements, r)
 	}
 	for _, r := range records {
-		if !asked[r.Name.Value] {
+		if !matched[r.Name.Span] && !explained[r.Name.Value] {
 			requirements = append(requirements, model.Requirement{Name: r.Name, Fit: model.Withdrawn})
 		}
 	}
