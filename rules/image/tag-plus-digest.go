@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
@@ -21,7 +22,7 @@ var tagPlusDigest = &engine.Rule{
 	Code: "IMG001", Name: "tag-plus-digest", Category: category, Severity: engine.Error,
 	Summary:  "Every container image is pinned by digest.",
 	Doc:      tagPlusDigestDoc,
-	Settings: []*engine.Setting{requireTag, imageledger.Setting},
+	Settings: []*engine.Setting{requireTag, dockerfile.Frontends, imageledger.Setting},
 	Run:      checkTagPlusDigest,
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/hclfile"
@@ -29,6 +31,13 @@ type file struct {
 type target struct {
 	context, dockerfile string
 	args                expand.Variables
+	// sources has its named contexts, and its main one under "".
+	sources map[string]source
+}
+
+type source struct {
+	written model.Text
+	value   expand.Value
 }
 
 var parser = &engine.Parser[file]{Limit: hclfile.MaxParsed, Parse: parse}
@@ -48,6 +57,9 @@ func Usage(s *engine.Snapshot) usage.Usage {
 			name := cmp.Or(t.dockerfile, "Dockerfile")
 			found := cmp.Or(usage.Locate(s, from.Dir(), t.context, name), usage.Locate(s, t.context, name))
 			u.Builds = append(u.Builds, usage.Build{From: from, Dockerfile: found, Args: t.args, Untraced: strings.Contains(t.context+name, expand.Outside)})
+			for _, name := range slices.Sorted(maps.Keys(t.sources)) {
+				u.Add(image.Context(model.InDockerfile, t.sources[name].written, t.sources[name].value))
+			}
 		}
 	}
 	return u
@@ -103,7 +115,7 @@ func (r *reader) read(name string) {
 		return
 	}
 	for _, run := range r.runs(attribute(body, "matrix")) {
-		t := target{args: expand.Variables{}}
+		t := target{args: expand.Variables{}, sources: map[string]source{}}
 		r.apply(&t, body, run)
 		r.targets = append(r.targets, t)
 	}
@@ -146,7 +158,12 @@ func (r *reader) apply(t *target, body *hclsyntax.Body, run scope) {
 		r.apply(t, r.blocks[name.Text], run)
 	}
 	if context, set := value(attribute(body, "context")); set {
-		t.context = context.Text
+		t.context, t.sources[""] = context.Text, source{r.written(attribute(body, "context")), context}
+	}
+	for name, expr := range members(attribute(body, "contexts")) {
+		if context, set := value(expr); set {
+			t.sources[name] = source{r.written(expr), context}
+		}
 	}
 	if name, set := value(attribute(body, "dockerfile")); set {
 		t.dockerfile = name.Text
@@ -158,4 +175,10 @@ func (r *reader) apply(t *target, body *hclsyntax.Body, run scope) {
 			t.args[name] = arg.SetAt(name, hclfile.Text(r.Reading, "", expr.Range()).Span)
 		}
 	}
+}
+
+// written returns an expression as the file spells it, less the quotes of a string.
+func (r *reader) written(expr hclsyntax.Expression) model.Text {
+	at := hclfile.Text(r.Reading, "", expr.Range()).Span
+	return usage.Part(model.Text{Span: at}, strings.Trim(at.Text(), `"`))
 }

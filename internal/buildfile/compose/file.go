@@ -3,6 +3,7 @@ package compose
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,16 @@ type file struct {
 	*engine.File
 	services []*service
 	byName   map[string]*service
-	includes []model.Text
+	includes []*include
+	// models are the AI models that it pulls from a registry, as it does images.
+	models []model.Text
+}
+
+// An include is one file that another includes.
+type include struct {
+	path model.Text
+	// envFiles give the variables that the including project does not. They are relative to the including file.
+	envFiles []string
 }
 
 type service struct {
@@ -26,6 +36,8 @@ type service struct {
 	name  string
 	image model.Text
 	build *build
+	// mounted are the images of its volumes.
+	mounted []model.Text
 	// pullPolicy says when the image is pulled. It is empty for the default.
 	pullPolicy string
 	// parent and parentFile are what it extends.
@@ -53,6 +65,11 @@ var (
 func certain(name string) bool {
 	stem, _, _ := strings.Cut(name[strings.LastIndexByte(name, '/')+1:], ".")
 	return (stem == "compose" || strings.HasPrefix(stem, "docker-compose")) && !strings.HasPrefix(name, ".github/workflows/")
+}
+
+// automatic reports whether compose reads the file without being told.
+func (f *file) automatic() bool {
+	return slices.Contains(defaultNames, strings.Replace(f.Name(), ".override.", ".", 1))
 }
 
 // likely reports whether a YAML file is worth parsing.
@@ -109,11 +126,28 @@ func (f *file) read(root *tree.Node) error {
 		}
 	}
 	for _, entry := range root.Get("include").Items() {
-		for _, path := range cmp.Or(entry.Get("path"), entry).OneOrMany() {
-			f.includes = append(f.includes, path.Text())
+		f.include(entry)
+	}
+	for _, node := range root.Get("models").Members() {
+		if name := node.Get("model"); name.Value() != "" {
+			f.models = append(f.models, name.Text())
 		}
 	}
 	return services.WantOrNull(tree.Map)
+}
+
+func (f *file) include(entry *tree.Node) {
+	paths := cmp.Or(entry.Get("path"), entry).OneOrMany()
+	var envFiles []string
+	for _, name := range entry.Get("env_file").OneOrMany() {
+		envFiles = append(envFiles, name.Value())
+	}
+	for _, name := range paths {
+		if envFiles == nil { // the first file decides where the project lies
+			envFiles = []string{path.Join(cmp.Or(entry.Get("project_directory").Value(), path.Dir(name.Value())), ".env")}
+		}
+		f.includes = append(f.includes, &include{name.Text(), envFiles})
+	}
 }
 
 func (f *file) add(node *tree.Node) {
@@ -132,6 +166,11 @@ func (f *file) add(node *tree.Node) {
 			context: cmp.Or(b.Get("context"), b).Text(), dockerfile: b.Get("dockerfile").Text(), inline: b.Get("dockerfile_inline").Text(),
 			args: assignments(b.Get("args")), contexts: assignments(b.Get("additional_contexts")), tags: b.Get("tags").Values(),
 			passedOn: bareNames(b.Get("args")),
+		}
+	}
+	for _, volume := range node.Get("volumes").Items() {
+		if volume.Get("type").Value() == "image" && volume.Get("source").Value() != "" {
+			s.mounted = append(s.mounted, volume.Get("source").Text())
 		}
 	}
 	f.services, f.byName[s.name] = append(f.services, s), s

@@ -2,13 +2,11 @@ package compose
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
@@ -20,21 +18,33 @@ const maxExtends = 32
 // A project is all compose files of a repository.
 type project struct {
 	usage.Usage
-	snapshot *engine.Snapshot
-	files    map[*engine.File]*file
+	snapshot  *engine.Snapshot
+	files     map[*engine.File]*file
+	users     map[*engine.File][]user
+	variables map[*file][]expand.Variables
 	// outputs are the images that name the result of a build.
 	outputs map[output]bool
 }
 
 // An output is an image as one directory's files write it, so that another service can run it too.
-type output struct{ dir, image string }
+type output struct {
+	dir, image string
+	// automatic says that a plain `docker compose up` sees it. A build in an optional file does nothing for that.
+	automatic bool
+}
 
-func (own *service) output() output { return output{own.file.Dir(), own.image.Value} }
+func (own *service) output() output {
+	return output{own.file.Dir(), own.image.Value, own.file.automatic()}
+}
 
 // Usage returns the images that compose files pull and build. It picks them from candidates,
 // and also reads those that other files name.
 func Usage(s *engine.Snapshot, candidates, named []*engine.File) usage.Usage {
-	p := project{snapshot: s, files: map[*engine.File]*file{}, outputs: map[output]bool{}}
+	p := project{
+		snapshot: s, files: map[*engine.File]*file{}, outputs: map[output]bool{},
+		users: map[*engine.File][]user{}, variables: map[*file][]expand.Variables{},
+	}
+	var files []*file
 	var services []*service
 	queue := slices.DeleteFunc(slices.Clone(candidates), func(f *engine.File) bool { return !likely(s, f) })
 	for queue = append(queue, named...); len(queue) > 0; queue = queue[1:] {
@@ -45,13 +55,10 @@ func Usage(s *engine.Snapshot, candidates, named []*engine.File) usage.Usage {
 		if p.files[queue[0]] = f; !ok {
 			continue
 		}
-		services, p.Addresses = append(services, f.services...), append(p.Addresses, f.includes...)
-		for _, included := range f.includes {
-			queue = append(queue, s.Beside(f.File, included.Value))
-		}
-		for _, own := range f.services {
-			queue = append(queue, s.Beside(f.File, cmp.Or(own.parentFile, f.Name())))
-		}
+		files, services, queue = append(files, f), append(services, f.services...), append(queue, p.link(f)...)
+	}
+	for _, f := range files {
+		p.addRemotes(f)
 	}
 	for _, own := range services {
 		p.addBuild(own)
@@ -60,6 +67,45 @@ func Usage(s *engine.Snapshot, candidates, named []*engine.File) usage.Usage {
 		p.addImage(own)
 	}
 	return p.Usage
+}
+
+// link returns the files that a file includes or extends, and notes it as their user.
+func (p *project) link(f *file) (used []*engine.File) {
+	note := func(name string, u user) {
+		if other := p.snapshot.Beside(f.File, name); other != nil && other != f.File && !slices.Contains(p.users[other], u) {
+			p.users[other], used = append(p.users[other], u), append(used, other)
+		}
+	}
+	for _, included := range f.includes {
+		note(included.path.Value, user{f, included})
+	}
+	for _, own := range f.services {
+		note(cmp.Or(own.parentFile, f.Name()), user{file: f})
+	}
+	return used
+}
+
+// addRemotes records what a file fetches beside its services.
+func (p *project) addRemotes(f *file) {
+	for _, included := range f.includes {
+		p.Addresses = append(p.Addresses, included.path)
+		if _, artifact, ok := included.path.Cut("oci://"); ok {
+			p.pull(f, artifact)
+			continue
+		}
+		for _, value := range p.values(f, included.path.Value) {
+			p.Fetch(included.path, value, "is included")
+		}
+	}
+	for _, name := range f.models {
+		p.pull(f, name)
+	}
+}
+
+func (p *project) pull(f *file, written model.Text) {
+	for _, value := range p.values(f, written.Value) {
+		p.Use(image.Use(model.InDeployment, written, value))
+	}
 }
 
 // layers returns a service, what it extends, and what it overrides in the default file beside it.
@@ -90,95 +136,24 @@ func (p *project) service(from *file, path, name string) *service {
 	return nil
 }
 
-// addBuild merges the layers of a service, the weakest first, and records its build if it has one.
-func (p *project) addBuild(own *service) {
-	var named *service
-	var merged *usage.Build
-	dir, context, name := "", ".", "Dockerfile"
-	for _, layer := range slices.Backward(p.layers(own)) {
-		if layer.image.Value != "" {
-			named = layer
-		}
-		b := layer.build
-		if b == nil {
-			continue
-		}
-		merged = cmp.Or(merged, &usage.Build{From: own.file.File, Args: expand.Variables{}, Unsure: expand.Variables{}})
-		value := func(text string) expand.Value { return layer.file.interpolate(p.snapshot, text) }
-		if dir == "" || b.context.Value != "" {
-			dir, context = layer.file.Dir(), value(b.context.Value).Text
-		}
-		if name = cmp.Or(value(b.dockerfile.Value).Text, name); b.inline.Value != "" {
-			name = expand.Outside
-		}
-		for arg, text := range b.args {
-			merged.Args[arg] = value(text.Value).SetAt(arg, text.Span)
-		}
-		for _, arg := range b.passedOn {
-			merged.Unsure[arg.Value] = value("${"+arg.Value+"}").SetAt(arg.Value, arg.Span)
-		}
-		merged.Contexts = slices.AppendSeq(merged.Contexts, maps.Keys(b.contexts))
-		for _, tag := range b.tags {
-			merged.Tags = append(merged.Tags, value(tag).Text)
-		}
-	}
-	if merged == nil {
-		return
-	}
-	if named != nil && !p.pulls(own) {
-		p.outputs[named.output()] = true
-		merged.Tags = append(merged.Tags, named.file.interpolate(p.snapshot, named.image.Value).Text)
-	}
-	merged.Dockerfile = usage.Locate(p.snapshot, dir, context, name)
-	p.Builds = append(p.Builds, *merged)
-	if own.build != nil {
-		p.addSources(own, *merged)
-	}
-}
-
-// addSources records what the build section itself pulls.
-func (p *project) addSources(own *service, build usage.Build) {
-	p.Addresses = append(p.Addresses, own.build.context)
-	for _, name := range slices.Sorted(maps.Keys(own.build.contexts)) {
-		source := own.build.contexts[name]
-		p.Addresses = append(p.Addresses, source)
-		if _, written, ok := source.Cut("docker-image://"); ok {
-			p.Use(image.Use(model.InDeployment, written, own.file.interpolate(p.snapshot, written.Value)))
-		}
-	}
-	inline := own.build.inline
-	if inline.Value == "" {
-		return
-	}
-	f, err := dockerfile.Parser.Peek(engine.NewFile("Dockerfile", []byte(strings.ReplaceAll(inline.Value, "$$", "$"))))
-	if err != nil {
-		p.Use(image.Unresolved(model.InDockerfile, model.Text{Value: "of dockerfile_inline", Span: inline.Span}, "it cannot be read"))
-		return
-	}
-	rest := inline.Span
-	for _, ref := range f.Images(build) {
-		ref.Written.Span, ref.Origins = inline.Span, nil
-		if i := strings.Index(rest.Text(), ref.Written.Value); i >= 0 {
-			ref.Written.Span = rest.File.Span(rest.Start+i, rest.Start+i+len(ref.Written.Value))
-			rest.Start = ref.Written.Span.End
-		}
-		p.Use(ref)
-	}
-}
-
 func (p *project) addImage(own *service) {
+	for _, written := range own.mounted {
+		p.pull(own.file, written)
+	}
 	if own.image.Value == "" {
 		return
 	}
-	ref := image.Use(model.InDeployment, own.image, own.file.interpolate(p.snapshot, own.image.Value))
-	if p.outputs[own.output()] && !p.pulls(own) {
-		p.Built = append(p.Built, ref)
-		return
+	for _, value := range p.values(own.file, own.image.Value) {
+		ref := image.Use(model.InDeployment, own.image, value)
+		if p.outputs[own.output()] && !p.pulls(own) {
+			p.Built = append(p.Built, ref)
+			continue
+		}
+		if own.pullPolicy == "never" && ref.Digest == "" {
+			ref.Exempt = "it is never pulled"
+		}
+		p.Use(ref)
 	}
-	if own.pullPolicy == "never" && ref.Digest == "" {
-		ref.Exempt = "it is never pulled"
-	}
-	p.Use(ref)
 }
 
 // pulls reports whether a service pulls its image even if a build has made one of that name.

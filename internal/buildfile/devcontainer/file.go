@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
 // A File is a devcontainer.json, with no variable expanded.
@@ -20,8 +21,10 @@ type File struct {
 	// Dockerfile, Context and ComposeFiles are relative to the file.
 	Dockerfile, Context model.Text
 	BuildArgs           expand.Definitions
-	ComposeFiles        []model.Text
-	Features            []model.Text
+	// BuildContexts are the named contexts among the options of the build.
+	BuildContexts expand.Definitions
+	ComposeFiles  []model.Text
+	Features      []model.Text
 	// Env has containerEnv and remoteEnv.
 	Env expand.Definitions
 	// Commands are the lifecycle commands, in the order in which they run, in [File.Workspace].
@@ -68,6 +71,7 @@ func parse(r *engine.Reading) (*File, error) {
 		Context:    cmp.Or(root.Get("build", "context"), root.Get("context")).Text(),
 		Env:        definitions(root.Get("containerEnv"), root.Get("remoteEnv")),
 	}
+	f.readOptions(root.Get("build", "options"))
 	for _, file := range root.Get("dockerComposeFile").OneOrMany() {
 		f.ComposeFiles = append(f.ComposeFiles, file.Text())
 	}
@@ -81,6 +85,21 @@ func parse(r *engine.Reading) (*File, error) {
 		}
 	}
 	return f, cmp.Or(root.Want(tree.Map), root.Get("image").WantOrNull(tree.String), root.Get("features").WantOrNull(tree.Map))
+}
+
+// readOptions reads what is added to the command line of `docker build`.
+func (f *File) readOptions(options *tree.Node) {
+	var words []model.Word
+	for _, option := range options.Items() {
+		words = append(words, model.Word{Text: option.Text()})
+	}
+	f.BuildContexts = expand.Definitions{}
+	into := map[string]expand.Definitions{"--build-arg": f.BuildArgs, "--build-context": f.BuildContexts}
+	for _, option := range (argv.Syntax{Valued: "--build-arg --build-context"}).Parse(words).Options {
+		if name, value, given := option.Value.Cut("="); given && into[option.Name] != nil {
+			into[option.Name][name.Value] = value
+		}
+	}
 }
 
 func (f *File) addCommand(hook model.Text, node *tree.Node) {

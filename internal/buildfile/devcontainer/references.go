@@ -2,7 +2,9 @@ package devcontainer
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,6 +46,10 @@ func Usage(s *engine.Snapshot) usage.Usage {
 			build := usage.Build{From: f.File, Dockerfile: s.Beside(f.File, f.Dockerfile.Value), Args: expand.Variables{}}
 			for name, value := range f.BuildArgs {
 				build.Args[name] = substitute(value.Value).SetAt(name, value.Span)
+			}
+			build.Contexts = slices.Sorted(maps.Keys(f.BuildContexts))
+			for _, name := range build.Contexts {
+				u.Add(image.Context(model.InDeployment, f.BuildContexts[name], substitute(f.BuildContexts[name].Value)))
 			}
 			u.Builds = append(u.Builds, build)
 		}

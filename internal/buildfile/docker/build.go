@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
@@ -30,6 +31,10 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	for _, context := range line.Values("--build-context") {
 		name, _, _ := strings.Cut(context.Value, "=")
 		build.Contexts = append(build.Contexts, name)
+		e.context(c, argv.From(context, min(len(name)+1, len(context.Value))))
+	}
+	if n := len(line.Operands); n > 0 {
+		e.context(c, line.Operands[n-1])
 	}
 	// Whoever runs a script by hand may leave its variables unset, so there only what it spells out displaces a default.
 	if build.Incidental = c.Job.Kind == model.Standalone; build.Incidental {
@@ -46,6 +51,12 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	// Many jobs reach the same line, and each build has its Dockerfile expanded again.
 	if key := (buildKey{c.Span, build.Dockerfile, strings.Join(argv.Strings(c.Args), " ")}); !e.built[key] {
 		e.built[key], e.usage.Builds = true, append(e.usage.Builds, build)
+	}
+}
+
+func (e *containerEngine) context(c *model.Command, source model.Word) {
+	if !e.judgedElsewhere[c] && source.Span.File != nil {
+		e.usage.Add(image.Context(model.InDeployment, unquoted(source), imageValue(source)))
 	}
 }
 

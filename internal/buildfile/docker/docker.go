@@ -127,20 +127,12 @@ func (e *containerEngine) tags(words []model.Word) []string {
 }
 
 func (e *containerEngine) run(c *model.Command, args []model.Word) {
-	line := argv.Syntax{Valued: runValued, Ordered: true}.Parse(args)
+	line := RunLine(args)
 	if len(line.Operands) == 0 || e.judgedElsewhere[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
 		return
 	}
 	named := line.Operands[0]
-	written := model.Text{Value: named.Span.Text(), Span: named.Span}
-	if quoted := len(written.Value) > 2 && strings.ContainsAny(written.Value[:1], `"'`) &&
-		written.Value[0] == written.Value[len(written.Value)-1]; quoted {
-		written = written.Slice(1, len(written.Value)-1)
-	}
-	value := expanded(named)
-	if origin := named.Origin; origin.File != nil && origin != named.Span {
-		value.Origins = []engine.Note{{Span: origin, Message: "its value is set here"}}
-	}
+	written, value := unquoted(named), imageValue(named)
 	ref := image.Use(model.InDeployment, written, value)
 	for _, option := range line.Options {
 		if !runValued.Has(option.Name) && !runFlags.Has(option.Name) && option.Value.Value == "" {
@@ -155,6 +147,45 @@ func (e *containerEngine) run(c *model.Command, args []model.Word) {
 		e.pulled[named.Value] = append(e.pulled[named.Value], ref)
 	}
 	e.usage.Use(ref)
+}
+
+// RunLine sorts out the arguments of `docker run`. The first operand is the image.
+func RunLine(args []model.Word) argv.Line {
+	syntax := argv.Syntax{Valued: runValued, Ordered: true}
+	line := syntax.Parse(args)
+	for len(line.Operands) > 1 && holdsOptions(line.Operands[0]) {
+		rest := syntax.Parse(line.Operands[1:])
+		line.Options, line.Operands = append(line.Options, rest.Options...), rest.Operands
+	}
+	return line
+}
+
+// holdsOptions reports whether a word with no known value is written as further options are: ${X:+-e X}, or $RUN_FLAGS.
+func holdsOptions(word model.Word) bool {
+	if !word.Opaque() || word.Span.File == nil {
+		return false
+	}
+	written := strings.ToLower(strings.TrimRight(word.Span.Text(), `"}[@]) `))
+	return strings.Contains(written, ":+") || slices.ContainsFunc([]string{"opts", "options", "args", "flags"},
+		func(end string) bool { return strings.HasSuffix(written, end) })
+}
+
+// unquoted returns a word as its file spells it, less any quotes around it.
+func unquoted(word model.Word) model.Text {
+	written := model.Text{Value: word.Span.Text(), Span: word.Span}
+	if n := len(written.Value); n > 2 && strings.ContainsAny(written.Value[:1], `"'`) && written.Value[0] == written.Value[n-1] {
+		return written.Slice(1, n-1)
+	}
+	return written
+}
+
+// imageValue is [expanded], with the place where a variable in the word is set.
+func imageValue(word model.Word) expand.Value {
+	value := expanded(word)
+	if origin := word.Origin; origin.File != nil && origin != word.Span {
+		value.Origins = []engine.Note{{Span: origin, Message: "its value is set here"}}
+	}
+	return value
 }
 
 // expanded turns the placeholders of a word into the marks that references use.

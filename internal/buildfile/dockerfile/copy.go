@@ -58,6 +58,10 @@ func (st *stage) place(from, source, target string, intoDir bool) {
 		st.placeFromStage(st.earlier[strings.ToLower(from)], path.Join("/", source), target, intoDir)
 		return
 	}
+	if st.deferred {
+		st.Mounts = &model.Mount{At: target, Earlier: st.Mounts}
+		return
+	}
 	// The context is not known. It is the Dockerfile's directory or one above, and the nearest counts most.
 	found := false
 	for _, context := range slices.Backward(slices.Collect(format.Upward(st.file.File.Dir()))) {

@@ -30,6 +30,8 @@ type Stage struct {
 	Name         string
 	Base         model.Text
 	Instructions []Instruction
+	// Triggers are what its ONBUILD instructions hold. They run at the start of each build from its image.
+	Triggers []Instruction
 }
 
 // An Instruction is one instruction, with its continuation lines and here-documents.
@@ -109,9 +111,18 @@ func parse(r *engine.Reading) (*File, error) {
 	for _, node := range result.AST.Children {
 		instruction := locate(lines, node)
 		r.Statement(instruction.Span.Start, instruction.Span.End)
-		markLiterals(r, instruction)
+		inner, deferred := trigger(lines, node)
+		if deferred {
+			markLiterals(r, inner)
+		} else {
+			markLiterals(r, instruction)
+		}
 		if err := f.add(instruction); err != nil {
 			return nil, err
+		}
+		if deferred && len(f.Stages) > 0 {
+			stage := &f.Stages[len(f.Stages)-1]
+			stage.Triggers = append(stage.Triggers, inner)
 		}
 	}
 	return f, nil

@@ -34,7 +34,7 @@ func (f *File) Images(build usage.Build) []*model.Reference {
 	for i, stage := range f.Stages {
 		finder.use(stage.Base, globals, i) // only FROM cannot look ahead
 		locals := expand.Variables{}
-		for _, instruction := range stage.Instructions {
+		for _, instruction := range slices.Concat(stage.Instructions, stage.Triggers) {
 			if instruction.Keyword == "ARG" {
 				finder.declare(locals, instruction, globals)
 			}
@@ -90,7 +90,7 @@ func (f *File) possibleImages(builds []usage.Build) []*model.Reference {
 func (f *File) Addresses() []model.Text {
 	var words []model.Text
 	for _, stage := range f.Stages {
-		for _, instruction := range stage.Instructions {
+		for _, instruction := range slices.Concat(stage.Instructions, stage.Triggers) {
 			if instruction.Keyword == "ADD" {
 				words = append(words, instruction.Words...)
 			}

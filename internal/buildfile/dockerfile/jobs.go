@@ -32,6 +32,8 @@ type stage struct {
 	env, args jobs.Env
 	// shell is the program of SHELL with its options.
 	shell []string
+	// deferred says that it follows ONBUILD instructions, whose build context is somebody else's.
+	deferred bool
 }
 
 // Task returns the task that follows the stages.
@@ -62,8 +64,21 @@ func stages(v *script.View, f *File) []*model.Job {
 		if written.Name != "" {
 			globals.earlier[written.Name] = &st
 		}
+		if len(written.Triggers) > 0 {
+			all = append(all, st.triggered(written.Triggers))
+		}
 	}
 	return all
+}
+
+// triggered returns the job with which each build from the stage's image starts.
+func (st *stage) triggered(triggers []Instruction) *model.Job {
+	job, next := &model.Job{Kind: model.ImageStage, Name: st.Job.Name, Parent: st.Job}, *st
+	next.Walker, next.args, next.deferred = jobs.NewWalker(st.View, job, st.Mounts), nil, true
+	for _, instruction := range triggers {
+		next.follow(instruction, nil)
+	}
+	return job
 }
 
 func (st *stage) follow(in Instruction, globals jobs.Env) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/moby/buildkit/frontend/dockerfile/parser"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
@@ -13,8 +14,24 @@ import (
 func locate(lines lines, node *parser.Node) Instruction {
 	span := lines.at(node.StartLine)
 	span.End = lines.at(node.EndLine).End
-	file := span.File
 	span.Start = span.End - len(strings.TrimLeft(span.Text(), " \t"))
+	return locateIn(span, node)
+}
+
+// trigger returns the instruction that an ONBUILD holds.
+func trigger(lines lines, node *parser.Node) (Instruction, bool) {
+	if !strings.EqualFold(node.Value, "ONBUILD") || node.Next == nil || len(node.Next.Children) == 0 {
+		return Instruction{}, false
+	}
+	inner, span := node.Next.Children[0], locate(lines, node).Span
+	span.Start += max(strings.Index(withoutComments(span.Text()), inner.Value), 0)
+	instruction := locateIn(span, inner)
+	instruction.Heredocs = node.Heredocs
+	return instruction, true
+}
+
+func locateIn(span engine.Span, node *parser.Node) Instruction {
+	file := span.File
 	instruction := Instruction{
 		Keyword: strings.ToUpper(node.Value), Span: span,
 		Exec: node.Attributes["json"], Heredocs: node.Heredocs,

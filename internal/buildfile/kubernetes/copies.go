@@ -24,6 +24,16 @@ var copiesParser = &engine.Parser[[]fieldCopy]{Limit: tree.YAMLLimit, Parse: fun
 	return readCopies(root.OneOrMany())
 }}
 
+func (k *kustomization) readReplacements(list *tree.Node) (err error) {
+	for _, item := range list.Items() {
+		if name := item.Get("path").Value(); name != "" {
+			k.copyFiles = append(k.copyFiles, name)
+		}
+	}
+	k.copies, err = readCopies(list.Items())
+	return err
+}
+
 func readCopies(entries []*tree.Node) ([]fieldCopy, error) {
 	var copies []fieldCopy
 	for _, entry := range entries {

@@ -23,6 +23,8 @@ type kustomization struct {
 	images                    []replacement
 	prefix, suffix, namespace string
 	labels, annotations       pairs
+	// transformers are paths, or configurations that are written in place. They apply last.
+	transformers []model.Text
 }
 
 // A patch is a file, or text that is written in place.
@@ -36,8 +38,8 @@ type patch struct {
 
 // A replacement is one entry of `images`.
 type replacement struct {
-	name                    pattern
-	newName, newTag, digest model.Text
+	name                               pattern
+	newName, newTag, digest, tagSuffix model.Text
 }
 
 var (
@@ -71,17 +73,15 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 	for _, item := range root.Get("components").Items() {
 		k.components = append(k.components, item.Text())
 	}
+	for _, item := range root.Get("transformers").Items() {
+		k.transformers = append(k.transformers, item.Text())
+	}
 	var errs [4]error
 	k.patches, errs[0] = readPatches(slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items()))
 	k.latePatches, errs[1] = readPatches(root.Get("patchesJson6902").Items())
-	k.images, errs[2] = readImages(root.Get("images"))
-	k.copies, errs[3] = readCopies(root.Get("replacements").Items())
-	for _, item := range root.Get("replacements").Items() {
-		if name := item.Get("path").Value(); name != "" {
-			k.copyFiles = append(k.copyFiles, name)
-		}
-	}
-	return k, cmp.Or(errs[:]...)
+	k.images, errs[2] = readImages(slices.Concat(root.Get("images").Items(), root.Get("imageTags").Items()))
+	errs[3] = k.readReplacements(root.Get("replacements"))
+	return k, cmp.Or(cmp.Or(errs[:]...), root.Get("images").WantOrNull(tree.List))
 }
 
 func readPatches(items []*tree.Node) ([]patch, error) {
@@ -101,16 +101,16 @@ func readPatches(items []*tree.Node) ([]patch, error) {
 	return patches, nil
 }
 
-func readImages(list *tree.Node) ([]replacement, error) {
+func readImages(items []*tree.Node) ([]replacement, error) {
 	var images []replacement
-	for _, item := range list.Items() {
+	for _, item := range items {
 		name, err := readPattern(item.Get("name"))
 		if err != nil {
 			return nil, err
 		}
 		if name != (pattern{}) {
-			images = append(images, replacement{name, item.Get("newName").Text(), item.Get("newTag").Text(), item.Get("digest").Text()})
+			images = append(images, replacement{name, item.Get("newName").Text(), item.Get("newTag").Text(), item.Get("digest").Text(), item.Get("tagSuffix").Text()})
 		}
 	}
-	return images, list.WantOrNull(tree.List)
+	return images, nil
 }

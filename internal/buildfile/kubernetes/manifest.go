@@ -25,7 +25,7 @@ var podSpecs = map[string][]string{
 
 var templated = []string{"spec", "template", "spec"}
 
-// A container is one container of a workload.
+// A container is one container of a workload, or a volume that holds an image.
 type container struct {
 	object
 	name        string
@@ -112,7 +112,8 @@ func containerNodes(workload *tree.Node) []*tree.Node {
 		return nil
 	}
 	pod := workload.Get(path...)
-	return slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items(), pod.Get("ephemeralContainers").Items())
+	volumes := slices.DeleteFunc(slices.Clone(pod.Get("volumes").Items()), func(volume *tree.Node) bool { return volume.Get("image", "reference") == nil })
+	return slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items(), pod.Get("ephemeralContainers").Items(), volumes)
 }
 
 func containerOf(o object, node *tree.Node) container {
@@ -120,7 +121,9 @@ func containerOf(o object, node *tree.Node) container {
 		object: o, name: node.Get("name").Value(),
 		image: node.Get("image").Text(), neverPulled: node.Get("imagePullPolicy").Value() == "Never",
 	}
-	if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads
+	if mounted := node.Get("image", "reference"); mounted != nil { // a volume may have the name of a container
+		c.name, c.image, c.neverPulled = "volume "+c.name, mounted.Text(), node.Get("image", "pullPolicy").Value() == "Never"
+	} else if named := node.Get("image"); named.Kind() == tree.Map { // as {{ image }} reads
 		c.image = model.Text{Value: "{{…}}", Span: named.Key().Span}
 	}
 	return c

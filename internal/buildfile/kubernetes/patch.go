@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -100,6 +101,11 @@ func (r *renderer) patch(k *kustomization, p patch, all []deployed) []deployed {
 func (c change) apply(p patch, all []deployed) []deployed {
 	var kept []deployed
 	var selected []object
+	type place struct {
+		object
+		container string
+	}
+	originals := map[place]model.Text{}
 	for _, d := range all {
 		if !c.selects(p.target, d.object) {
 			kept = append(kept, d)
@@ -107,6 +113,9 @@ func (c change) apply(p patch, all []deployed) []deployed {
 		}
 		if len(selected) == 0 || selected[len(selected)-1] != d.object {
 			selected = append(selected, d.object)
+		}
+		if p.inline != nil {
+			originals[place{d.object, d.name}] = cmp.Or(d.original, d.image)
 		}
 		if c.opaque {
 			d.patched = p.at
@@ -121,7 +130,9 @@ func (c change) apply(p patch, all []deployed) []deployed {
 	for _, o := range selected {
 		for _, set := range c.set {
 			set.object = o
-			kept = append(kept, deploy(set))
+			d := deploy(set)
+			d.original = originals[place{o, set.name}]
+			kept = append(kept, d)
 		}
 	}
 	return kept

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -76,6 +77,16 @@ func (d deployed) reference() *model.Reference {
 		return image.Unresolved(model.InDeployment, written, "a service mesh fills it in")
 	case d.neverPulled && ref.Digest == "":
 		ref.Exempt = "it is never pulled"
+	}
+	if d.original.Value != "" && d.version == d.image && !ref.Pinned() && ref.Exempt == "" {
+		at := d.image.Span
+		ref = image.Unresolved(model.InDeployment, d.original,
+			fmt.Sprintf("the patch at %s:%d replaces it with %s, which is not pinned by digest", at.File.Path, at.File.Position(at.Start).Line, d.resolved))
+		ref.Origins = []engine.Note{{Span: at, Message: "add the digest here"}}
+		return ref
+	}
+	if d.suffixed && ref.Digest == "" {
+		ref.Obstacle = "tagSuffix drops the digest: give the whole tag as `newTag`, and then run `lockcheck pin`"
 	}
 	if written != d.image {
 		ref.Origins = []engine.Note{{Span: d.image.Span, Message: "it replaces this image"}}

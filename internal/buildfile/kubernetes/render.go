@@ -18,6 +18,10 @@ type deployed struct {
 	version, renamed model.Text
 	// patched is a patch that sets the image in a way that is not followed.
 	patched engine.Span
+	// original is the image of the resource, if a patch that is written in place has replaced it.
+	original model.Text
+	// suffixed says that version is a tagSuffix.
+	suffixed bool
 }
 
 func deploy(c container) deployed {
@@ -38,6 +42,8 @@ func (d *deployed) replace(images []replacement) {
 			tag, sum, d.version, d.patched = r.newTag.Value, r.digest.Value, r.digest, engine.Span{}
 		} else if r.newTag.Value != "" {
 			tag, sum, d.version, d.patched = r.newTag.Value, "", r.newTag, engine.Span{}
+		} else if r.tagSuffix.Value != "" {
+			tag, sum, d.version, d.suffixed = tag+r.tagSuffix.Value, "", r.tagSuffix, true
 		}
 		d.resolved = strings.TrimSuffix(strings.TrimSuffix(name+":"+tag, ":")+"@"+sum, "@")
 	}
@@ -91,6 +97,23 @@ func (r *renderer) render(k *kustomization, all []deployed) []deployed {
 	for _, entry := range k.components {
 		all = r.load(r.find(k, entry), all)
 	}
+	all = r.change(k, all)
+	for _, entry := range k.transformers {
+		for _, t := range r.transformers(k, entry) {
+			t.file = k.file // its paths start there
+			all = r.change(&t, all)
+		}
+	}
+	seen := make(map[deployed]bool, len(all))
+	return slices.DeleteFunc(all, func(d deployed) bool {
+		repeated := seen[d]
+		seen[d] = true
+		return repeated
+	})
+}
+
+// change applies a kustomization's own settings, in the order in which kustomize does.
+func (r *renderer) change(k *kustomization, all []deployed) []deployed {
 	for _, p := range k.patches {
 		all = r.patch(k, p, all)
 	}
@@ -106,12 +129,7 @@ func (r *renderer) render(k *kustomization, all []deployed) []deployed {
 		}
 	}
 	r.markCopied(k, all)
-	seen := make(map[deployed]bool, len(all))
-	return slices.DeleteFunc(all, func(d deployed) bool {
-		repeated := seen[d]
-		seen[d] = true
-		return repeated
-	})
+	return all
 }
 
 // resource renders a base only once, however many overlays it has.

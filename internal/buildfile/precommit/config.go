@@ -12,46 +12,61 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
+const manifestName = ".pre-commit-hooks.yaml"
+
 // A repo is one repository of hooks that is cloned.
 type repo struct{ address, revision model.Text }
 
-var parser = &engine.Parser[[]repo]{Limit: tree.YAMLLimit, Parse: parse}
+// A config is what a configuration uses, or the hooks that a repository offers to others.
+type config struct {
+	repos []repo
+	hooks []hook
+}
+
+var parser = &engine.Parser[config]{Limit: tree.YAMLLimit, Parse: parse}
 
 func named(name string) bool {
 	base := name[strings.LastIndexByte(name, '/')+1:]
-	return strings.HasPrefix(base, ".pre-commit-config") && format.IsYAML(base)
+	return strings.HasPrefix(base, ".pre-commit-config") && format.IsYAML(base) || base == manifestName
 }
 
-func parse(r *engine.Reading) ([]repo, error) {
+func parse(r *engine.Reading) (config, error) {
 	root, err := tree.YAML(r)
 	if err != nil {
-		return nil, format.UnlessTemplate(r, err)
+		return config{}, format.UnlessTemplate(r, err)
+	}
+	if r.File.Name() == manifestName {
+		return config{hooks: readHooks(root)}, nil
 	}
 	entries := root
 	if root.Kind() == tree.Map { // a bare list is the older form
 		entries = root.Get("repos")
 	}
-	var repos []repo
+	var c config
 	for _, entry := range entries.Items() {
 		address, revision := entry.Get("repo"), cmp.Or(entry.Get("rev"), entry.Get("sha"))
 		switch err := cmp.Or(entry.Want(tree.Map), address.Want(tree.String)); {
 		case err != nil:
-			return nil, format.UnlessTemplate(r, err)
+			return config{}, format.UnlessTemplate(r, err)
 		case address == nil:
-			return nil, engine.Problemf(entry.Span(), `this entry has no "repo"`)
+			return config{}, engine.Problemf(entry.Span(), `this entry has no "repo"`)
 		case address.Value() != "local" && address.Value() != "meta" && address.Value() != "builtin":
-			repos = append(repos, repo{address.Text(), revision.Text()})
+			c.repos = append(c.repos, repo{address.Text(), revision.Text()})
 		}
+		c.hooks = append(c.hooks, readHooks(entry.Get("hooks"))...)
 	}
-	return repos, entries.WantOrNull(tree.List)
+	return c, entries.WantOrNull(tree.List)
 }
 
-// Usage returns the repositories of hooks that every configuration uses.
+// Usage returns the repositories of hooks that every configuration uses, and what the hooks add to them.
 func Usage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
 	for _, file := range s.FindBuilt(named) {
-		repos, _ := parser.Get(s, file)
-		for _, r := range repos {
+		c, _ := parser.Get(s, file)
+		for _, h := range c.hooks {
+			u.Add(h.usage(s))
+		}
+		for _, r := range c.repos {
 			u.Use(r.reference())
 			u.Addresses = append(u.Addresses, r.address)
 		}

@@ -19,6 +19,9 @@ type Usage struct {
 	Built []*model.Reference
 	// Addresses may hold the URL of something that is fetched.
 	Addresses []model.Text
+	// Downloads and Installs are those that a setting calls for, with no command that spells them out.
+	Downloads []*model.Download
+	Installs  []*model.Install
 }
 
 // A Build is one call for an image to be built.
@@ -47,6 +50,8 @@ func (u *Usage) Add(other Usage) {
 	u.Builds = append(u.Builds, other.Builds...)
 	u.Built = append(u.Built, other.Built...)
 	u.Addresses = append(u.Addresses, other.Addresses...)
+	u.Downloads = append(u.Downloads, other.Downloads...)
+	u.Installs = append(u.Installs, other.Installs...)
 }
 
 // Use adds references.

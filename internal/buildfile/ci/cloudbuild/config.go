@@ -43,12 +43,12 @@ type step struct {
 var parser = &engine.Parser[*config]{Limit: tree.YAMLLimit, Parse: parse}
 
 func named(name string) bool {
-	return format.IsYAML(name) && strings.Contains(name[strings.LastIndexByte(name, '/')+1:], "cloudbuild") &&
+	return (format.IsYAML(name) || strings.HasSuffix(name, ".json")) && strings.Contains(name[strings.LastIndexByte(name, '/')+1:], "cloudbuild") &&
 		!strings.HasPrefix(name, ".github/")
 }
 
 func parse(r *engine.Reading) (*config, error) {
-	documents, err := tree.YAMLDocuments(r)
+	documents, err := documentsOf(r)
 	if err != nil {
 		return nil, engine.Doubt(r.File, err)
 	}
@@ -79,6 +79,14 @@ func parse(r *engine.Reading) (*config, error) {
 		}
 	}
 	return c, nil
+}
+
+func documentsOf(r *engine.Reading) ([]*tree.Node, error) {
+	if format.IsYAML(r.File.Path) {
+		return tree.YAMLDocuments(r)
+	}
+	root, err := tree.JSON(r)
+	return []*tree.Node{root}, err
 }
 
 func texts(list *tree.Node) (all []model.Text) {

@@ -43,7 +43,13 @@ func plain(written *Job) *jobs.Plain {
 	job := &jobs.Plain{
 		Name: written.Name, Runners: written.Tags, Images: written.Images, Services: written.ServiceNames, Caches: pipelineCaches(written),
 		Source: written.withInputs,
-		Steps:  []jobs.Step{{Start: start, Scripts: slices.Concat(written.BeforeScript, written.Script)}},
+	}
+	if len(written.HookScript) > 0 {
+		job.Steps = append(job.Steps, jobs.Step{Start: start, Scripts: written.HookScript})
+	}
+	job.Steps = append(job.Steps, jobs.Step{Start: start, Scripts: slices.Concat(written.BeforeScript, written.Script)})
+	for _, text := range written.Steps {
+		job.Steps = append(job.Steps, jobs.Step{Start: start, Scripts: []model.Text{text}})
 	}
 	if len(written.AfterScript) > 0 {
 		start.Mask = &engine.Note{Span: written.AfterScript[0].Span, Message: "a failure in after_script does not fail the job"}

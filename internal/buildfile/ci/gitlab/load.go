@@ -47,20 +47,54 @@ func named(name string) bool {
 	return strings.HasSuffix(name, ".gitlab-ci.yml") || strings.HasSuffix(name, ".gitlab-ci.yaml")
 }
 
+// isComponent reports whether a file is a component that the repository publishes.
+func isComponent(s *engine.Snapshot, f *engine.File) bool {
+	return format.Mentions(s, f, "spec:") && strings.Contains("\n"+f.Text(), "\nspec:") && !strings.Contains(f.Text(), "apiVersion:")
+}
+
+func inTemplates(name string) bool {
+	rest, ok := strings.CutPrefix(name, "templates/")
+	_, inner, nested := strings.Cut(rest, "/")
+	return ok && (inner == "template.yml" || !nested && strings.HasSuffix(rest, ".yml"))
+}
+
+// A start is a file with which a pipeline begins, and what the job that triggers it hands over.
+type start struct {
+	file              *engine.File
+	inputs, variables expand.Definitions
+}
+
 func loadAll(s *engine.Snapshot) []*Pipeline {
 	// The shallowest come first, so that a file which the root includes is no pipeline of its own.
-	queue := s.FindBuilt(named)
-	slices.SortStableFunc(queue, func(a, b *engine.File) int {
+	files := s.FindBuilt(named)
+	slices.SortStableFunc(files, func(a, b *engine.File) int {
 		return cmp.Or(cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")), cmp.Compare(len(a.Path), len(b.Path)))
 	})
+	files = append(files, slices.DeleteFunc(s.FindBuilt(inTemplates), func(f *engine.File) bool { return !isComponent(s, f) })...)
 	var pipelines []*Pipeline
-	read := map[*engine.File]bool{}
-	for i := 0; i < len(queue); i++ {
-		if !read[queue[i]] {
-			l := loader{snapshot: s, merger: merger{top: map[string]layers{}}, seen: map[*engine.File]bool{}, inputs: expand.Definitions{}}
-			pipeline := l.load(queue[i])
-			maps.Copy(read, l.seen)
-			pipelines, queue = append(pipelines, pipeline), append(queue, pipeline.Children...)
+	read, started := map[*engine.File]bool{}, map[string]bool{}
+	for _, file := range files {
+		if read[file] {
+			continue
+		}
+		for queue := []start{{file: file}}; len(queue) > 0; queue = queue[1:] {
+			key := signature(queue[0].file, queue[0].inputs) + signature(queue[0].file, queue[0].variables)
+			if started[key] {
+				continue
+			}
+			if started[key] = true; len(started) > len(files)+maxIncluded {
+				s.Reject(engine.Problemf(file.Whole(), "the pipeline triggers more than the limit of %d others", maxIncluded))
+				break
+			}
+			l := loader{
+				snapshot: s, merger: merger{top: map[string]layers{}},
+				merged: map[string]bool{}, inputs: expand.Definitions{}, inputSets: map[*engine.File][]expand.Definitions{},
+			}
+			pipelines = append(pipelines, l.load(queue[0]))
+			queue = append(queue, l.children...)
+			for included := range l.inputSets {
+				read[included] = true
+			}
 		}
 	}
 	return pipelines
@@ -69,90 +103,107 @@ func loadAll(s *engine.Snapshot) []*Pipeline {
 type loader struct {
 	merger
 	snapshot *engine.Snapshot
-	seen     map[*engine.File]bool
+	// merged has the signature of each inclusion.
+	merged   map[string]bool
 	names    []string
 	includes []*tree.Node
-	inputs   expand.Definitions
+	children []start
+	// inputSets has the inputs of each inclusion of a file, and inputs those on which all agree.
+	inputSets map[*engine.File][]expand.Definitions
+	inputs    expand.Definitions
 }
 
-func (l *loader) load(file *engine.File) *Pipeline {
-	l.merge(file, nil)
-	p := &Pipeline{File: file, defaults: l.job(l.top["default"].first().Key(), nil)}
+func (l *loader) load(from start) *Pipeline {
+	l.merge(from.file, from.inputs)
+	p := &Pipeline{File: from.file, defaults: l.job(l.top["default"].first().Key(), nil)}
 	maps.Copy(p.defaults.Variables, l.inputs)
 	for _, name := range l.names {
 		if strings.HasPrefix(name, ".") || slices.Contains(keywords, name) || l.top[name].first().Kind() != tree.Map {
 			continue
 		}
 		own := l.extended(name)
-		if trigger := l.get(own, "trigger"); len(trigger) > 0 {
-			for _, entry := range l.items(l.get(trigger, "include").first()) {
-				p.Children = append(p.Children, l.follow(entry)...)
+		for _, inputs := range l.inputsOf(own) {
+			job := l.job(own.first().Key(), own)
+			job.receive(from.variables)
+			if trigger := l.get(own, "trigger"); len(trigger) > 0 {
+				l.trigger(job, trigger, inputs)
+				continue
 			}
-			continue
+			maps.Copy(job.Variables, inputs)
+			p.Jobs = append(p.Jobs, job)
 		}
-		job := l.job(own.first().Key(), own)
-		maps.Copy(job.Variables, l.inputs)
-		p.Jobs = append(p.Jobs, job)
 	}
-	if !l.spend() || len(l.seen) > maxIncluded {
-		l.snapshot.Reject(engine.Problemf(file.Whole(),
+	if !l.spend() || len(l.merged) > maxIncluded {
+		l.snapshot.Reject(engine.Problemf(from.file.Whole(),
 			"the pipeline refers to itself, or goes past the limit of %d levels, %d values or %d files", maxNesting, maxSteps, maxIncluded))
-		return &Pipeline{File: file, defaults: &Job{}}
+		l.children = nil
+		return &Pipeline{File: from.file, defaults: &Job{}}
 	}
 	p.includes = l.includes
 	return p
 }
 
-// merge adds a file below those that are there, and then what it includes, the last one first.
-func (l *loader) merge(file *engine.File, given *tree.Node) {
-	if l.seen[file] || len(l.seen) > maxIncluded {
-		return
+// trigger notes the child pipelines of a job, which get its variables.
+func (l *loader) trigger(job *Job, trigger layers, inputs expand.Definitions) {
+	variants := job.variants()
+	if forward := l.get(l.get(trigger, "forward"), "yaml_variables").first(); forward != nil && !forward.True() {
+		variants = []*Job{{}}
 	}
-	l.seen[file] = true
-	doc, ok := parser.Get(l.snapshot, file)
-	if !ok {
-		return
-	}
-	for _, input := range doc.inputs.Members() {
-		l.defineInput("inputs."+input.Key().Value, cmp.Or(given.Get(input.Key().Value), input.Get("default")))
-	}
-	for _, member := range doc.root.Members() {
-		name := member.Key().Value
-		if l.top[name] == nil {
-			l.names = append(l.names, name)
+	for _, entry := range l.items(l.get(trigger, "include").first()) {
+		for _, file := range l.follow(entry) {
+			for _, variant := range variants {
+				l.children = append(l.children, start{file, passed(cmp.Or(entry.Get("inputs"), l.get(trigger, "inputs").first()), inputs), variant.Variables})
+			}
 		}
-		l.top[name] = append(l.top[name], member)
+	}
+}
+
+// merge adds a file below those that are there, and then what it includes, the last one first.
+func (l *loader) merge(file *engine.File, given expand.Definitions) {
+	key := signature(file, given)
+	if l.merged[key] || len(l.merged) > maxIncluded {
+		return
+	}
+	l.merged[key] = true
+	doc, _ := parser.Get(l.snapshot, file)
+	inputs := l.defineInputs(file, doc.inputs, given)
+	if len(l.inputSets[file]) == 1 {
+		for _, member := range doc.root.Members() {
+			name := member.Key().Value
+			if l.top[name] == nil {
+				l.names = append(l.names, name)
+			}
+			l.top[name] = append(l.top[name], member)
+		}
 	}
 	for _, entry := range slices.Backward(l.items(doc.root.Get("include"))) {
 		for _, included := range slices.Backward(l.follow(entry)) {
-			l.merge(included, entry.Get("inputs"))
+			l.merge(included, passed(entry.Get("inputs"), inputs))
 		}
 	}
 }
 
-// defineInput leaves an input without a value if two files give it different ones.
-func (l *loader) defineInput(name string, value *tree.Node) {
-	text := value.Text()
-	if other, ok := l.inputs[name]; ok && other.Value != text.Value {
-		text.Value = ""
-	}
-	l.inputs[name] = text
-}
-
-// follow returns the files of a local include, and records any other.
+// follow returns the files of a local include, and records any other, and one that leads nowhere.
 func (l *loader) follow(entry *tree.Node) []*engine.File {
-	local := cmp.Or(entry.Get("local"), entry).Value()
-	if local == "" || strings.Contains(local, "://") {
-		l.includes = append(l.includes, entry)
-		return nil
+	if name, ok := ownComponent(entry.Get("component").Value()); ok {
+		if file := cmp.Or(l.snapshot.File("templates/"+name+".yml"), l.snapshot.File("templates/"+name+"/template.yml")); file != nil {
+			return []*engine.File{file}
+		}
 	}
-	local = path.Clean(strings.TrimPrefix(local, "/"))
-	if file := l.snapshot.File(local); file != nil {
+	local := path.Clean(strings.TrimPrefix(cmp.Or(entry.Get("local"), entry).Value(), "/"))
+	if strings.Contains(local, "*") && !strings.ContainsAny(local, "$:") {
+		glob := strings.ReplaceAll(local, "**.", "**/*.")
+		return l.snapshot.Find(func(name string) bool { return format.IsYAML(name) && doublestar.MatchUnvalidated(glob, name) })
+	}
+	if file := l.snapshot.File(local); file != nil && local != "." {
 		return []*engine.File{file}
 	}
-	if !strings.Contains(local, "*") {
-		return nil
-	}
-	glob := strings.ReplaceAll(local, "**.", "**/*.")
-	return l.snapshot.Find(func(name string) bool { return format.IsYAML(name) && doublestar.MatchUnvalidated(glob, name) })
+	l.includes = append(l.includes, entry)
+	return nil
+}
+
+// ownComponent returns the name of a component that is taken from this very commit.
+func ownComponent(address string) (string, bool) {
+	name, revision, _ := strings.Cut(address, "@")
+	return path.Base(name), strings.Trim(revision, "${}") == "CI_COMMIT_SHA"
 }

@@ -16,12 +16,10 @@ type Pipeline struct {
 	File *engine.File
 	// Jobs leaves out hidden jobs, which are only templates.
 	Jobs []*Job
-	// Children are the files of the pipelines that its jobs trigger.
-	Children []*engine.File
 
 	// defaults stands for the jobs that only a remote include holds.
 	defaults *Job
-	// includes are the entries that lead out of the repository.
+	// includes are the entries that lead out of the repository, or to no file.
 	includes []*tree.Node
 }
 
@@ -36,13 +34,19 @@ type Job struct {
 	ServiceNames []string
 	// BeforeScript and Script run in one shell, and AfterScript in another. Each item is one entry of the list.
 	BeforeScript, Script, AfterScript []model.Text
-	Caches                            []Cache
+	// HookScript runs before the repository is fetched.
+	HookScript []model.Text
+	// Steps are the scripts under `run`, each in a shell of its own, and Functions what else it names.
+	Steps, Functions []model.Text
+	Caches           []Cache
 	// AllowFailure is set if a failure of the job, whatever its exit code, does not fail the pipeline.
 	AllowFailure model.Text
 	When         model.Text
 	// Tags choose the runner.
 	Tags []model.Text
 
+	// overrides has each set of variables that rules may put over Variables.
+	overrides []expand.Definitions
 	// matrix has the values of each variable of parallel:matrix, for each of its entries.
 	matrix []map[string][]model.Text
 }
@@ -70,6 +74,13 @@ func (m *merger) job(name model.Text, own layers) *Job {
 	job := &Job{
 		Name: name, Variables: expand.Definitions{}, When: m.get(own, "when").first().Text(), Tags: m.texts(setting("tags")),
 		BeforeScript: m.texts(setting("before_script")), Script: m.texts(m.get(own, "script")), AfterScript: m.texts(setting("after_script")),
+		HookScript: m.texts(m.get(setting("hooks"), "pre_get_sources_script")), overrides: m.overrides(own),
+	}
+	for _, step := range m.entries(m.get(own, "run")) {
+		job.Steps = append(job.Steps, m.texts(m.get(step, "script"))...)
+		if function := cmp.Or(m.get(step, "func").first(), m.get(step, "step").first()); function.Value() != "" {
+			job.Functions = append(job.Functions, function.Text())
+		}
 	}
 	if allowed := m.get(own, "allow_failure").first(); allowed.True() {
 		job.AllowFailure = allowed.Text()

@@ -23,6 +23,9 @@ func Usage(s *engine.Snapshot) usage.Usage {
 				used[written.Span] = true
 				u.Use(job.images(written)...)
 			}
+			for _, written := range job.Functions {
+				u.Use(function(written)...)
+			}
 		}
 		for _, written := range p.defaults.Images {
 			if !used[written.Span] {
@@ -41,10 +44,30 @@ func Usage(s *engine.Snapshot) usage.Usage {
 
 func (j *Job) images(written model.Text) []*model.Reference {
 	var references []*model.Reference
-	for _, value := range j.Expand(written.Value) {
-		references = append(references, image.Use(model.InCI, written, value))
+	variants := []*Job{j}
+	if strings.Contains(written.Value, "$") {
+		variants = j.variants()
+	}
+	for _, variant := range variants {
+		for _, value := range variant.Expand(written.Value) {
+			references = append(references, image.Use(model.InCI, written, value))
+		}
 	}
 	return references
+}
+
+// function returns the git repository or the image from which a step is taken, unless it is local.
+func function(written model.Text) []*model.Reference {
+	name, revision, _ := strings.Cut(written.Value, "@")
+	switch {
+	case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/") || strings.HasPrefix(name, "builtin://"):
+		return nil
+	case revision == "" || strings.HasPrefix(revision, "sha256:"):
+		return []*model.Reference{image.Reference(model.InCI, written, written.Value)}
+	}
+	ref := &model.Reference{Kind: model.Include, Site: model.InCI, Written: written, Name: strings.TrimPrefix(name, "https://"), Resolved: written.Value}
+	setRevision(ref, revision)
+	return []*model.Reference{ref}
 }
 
 // include returns nil for an entry that names this very commit, or something that a job makes.
@@ -62,15 +85,27 @@ func include(entry *tree.Node) *model.Reference {
 		ref.Written, ref.Exempt = entry.Get("template").Text(), "a template comes with the GitLab instance"
 		ref.Name, ref.Resolved = ref.Written.Value, ref.Written.Value
 		return ref
+	case entry.Get("local").Value() != "" || entry.Value() != "" && !strings.Contains(entry.Value(), "://"):
+		ref.Written, ref.Unresolved = cmp.Or(entry.Get("local"), entry).Text(), "the repository has no such file"
+		if ref.Interpolated() {
+			ref.Unresolved = "a variable decides which file it is"
+		}
+		return ref
 	case cmp.Or(entry.Get("remote"), entry).Value() != "":
 		remote(ref, cmp.Or(entry.Get("remote"), entry).Text(), entry.Get("integrity").Text())
 		return ref
 	default:
 		return nil
 	}
-	switch {
-	case strings.Trim(revision, "${}") == "CI_COMMIT_SHA":
+	if strings.Trim(revision, "${}") == "CI_COMMIT_SHA" {
 		return nil
+	}
+	setRevision(ref, revision)
+	return ref
+}
+
+func setRevision(ref *model.Reference, revision string) {
+	switch {
 	case strings.Contains(revision, "$"): // includes are read before the pipeline's own variables
 		ref.Resolved, ref.Unresolved = "", "the repository gives no value for "+revision
 	case model.IsCommit(revision):
@@ -78,7 +113,6 @@ func include(entry *tree.Node) *model.Reference {
 	default:
 		ref.Tag = revision
 	}
-	return ref
 }
 
 func remote(ref *model.Reference, address, integrity model.Text) {
