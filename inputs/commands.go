@@ -52,7 +52,7 @@ var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot
 
 // Installs loads each install once, with the worst verdict of its runs.
 var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
-	installs := worst(InstallRuns.Get(s), func(i *model.Install) (*model.Command, string, int) {
+	installs := worst(slices.Concat(InstallRuns.Get(s), declared.Get(s).Installs), func(i *model.Install) (*model.Command, string, int) {
 		switch {
 		case i.HashesOptional:
 			return i.Command, i.Subject, 1
@@ -75,6 +75,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 		runs = append(runs, download.Read(s, job)...)
 	}
 	runs = slices.DeleteFunc(runs, func(run *model.Download) bool { return judgedElsewhere.Get(s)[run.Command] })
+	runs = append(runs, used.Get(s).Downloads...)
 	downloads := worst(runs, func(d *model.Download) (*model.Command, string, int) {
 		if d.Run {
 			return d.Command, "", 2*int(d.Verdict) + 1

@@ -108,7 +108,7 @@ func (r *Reference) Release() bool { return fullVersion().MatchString(r.Tag) }
 // Repository returns the git repository of an action or hook.
 func (r *Reference) Repository() engine.Repository {
 	if r.Kind == Action {
-		return engine.Repository{Address: r.Name[:len(r.Source)], OnGitHub: true}
+		return engine.Repository{Address: r.Name[:len(r.Source)], OnGitHub: !strings.Contains(r.Source, "://")}
 	}
 	return engine.Repository{Address: r.Name}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
+	"github.com/lockcheck/lockcheck/internal/buildfile/precommit"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 	"github.com/lockcheck/lockcheck/internal/locks/python/lockpolicy"
@@ -20,7 +22,7 @@ var lockedInstall = &engine.Rule{
 	Code: "BLD003", Name: "locked-install", Category: category, Severity: engine.Warning,
 	Summary:  "Every install takes its packages from a lock, and nothing else.",
 	Doc:      lockedInstallDoc,
-	Settings: []*engine.Setting{installer.CargoBuilds, lockpolicy.Setting},
+	Settings: []*engine.Setting{installer.CargoBuilds, precommit.Packages, workflow.LatestTools, lockpolicy.Setting},
 	Run:      checkLockedInstall,
 }
 

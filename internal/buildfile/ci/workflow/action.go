@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/shell"
@@ -17,12 +18,16 @@ func (r *stepRunner) uses(step *Step, start shell.Start) {
 		return
 	}
 	input := func(name string) string { return r.expand(step, step.With[name].Value, 0).Value }
-	repository, _, _ := strings.Cut(strings.ToLower(step.Uses.Value), "@")
-	action := path.Base(repository)
+	action := path.Base(step.action())
 	r.cache(step, action)
+	r.scripts(step, start)
 	switch at := model.Join(model.Checkout, input("path")); {
-	case action == "checkout":
-		r.checkout(step, at)
+	case step.checksOut():
+		r.checkout(step, start, at)
+	case step.buildsImage() && input("load") == "true":
+		for tag := range strings.FieldsSeq(strings.ReplaceAll(input("tags"), ",", " ")) {
+			r.exec(start, step.With["tags"].Span, "docker", "tag", script.Placeholder("result"), tag)
+		}
 	case strings.Contains(action, "download"):
 		r.Mounts = &model.Mount{At: at, Earlier: r.Mounts}
 	case action == "setup-python", action == "setup-uv" && input("activate-environment") == "true":
@@ -32,21 +37,40 @@ func (r *stepRunner) uses(step *Step, start shell.Start) {
 	}
 }
 
-func (r *stepRunner) checkout(step *Step, at string) {
-	mount := &model.Mount{At: at, Source: ".", Replaces: true, Earlier: r.Mounts}
-	switch repository, ref := step.With["repository"].Value, step.With["ref"].Value; {
-	case repository != "" && !strings.Contains(repository, "github."):
-		mount.Source = ""
-	case ref != "" && !strings.Contains(ref, "github."): // another commit may have other files
-		mount.Replaces, mount.Earlier = false, &model.Mount{At: at, Replaces: true, Earlier: r.Mounts}
+// scripts follows the shell text that a known action runs.
+func (r *stepRunner) scripts(step *Step, start shell.Start) {
+	known := step.known()
+	for name := range strings.FieldsSeq(string(known.scripts)) {
+		inner := *step
+		inner.Run, inner.Dir, inner.Shell = step.With[name], step.With["working-directory"], step.With["shell"]
+		if known.away {
+			inner.Dir = model.Text{Value: "${HOME}"}
+		}
+		if inner.Run.Value != "" {
+			r.run(&inner, start)
+		}
 	}
-	if r.Mounts = mount; mount.Source != "" {
-		r.checkedOutAt, _ = model.Within(at, model.Checkout)
+}
+
+// exec adds the command that an action amounts to.
+func (r *stepRunner) exec(start shell.Start, at engine.Span, line ...string) {
+	words := make([]model.Word, len(line))
+	for i, value := range line {
+		words[i].Text = model.Text{Value: value, Span: at}
+	}
+	start.Dir, start.Env = model.Checkout, r.env
+	from := len(r.Job.Commands)
+	r.Exec(start, words)
+	for _, c := range r.Job.Commands[from:] {
+		c.Editor = nil
 	}
 }
 
 func (r *stepRunner) localAction(step *Step, start shell.Start) {
 	f, ok := script.Get(r.View, Parser, Target(r.Snapshot, step.Uses.Value))
+	if name, _ := Local(step.Uses.Value); !ok && r.cloned { // it may come from another repository's checkout
+		r.exec(start, step.Uses.Span, "./"+path.Join(name, "action.yml"))
+	}
 	if r.actions++; !ok || !f.Action || r.actions > maxActions || f == step.Job.File {
 		return
 	}

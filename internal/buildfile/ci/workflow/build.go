@@ -2,10 +2,14 @@ package workflow
 
 import (
 	"cmp"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
@@ -16,19 +20,48 @@ func (st *Step) buildsImage() bool {
 	return remote && (strings.HasSuffix(path.Base(name), "build-push-action") || name == "redhat-actions/buildah-build")
 }
 
-// builds returns what a step builds, for each run of the matrix.
-func (st *Step) builds(s *engine.Snapshot) []usage.Build {
+// builds records what a step builds, for each run of the matrix and each caller, and the contexts that it fetches.
+func (c *collector) builds(st *Step) {
 	if !st.buildsImage() && st.With["build-args"].Value == "" {
-		return nil
+		return
 	}
-	var builds []usage.Build
-	for _, run := range st.Scope().runs() {
-		e := evaluator{Scope: st.Scope(), run: run}
-		if builds = append(builds, e.build(s)); !e.usedMatrix {
-			break
+	calls := []*call{nil}
+	if st.mentions("inputs.") {
+		calls = append(calls, c.callers.of(st.Job.File)...)
+	}
+	for _, caller := range calls {
+		for _, run := range st.Scope().runs() {
+			e := evaluator{Scope: Scope{st.Job, st, caller}, run: run}
+			build := e.build(c.snapshot)
+			if caller == nil && len(calls) > 1 && lacksInput(build) {
+				break
+			}
+			if c.Builds = append(c.Builds, build); !e.usedMatrix {
+				break
+			}
 		}
 	}
-	return builds
+	if st.buildsImage() {
+		c.contexts(st)
+	}
+}
+
+// lacksInput reports whether an argument of a build comes from an input that only a caller can give.
+func lacksInput(build usage.Build) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(build.Args)), func(arg expand.Value) bool { return strings.HasPrefix(arg.Missing, "inputs.") })
+}
+
+func (c *collector) contexts(st *Step) {
+	sources := []model.Text{st.With["context"]}
+	for line := range strings.Lines(st.With["build-contexts"].Value) {
+		_, source, _ := strings.Cut(line, "=")
+		sources = append(sources, usage.Part(st.With["build-contexts"], strings.Trim(source, "\" \t\n")))
+	}
+	for _, source := range sources {
+		for _, value := range c.callers.values(st.Scope(), source.Value) {
+			c.Add(image.Context(model.InCI, source, value))
+		}
+	}
 }
 
 func (e *evaluator) build(s *engine.Snapshot) usage.Build {
@@ -44,7 +77,12 @@ func (e *evaluator) build(s *engine.Snapshot) usage.Build {
 		return build
 	}
 	input := func(name string) string { return e.interpolate(with[name].Value).Text }
-	file := cmp.Or(input("file"), strings.TrimSpace(input("containerfiles")), cmp.Or(input("context"), ".")+"/Dockerfile")
+	context, file := input("context"), cmp.Or(input("file"), strings.TrimSpace(input("containerfiles")))
+	if dir, own := strings.CutPrefix(strings.ReplaceAll(context, " ", ""), "{{defaultContext}}"); own { // the repository, by its address
+		file = path.Join(strings.TrimPrefix(dir, ":"), cmp.Or(file, "Dockerfile"))
+	} else if file == "" || usage.IsRemote(context) && !strings.Contains(context, expand.Outside) {
+		file = cmp.Or(context, ".") + "/Dockerfile"
+	}
 	build.Dockerfile, build.Untraced = usage.Locate(s, file), strings.Contains(file, expand.Outside)
 	for line := range strings.Lines(input("build-contexts")) {
 		name, _, _ := strings.Cut(strings.TrimSpace(line), "=")

@@ -69,12 +69,12 @@ type Step struct {
 // Parser reads a workflow or an action.
 var Parser = &engine.Parser[*File]{Limit: tree.YAMLLimit, Parse: parse}
 
-// Named reports whether a path is that of a workflow that GitHub runs, or of an action.
+// Named reports whether a path is that of a workflow that GitHub, Gitea or Forgejo runs, or of an action.
 func Named(name string) bool { return isWorkflow(name) || isAction(name) }
 
 func isWorkflow(name string) bool {
-	base, ok := strings.CutPrefix(name, ".github/workflows/")
-	return ok && !strings.Contains(base, "/") && format.IsYAML(base)
+	forge, base, ok := strings.Cut(name, "/workflows/")
+	return ok && (forge == ".github" || forge == ".gitea" || forge == ".forgejo") && !strings.Contains(base, "/") && format.IsYAML(base)
 }
 
 func isAction(name string) bool {

@@ -28,7 +28,9 @@ func Jobs(s *engine.Snapshot) []jobs.Task {
 	for _, f := range Files.Get(s) {
 		for _, job := range f.Jobs {
 			if len(job.Steps) > 0 {
-				tasks = append(tasks, jobs.Task{File: f.File, Part: "job " + job.ID.Value, Follow: func(v *script.View) []*model.Job { return []*model.Job{workflowJob(v, job)} }})
+				tasks = append(tasks, jobs.Task{File: f.File, Part: "job " + job.ID.Value, Follow: func(v *script.View) []*model.Job { return []*model.Job{workflowJob(v, job, nil)} }})
+			} else if called := Target(s, job.Uses.Value); called != nil && len(job.With) > 0 {
+				tasks = append(tasks, jobs.Task{File: f.File, Part: "job " + job.ID.Value, Follow: func(v *script.View) []*model.Job { return calledJobs(v, job, called.Path) }})
 			}
 		}
 	}
@@ -46,13 +48,33 @@ type stepRunner struct {
 	anyWindows, allWindows bool
 	checkedOutAt           string
 	actions                int
+	// cloned says that another repository has been checked out.
+	cloned bool
 }
 
-func workflowJob(v *script.View, written *Job) *model.Job {
+// calledJobs follows those jobs of a local workflow that run one of its inputs, with the values that a caller gives.
+func calledJobs(v *script.View, caller *Job, name string) []*model.Job {
+	f, ok := script.Get(v, Parser, v.File(name))
+	if !ok {
+		return nil
+	}
+	runsInput := func(step *Step) bool {
+		return isExpression(strings.TrimSpace(step.Run.Value)) && strings.Contains(step.Run.Value, "inputs.")
+	}
+	var all []*model.Job
+	for _, job := range f.Jobs {
+		if slices.ContainsFunc(job.Steps, runsInput) {
+			all = append(all, workflowJob(v, job, new(stepRunner).definitions(&Step{Job: caller}, caller.With, 0)))
+		}
+	}
+	return all
+}
+
+func workflowJob(v *script.View, written *Job, inputs jobs.Env) *model.Job {
 	job := &model.Job{Kind: model.CIJob, Name: written.ID, Services: written.ServiceNames}
 	r := &stepRunner{
-		Walker: jobs.NewWalker(v, job, jobs.Checkout()),
-		env:    jobs.Env{"CI": jobs.Literal("true"), "GITHUB_WORKSPACE": jobs.Literal(model.Checkout)},
+		Walker: jobs.NewWalker(v, job, jobs.Checkout()), inputs: inputs,
+		env: jobs.Env{"CI": jobs.Literal("true"), "GITHUB_WORKSPACE": jobs.Literal(model.Checkout)},
 	}
 	if written.File.Action {
 		job.Kind, r.Mounts.Earlier = model.CompositeAction, &model.Mount{At: model.Checkout}
@@ -131,26 +153,30 @@ func (r *stepRunner) steps(steps []*Step, outer shell.Start) {
 		start.Regardless = outer.Regardless || runsAfterFailure(step.If.Value)
 		if step.Run.Value == "" {
 			r.uses(step, start)
-			continue
+		} else {
+			r.run(step, start)
 		}
-		program, ok := r.shell(step)
-		if !ok {
-			r.Job.Unread = append(r.Job.Unread, step.Run)
-			continue
-		}
-		start.Shell, start.Flags = program[0], program[1:]
-		from := len(r.Job.Commands)
-		variants, axes := r.variants(step)
-		start.Conditional = start.Conditional || axes > 1 // values of two axes may be paired as no run pairs them
-		for variant := range variants {
-			start.Dir = model.Join(model.Checkout, r.expand(step, step.Dir.Value, variant).Value)
-			start.Env = jobs.With(r.env, r.stepEnv(step, variant))
-			r.Run(start, script.Substitute(script.Of(step.Run).In(script.YAML), Expressions(step.Run.Value), func(expression string) string {
-				return r.expand(step, expression, variant).Value
-			}))
-		}
-		r.export(r.Job.Commands[from:])
 	}
+}
+
+func (r *stepRunner) run(step *Step, start shell.Start) {
+	program, ok := r.shell(step)
+	if !ok {
+		r.Job.Unread = append(r.Job.Unread, step.Run)
+		return
+	}
+	start.Shell, start.Flags = program[0], program[1:]
+	from := len(r.Job.Commands)
+	variants, axes := r.variants(step)
+	start.Conditional = start.Conditional || axes > 1 // values of two axes may be paired as no run pairs them
+	for variant := range variants {
+		start.Dir = model.Join(model.Checkout, r.expand(step, step.Dir.Value, variant).Value)
+		start.Env = jobs.With(r.env, r.stepEnv(step, variant))
+		r.Run(start, script.Substitute(script.Of(step.Run).In(script.YAML), Expressions(step.Run.Value), func(expression string) string {
+			return r.expand(step, expression, variant).Value
+		}))
+	}
+	r.export(r.Job.Commands[from:])
 }
 
 // shell returns the shell of a step with its options, and false if that is no sh.

@@ -13,16 +13,25 @@ import (
 
 const (
 	dockerScheme = "docker://"
+	// forgejoActions is where Forgejo looks for an action that names no server, unless its administrator says otherwise.
+	forgejoActions = "https://data.forgejo.org/"
 	// slsaGenerator checks at run time that it was called by a release tag.
 	slsaGenerator = "slsa-framework/slsa-github-generator"
 )
 
 var repositoryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]*/\.?[\w-][\w.-]*$`) })
 
+// A collector gathers what the jobs of all files use.
+type collector struct {
+	usage.Usage
+	snapshot *engine.Snapshot
+	callers  callers
+}
+
 // Usage returns the actions, workflows and images that all workflows and actions use and build.
 func Usage(s *engine.Snapshot) usage.Usage {
-	var u usage.Usage
 	files := Files.Get(s)
+	u := collector{snapshot: s, callers: findCallers(s, files)}
 	locked := loadLock(s, files)
 	for _, f := range files {
 		for _, used := range f.uses() {
@@ -37,10 +46,10 @@ func Usage(s *engine.Snapshot) usage.Usage {
 			u.Builds = append(u.Builds, usage.Build{From: f.File, Dockerfile: s.Beside(f.File, f.Image.Value)})
 		}
 		for _, job := range f.Jobs {
-			u.Add(job.usage(s))
+			u.job(job)
 		}
 	}
-	return u
+	return u.Usage
 }
 
 // uses returns the value of each `uses`.
@@ -70,13 +79,17 @@ func reference(uses model.Text) *model.Reference {
 	}
 	ref := &model.Reference{Kind: model.Action, Site: model.InCI, Written: uses}
 	name, revision, _ := uses.Cut("@")
-	owner, rest, _ := strings.Cut(name.Value, "/")
+	server, rest := cutServer(name.Value)
+	if ref.Name = name.Value; server == "" && strings.HasPrefix(uses.Span.File.Path, ".forgejo/") {
+		server, ref.Name = forgejoActions, forgejoActions+name.Value
+	}
+	owner, rest, _ := strings.Cut(rest, "/")
 	repository, subpath, _ := strings.Cut(rest, "/")
 	if !repositoryName().MatchString(owner+"/"+repository) || strings.ContainsAny(uses.Value, "${} ") {
-		ref.Unresolved = "it is not of the form OWNER/REPOSITORY@REVISION, so something must replace it before use"
+		ref.Name, ref.Unresolved = "", "it is not of the form OWNER/REPOSITORY@REVISION, so something must replace it before use"
 		return ref
 	}
-	ref.Resolved, ref.Name, ref.Source = uses.Value, name.Value, strings.ToLower(owner+"/"+repository)
+	ref.Resolved, ref.Source = uses.Value, strings.ToLower(server+owner+"/"+repository)
 	usage.SetRevision(ref, revision, " # ")
 	if ref.Obstacle = discarded(ref); ref.Obstacle != "" {
 		ref.Slot = model.Slot{}
@@ -87,17 +100,28 @@ func reference(uses model.Text) *model.Reference {
 	return ref
 }
 
-func (j *Job) usage(s *engine.Snapshot) usage.Usage {
-	var u usage.Usage
+// cutServer takes off the https://HOST/ with which Gitea and Forgejo let the name of an action start.
+func cutServer(name string) (server, rest string) {
+	if scheme, address, ok := strings.Cut(name, "://"); ok && (scheme == "https" || scheme == "http") {
+		_, rest, _ = strings.Cut(address, "/")
+		return name[:len(name)-len(rest)], rest
+	}
+	return "", name
+}
+
+func (c *collector) job(j *Job) {
 	for _, written := range append([]model.Text{j.Container}, j.Services...) {
-		for _, value := range j.Scope().expandImage(written.Value) {
+		for _, value := range c.callers.values(j.Scope(), written.Value) {
 			if value.Text = strings.TrimPrefix(value.Text, dockerScheme); value.Text != "" { // with none, no container starts
-				u.Use(image.Use(model.InCI, written, value))
+				c.Use(image.Use(model.InCI, written, value))
 			}
 		}
 	}
-	for _, step := range j.Steps {
-		u.Builds = append(u.Builds, step.builds(s)...)
+	for _, step := range j.stepsAndCall() {
+		c.script(step, step.Run)
+		c.inputs(step)
 	}
-	return u
+	for _, step := range j.Steps {
+		c.builds(step)
+	}
 }

@@ -20,6 +20,8 @@ const (
 type Scope struct {
 	job  *Job
 	step *Step
+	// caller gives the inputs. With none they have their defaults.
+	caller *call
 }
 
 // Scope returns the scope of the job's own keys.
@@ -89,6 +91,11 @@ func Expressions(text string) iter.Seq2[int, int] {
 	}
 }
 
+// isExpression reports whether a text is one expression and nothing else.
+func isExpression(text string) bool {
+	return strings.HasPrefix(text, "${{") && expressionEnd(text, 0) == len(text)
+}
+
 func expressionEnd(text string, start int) int {
 	quoted := false
 	for i := start; i < len(text); i++ {
@@ -137,7 +144,7 @@ func (e *evaluator) interpolate(text string) expand.Value {
 // text keeps the type of a text that is one expression.
 func (e *evaluator) text(text string) operand {
 	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "${{") && expressionEnd(text, 0) == len(text) {
+	if isExpression(text) {
 		return e.evaluate(text)
 	}
 	return operand{Value: e.interpolate(text), kind: tree.String}
@@ -158,6 +165,9 @@ func (e *evaluator) lookup(context, key string) operand {
 		}
 		return e.fromNode(name, node)
 	case "inputs":
+		if given, ok := e.caller.input(key); ok {
+			return e.fromCaller(name, given)
+		}
 		return e.defined(name, e.job.File.Inputs[strings.ToLower(key)])
 	case "env":
 		if e.step != nil && e.step.Env[key].Span.File != nil {
