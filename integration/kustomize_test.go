@@ -18,7 +18,8 @@ func workloadWith(kind, metadata, containers string) string {
 
 func TestImagesAreThoseThatKustomizeDeploys(t *testing.T) {
 	t.Parallel()
-	patched := "{name: main, image: 'images.example/patched:2'}"
+	// A patch that is written in place is followed only if it pins.
+	patched := "{name: main, image: 'images.example/patched:2@sha256:" + strings.Repeat("d", 64) + "'}"
 	inline := func(kind, metadata, containers string) string {
 		return "patches:\n- patch: |\n    # no target\n    " + workloadWith(kind, metadata, containers)
 	}
@@ -31,11 +32,11 @@ func TestImagesAreThoseThatKustomizeDeploys(t *testing.T) {
 		"first name":           targeted("name: web"),
 		"present name":         targeted("name: shop-web"),
 		"label":                targeted("labelSelector: tier=front"),
-		"label that was added": targeted("labelSelector: 'team in (red, blue),!tier'"),
-		"other label":          targeted("labelSelector: tier!=front"),
+		"label that was added": targeted("kind: 'Deployment|StatefulSet', labelSelector: 'team in (red, blue),!tier'"),
+		"other label":          targeted("kind: 'Deployment|StatefulSet', labelSelector: tier!=front"),
 		"annotation":           targeted("annotationSelector: keep"),
 		"namespace":            targeted("namespace: data"),
-		"default namespace":    targeted("namespace: default"),
+		"default namespace":    targeted("kind: Deployment, namespace: default"),
 		"group and version":    targeted("group: apps, version: v1, name: worker"),
 		"inline, first name":   inline("Deployment", "name: web", patched),
 		"inline, present name": inline("Deployment", "name: shop-worker", patched),
@@ -45,6 +46,10 @@ func TestImagesAreThoseThatKustomizeDeploys(t *testing.T) {
 		"deleted workload":     "patches:\n- patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, $patch: delete}'\n",
 		"deleted by target":    "patches:\n- patch: '{kind: Deployment, metadata: {name: any}, $patch: delete}'\n  target: {kind: Deployment}\n",
 		"pattern of images":    "images: [{name: 'images.example/w.*', newTag: '7'}]\n",
+		"older key for images": "imageTags: [{name: images.example/web, newTag: '7'}]\n",
+		"image of a volume": "images: [{name: images.example/model, newTag: '7'}]\n",
+		"transformer of tags": "transformers: [retag.yaml]\n",
+		"transformer that patches": "transformers: [repatch.yaml]\n",
 		"renamed twice":        "images: [{name: images.example/web, newName: images.example/new}, {name: images.example/new, newTag: '8'}]\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -55,7 +60,12 @@ func TestImagesAreThoseThatKustomizeDeploys(t *testing.T) {
 					"{name: main, image: 'images.example/web:1'}, {name: proxy, image: 'images.example/proxy:1'}"),
 				workloadWith("Deployment", "name: worker, annotations: {keep: 'yes'}", "{name: main, image: 'images.example/worker:1'}"),
 				workloadWith("StatefulSet", "name: store, namespace: data", "{name: main, image: 'images.example/store:1'}"),
+				"{apiVersion: v1, kind: Pod, metadata: {name: reader}, spec: {containers: [{name: own, image: 'images.example/reader:1'}],\n" +
+					"  volumes: [{name: own, image: {reference: 'images.example/model:1'}}]}}\n",
 			}, "---\n"))
+			const builtin = "apiVersion: builtin\nmetadata: {name: change}\n"
+			s.write("live/retag.yaml", builtin+"kind: ImageTagTransformer\nimageTag: {name: images.example/web, newTag: '9'}\n")
+			s.write("live/repatch.yaml", builtin+"kind: PatchTransformer\npath: patch.yaml\ntarget: {kind: StatefulSet}\n")
 			s.write("base/kustomization.yaml", "resources: [all.yaml]\nnamePrefix: shop-\nlabels: [{pairs: {team: red}}]\n")
 			s.write("live/kustomization.yaml", "resources: [../base]\n"+overlay)
 			if strings.Contains(overlay, "patch.yaml") {

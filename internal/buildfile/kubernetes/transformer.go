@@ -56,8 +56,8 @@ func unreadTransformer(at engine.Span) kustomization {
 func (r *renderer) transformers(k *kustomization, entry model.Text) []kustomization {
 	file := r.find(k, entry)
 	switch {
-	case strings.Contains(entry.Value, "\n") && !mayChangeImages(strings.ToLower(entry.Value)) && !strings.Contains(entry.Value, "path"):
-		return nil
+	case strings.Contains(entry.Value, "\n") && !mayChangeImages(entry.Value) && !strings.Contains(entry.Value, "path"):
+		return nil // it is written in place, and leaves images alone
 	case file == nil || r.open[file] || !r.spend(k.file, stepsPerFile):
 		return []kustomization{unreadTransformer(entry.Span)}
 	}

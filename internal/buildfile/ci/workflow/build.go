@@ -58,9 +58,13 @@ func (c *collector) contexts(st *Step) {
 		sources = append(sources, usage.Part(st.With["build-contexts"], strings.Trim(source, "\" \t\n")))
 	}
 	for _, source := range sources {
-		for _, value := range c.callers.values(st.Scope(), source.Value) {
-			c.Add(image.Context(model.InCI, source, value))
-		}
+		c.context(st, source)
+	}
+}
+
+func (c *collector) context(st *Step, source model.Text) {
+	for _, value := range c.callers.values(st.Scope(), source.Value) {
+		c.Add(image.Context(model.InDockerfile, source, value))
 	}
 }
 

@@ -15,8 +15,11 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-// command records an input that holds a command which fetches, and reports whether it does.
+// command records an input that holds a command which fetches, and reports whether that settles the input.
 func (c *collector) command(st *Step, name string, value expand.Value) bool {
+	if st.action() == "actions/github-script" && !strings.Contains(value.Text, "exec") && !strings.Contains(value.Text, "spawn") {
+		return true // JavaScript that starts no program, and whose addresses are those of its messages
+	}
 	fetcher := fetchingCommand(value.Text)
 	if fetcher != "" {
 		c.MayFetch(usage.Part(st.With[name], fetcher).Span, st.action()+" "+name,
@@ -38,7 +41,8 @@ func fetchingCommand(text string) string {
 		}
 		for i, next := range words[1:] {
 			switch program := strings.TrimRight(words[i], "0123456789."); {
-			case argv.Set("curl wget npx pnpx bunx uvx iwr irm Invoke-WebRequest").Has(program):
+			case argv.Set("npx pnpx bunx uvx").Has(program), // curl may also stand in a list of packages
+				argv.Set("curl wget iwr irm Invoke-WebRequest").Has(program) && strings.ContainsAny(line, "/$\\"+expand.Outside):
 				return words[i]
 			case program == "git" && next == "clone", docker.RunsImages(program) && (next == "run" || next == "pull"),
 				argv.Set("install i add get dlx").Has(next) && installer.Installs(program) && !systemManagers.Has(program):
@@ -57,9 +61,11 @@ func (c *collector) handed(st *Step, name string, value expand.Value) {
 	written, says := st.With[name], "the input "+name+" of "+st.action()
 	for word := range strings.FieldsSeq(value.Text) {
 		if option, rest, ok := strings.Cut(word, "="); ok && !strings.Contains(option, "/") {
-			word = rest
+			if word = rest; hasWord(option, outputInputs) {
+				continue
+			}
 		}
-		word = strings.Trim(word, `"',`)
+		word = strings.Replace(strings.Trim(word, `"',`), "docker-image://", dockerScheme, 1)
 		shown := strings.ReplaceAll(word, expand.Outside, "${"+value.Missing+"}")
 		isRepository := argv.Set("repo repository").Has(name) && repositoryName().MatchString(word)
 		switch {

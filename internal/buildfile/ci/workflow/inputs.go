@@ -32,7 +32,9 @@ func (c *collector) inputs(st *Step) {
 			c.script(st, written)
 		case known.images.Has(name):
 			c.pulledImage(st, name)
-		case !hasWord(name, proseInputs):
+		case name == "source" && st.action() == "docker/bake-action":
+			c.context(st, written)
+		case !hasWord(name, proseInputs) || hasWord(name, "image"):
 			for _, value := range c.callers.values(st.Scope(), written.Value) {
 				c.latest(st, name, value)
 				if !c.command(st, name, value) && !harmless && !hasWord(name, outputInputs) {
@@ -50,7 +52,11 @@ func (c *collector) script(st *Step, written model.Text) {
 		return
 	}
 	for _, value := range c.callers.values(st.Scope(), text) {
-		if strings.TrimSpace(value.Text) == expand.Outside {
+		fromMatrix := strings.HasPrefix(value.Missing, "matrix.")
+		if strings.TrimSpace(value.Text) == expand.Outside && (!fromMatrix || c.computed != st.Job) {
+			if fromMatrix {
+				c.computed = st.Job
+			}
 			c.MayFetch(written.Span, text, "the step runs "+text+", and the repository gives no value for "+value.Missing,
 				"write the commands in the workflow, or in a script of the repository")
 		}

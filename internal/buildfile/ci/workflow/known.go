@@ -41,7 +41,7 @@ const (
 	// proseInputs hold text for people, or data that is sent.
 	proseInputs argv.Set = "body message msg comment title text description summary notes payload content label labels annotations name subject"
 	// outputInputs name what the step makes, or a service that it talks to.
-	outputInputs argv.Set = "tags outputs cache key keys registry index webhook upload server endpoint api host proxy audience issuer " +
+	outputInputs argv.Set = "tags outputs cache registry index webhook upload server endpoint api host proxy audience issuer " +
 		"project environment homepage link details target wait health against token"
 	// outputActions publish, sign, inspect or announce what they are given, and build nothing from it.
 	outputActions argv.Set = "publish push upload deploy login auth metadata attest provenance slsa sign sbom scan scout trivy snyk " +

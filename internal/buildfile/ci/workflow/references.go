@@ -26,6 +26,8 @@ type collector struct {
 	usage.Usage
 	snapshot *engine.Snapshot
 	callers  callers
+	// computed is the last job that was reported for taking commands from a computed matrix. Once is enough.
+	computed *Job
 }
 
 // Usage returns the actions, workflows and images that all workflows and actions use and build.
