@@ -71,6 +71,12 @@ func TestCyclesAndExplosionsEnd(t *testing.T) {
 		"arguments": {"Dockerfile": "ARG A=a\n" + strings.Repeat("ARG A=$A$A\n", 80) + "FROM $A\n"},
 		"compose":   {"compose.yaml": "include: [compose.yaml]\nservices: {a: {extends: a, image: $A}}\n"},
 		"overlays":  overlays,
+		"calls": {workflowPath: imagePlaces[workflowPath] + "${{ inputs.a }}\n" + repeat(300, func(i int) string {
+			return fmt.Sprintf("  j%d: {uses: ./%s, with: {a: '${{ inputs.a }}'}}\n", i, workflowPath)
+		})},
+		"includes": {".gitlab-ci.yml": "spec: {inputs: {a: {default: x}}}\n---\ninclude: [{local: .gitlab-ci.yml, inputs: {a: '$[[ inputs.a ]]y'}}]\n"},
+		"triggers": {".gitlab-ci.yml": "spec: {inputs: {a: {default: x}}}\n---\na: {trigger: {include: [{local: .gitlab-ci.yml, inputs: {a: '$[[ inputs.a ]]y'}}]}}\n"},
+		"transformers": {"kustomization.yaml": "resources: [pod.yaml]\ntransformers: [t]\n", "t/kustomization.yaml": "resources: [.]\n", "pod.yaml": podWith + "oak:1\n"},
 		"kustomize": {"a/kustomization.yaml": "resources: [../b]\n", "b/kustomization.yaml": "resources: [.]\n"},
 	} {
 		s := files.Snapshot()

@@ -19,7 +19,7 @@ const (
 		"--health-cmd --health-interval --health-retries --health-start-period --health-timeout -h --hostname --ip --ip6 --ipc -l --label " +
 		"--label-file --link --log-driver --log-opt --mac-address -m --memory --memory-swap --mount --name --net --network --network-alias " +
 		"--net-alias --pid --pids-limit --platform -p --publish --pull --restart --runtime --security-opt --shm-size --stop-signal " +
-		"--stop-timeout --storage-opt --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir --pod --arch"
+		"--stop-timeout --storage-opt --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir --pod --arch --replicas"
 	runFlags argv.Set = "-d --detach -i --interactive -t --tty --rm --init --privileged -P --publish-all -q --quiet --read-only " +
 		"--no-healthcheck --oom-kill-disable --sig-proxy --replace --all-tags"
 	buildValued argv.Set = "-t --tag -f --file --build-arg --build-context --target --platform --cache-from --cache-to --label --network " +
@@ -45,7 +45,9 @@ func Images(s *engine.Snapshot, jobs []*model.Job, judgedElsewhere map[*model.Co
 }
 
 // RunsImages reports whether a program is a container engine.
-func RunsImages(name string) bool { return name == "docker" || name == "podman" || name == "nerdctl" }
+func RunsImages(name string) bool {
+	return name == "docker" || name == "podman" || name == "nerdctl" || name == "buildah"
+}
 
 // A containerEngine remembers the images that one job has made.
 type containerEngine struct {
@@ -65,19 +67,23 @@ type containerEngine struct {
 func (e *containerEngine) command(c *model.Command) {
 	line := argv.Syntax{Valued: "-H --host --context --config -l --log-level --builder", Ordered: true}.Parse(c.Args)
 	verb := line.Shift()
-	if group := verb; argv.Set("container image buildx builder").Has(group) {
+	if group := verb; argv.Set("container image buildx builder service").Has(group) {
 		line = argv.Syntax{Valued: "--builder", Ordered: true}.Parse(line.Operands)
-		if verb = line.Shift(); verb == "create" && group != "container" {
+		if verb = line.Shift(); verb == "create" && group != "container" && group != "service" {
+			e.builder(c, line.Operands)
 			return
 		}
 	}
-	if verb == "run" || verb == "create" || verb == "pull" {
+	if c.Name == "buildah" && verb == "run" { // in a container that `from` has made
+		return
+	}
+	if argv.Set("run create pull from").Has(verb) {
 		e.run(c, line.Operands)
 		return
 	}
 	e.mention(c)
 	switch verb {
-	case "build":
+	case "build", "bud":
 		e.build(c, argv.Syntax{Valued: buildValued}.Parse(line.Operands))
 	case "tag", "commit", "import":
 		if n := len(line.Operands); n > 1 {
@@ -86,6 +92,7 @@ func (e *containerEngine) command(c *model.Command) {
 	case "load", "bake":
 		e.loaded = true
 	}
+	e.remoteDefinitions(c, verb, line.Operands)
 }
 
 // other follows a program that is not plainly a container engine.
@@ -128,10 +135,13 @@ func (e *containerEngine) tags(words []model.Word) []string {
 
 func (e *containerEngine) run(c *model.Command, args []model.Word) {
 	line := RunLine(args)
-	if len(line.Operands) == 0 || e.judgedElsewhere[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
+	if len(line.Operands) == 0 || line.First() == "scratch" || e.judgedElsewhere[c] || e.made[strings.TrimSuffix(line.First(), ":latest")] || line.Value("--pull").Value == "never" {
 		return
 	}
 	named := line.Operands[0]
+	if strings.HasPrefix(named.Value, "docker://") { // as Podman and Buildah allow
+		named = argv.From(named, len("docker://"))
+	}
 	written, value := unquoted(named), imageValue(named)
 	ref := image.Use(model.InDeployment, written, value)
 	for _, option := range line.Options {

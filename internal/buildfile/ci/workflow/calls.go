@@ -12,7 +12,7 @@ import (
 // maxCalls bounds the calls of one workflow or action whose inputs are followed.
 const maxCalls = 256
 
-// A call is a use of a local workflow or action, in one run of the caller's matrix.
+// A call is a use of a local workflow or action, in one run of the caller's matrix, or a person's choice for an input.
 type call struct {
 	scope Scope
 	run   combination
@@ -70,6 +70,11 @@ func (c callers) of(f *File) []*call {
 	}
 	c.calls[f.File] = nil // ends a cycle
 	var calls []*call
+	if len(f.Jobs) > 0 {
+		for _, choice := range f.choices[:min(len(f.choices), maxCalls+1)] {
+			calls = append(calls, &call{scope: f.Jobs[0].Scope(), with: choice})
+		}
+	}
 	for _, step := range c.steps[f.File] {
 		outer, runs := []*call{nil}, step.Scope().runs()
 		if above := c.of(step.Job.File); len(above) > 0 && step.mentions("inputs") {

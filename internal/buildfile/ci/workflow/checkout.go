@@ -7,11 +7,12 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 func (st *Step) checksOut() bool { return path.Base(st.action()) == "checkout" }
 
-// clones reports whether a checkout is of another repository than the workflow's own, or a fork's with a pull request.
+// clones reports whether a checkout is of another repository than the workflow's own, or the fork of a pull request.
 func (st *Step) clones() bool {
 	repository, ref := strings.TrimSpace(st.With["repository"].Value), st.With["ref"].Value
 	own := strings.Contains(repository, "github.") && strings.HasSuffix(repository, "}}") && !strings.Contains(repository, "github.repository_owner")
@@ -24,6 +25,7 @@ func (r *stepRunner) clone(step *Step, start shell.Start) {
 	for variant := range variants {
 		input := func(name string) string { return r.expand(step, step.With[name].Value, variant).Value }
 		address := cmp.Or(input("github-server-url"), server) + "/" + input("repository")
+		address = strings.Replace(address, script.Placeholder("github.repository_owner"), "${OWNER}", 1)
 		r.exec(start, step.With["repository"].Span, "git", "clone", "--revision", cmp.Or(input("ref"), "HEAD"), address, model.Join(model.Checkout, input("path")))
 	}
 }

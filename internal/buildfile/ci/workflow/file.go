@@ -22,7 +22,9 @@ type File struct {
 	Env    expand.Definitions
 	// Inputs has the default of each input that has one, by its name in lower case.
 	Inputs expand.Definitions
-	Jobs   []*Job
+	// choices has each value that a person can pick for an input.
+	choices []expand.Definitions
+	Jobs    []*Job
 	// Image is what a Docker action runs: docker://IMAGE, or the path of a Dockerfile.
 	Image model.Text
 }
@@ -154,6 +156,9 @@ func (f *File) readInputs(inputs *tree.Node) {
 	for _, input := range inputs.Members() {
 		if fallback := input.Get("default"); fallback.Value() != "" {
 			f.Inputs[strings.ToLower(input.Key().Value)] = fallback.Text()
+		}
+		for _, option := range input.Get("options").Items() {
+			f.choices = append(f.choices, expand.Definitions{strings.ToLower(input.Key().Value): option.Text()})
 		}
 	}
 }
