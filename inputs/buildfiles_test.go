@@ -5,7 +5,6 @@ import "testing"
 // withoutJobs says why a format gives no tasks.
 var withoutJobs = map[string]string{
 	"Docker Bake": "it holds no commands",
-	"pre-commit":  "a hook checks the work and builds nothing",
 	"Kubernetes":  "its commands run in a deployment, after the build",
 	"Compose":     "its commands run in a deployment, after the build",
 	"Dockerfile":  "Commands follows each one that is named as such or built",

@@ -46,7 +46,7 @@ var judgedElsewhere = &engine.Loader[map[*model.Command]bool]{Load: func(s *engi
 // InstallRuns loads each run of a command that fetches packages, job by job and in order. One line
 // of a script has a run for each job that reaches it.
 var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
-	runs := installer.Read(s, Commands.Get(s), Locks.Get(s))
+	runs := installer.Read(s, jobs.SpelledOut(Commands.Get(s)), Locks.Get(s))
 	return slices.DeleteFunc(runs, func(run *model.Install) bool { return judgedElsewhere.Get(s)[run.Command] })
 }}
 

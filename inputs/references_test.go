@@ -74,10 +74,10 @@ func TestCyclesAndExplosionsEnd(t *testing.T) {
 		"calls": {workflowPath: imagePlaces[workflowPath] + "${{ inputs.a }}\n" + repeat(300, func(i int) string {
 			return fmt.Sprintf("  j%d: {uses: ./%s, with: {a: '${{ inputs.a }}'}}\n", i, workflowPath)
 		})},
-		"includes": {".gitlab-ci.yml": "spec: {inputs: {a: {default: x}}}\n---\ninclude: [{local: .gitlab-ci.yml, inputs: {a: '$[[ inputs.a ]]y'}}]\n"},
-		"triggers": {".gitlab-ci.yml": "spec: {inputs: {a: {default: x}}}\n---\na: {trigger: {include: [{local: .gitlab-ci.yml, inputs: {a: '$[[ inputs.a ]]y'}}]}}\n"},
+		"includes":     {".gitlab-ci.yml": "spec: {inputs: {a: {default: x}}}\n---\ninclude: [{local: .gitlab-ci.yml, inputs: {a: '$[[ inputs.a ]]y'}}]\n"},
+		"triggers":     {".gitlab-ci.yml": "spec: {inputs: {a: {default: x}}}\n---\na: {trigger: {include: [{local: .gitlab-ci.yml, inputs: {a: '$[[ inputs.a ]]y'}}]}}\n"},
 		"transformers": {"kustomization.yaml": "resources: [pod.yaml]\ntransformers: [t]\n", "t/kustomization.yaml": "resources: [.]\n", "pod.yaml": podWith + "oak:1\n"},
-		"kustomize": {"a/kustomization.yaml": "resources: [../b]\n", "b/kustomization.yaml": "resources: [.]\n"},
+		"kustomize":    {"a/kustomization.yaml": "resources: [../b]\n", "b/kustomization.yaml": "resources: [.]\n"},
 	} {
 		s := files.Snapshot()
 		unresolved := slices.ContainsFunc(inputs.References.Get(s), func(ref *model.Reference) bool { return ref.Unresolved != "" })

@@ -41,3 +41,17 @@ func All(s *engine.Snapshot, generated script.Generated, tasks []Task, further f
 func NewWalker(v *script.View, job *model.Job, mounts *model.Mount) *shell.Walker {
 	return shell.NewWalker(v, runners.All, job, mounts)
 }
+
+// SpelledOut returns the jobs without the commands that only stand for an action, as `git clone` does for
+// a checkout. Those install nothing, and the mounts already say what they write.
+func SpelledOut(jobs []*model.Job) []*model.Job {
+	standsIn := func(c *model.Command) bool { return c.Editor == nil && c.Step != nil }
+	jobs = slices.Clone(jobs)
+	for i, job := range jobs {
+		if slices.ContainsFunc(job.Commands, standsIn) {
+			jobs[i] = new(*job)
+			jobs[i].Commands = slices.DeleteFunc(slices.Clone(job.Commands), standsIn)
+		}
+	}
+	return jobs
+}

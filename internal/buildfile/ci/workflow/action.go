@@ -52,7 +52,7 @@ func (r *stepRunner) scripts(step *Step, start shell.Start) {
 	}
 }
 
-// exec adds the command that an action amounts to.
+// exec adds the command that an action amounts to. No text spells it out, so it has no editor.
 func (r *stepRunner) exec(start shell.Start, at engine.Span, line ...string) {
 	words := make([]model.Word, len(line))
 	for i, value := range line {

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,8 +9,6 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
-	"github.com/lockcheck/lockcheck/internal/fetch/download"
-	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
@@ -45,7 +44,7 @@ func fetchingCommand(text string) string {
 				argv.Set("curl wget iwr irm Invoke-WebRequest").Has(program) && strings.ContainsAny(line, "/$\\"+expand.Outside):
 				return words[i]
 			case program == "git" && next == "clone", docker.RunsImages(program) && (next == "run" || next == "pull"),
-				argv.Set("install i add get dlx").Has(next) && installer.Installs(program) && !systemManagers.Has(program):
+				argv.Set("install i add get dlx").Has(next) && packageManagers.Has(program):
 				return words[i] + " " + next
 			}
 		}
@@ -53,8 +52,8 @@ func fetchingCommand(text string) string {
 	return ""
 }
 
-// systemManagers install the packages of an operating system, which are no inputs by default.
-const systemManagers argv.Set = "apt apt-get apk dnf yum microdnf zypper brew choco pkg"
+// packageManagers leaves out those of operating systems, whose packages are no inputs by default. Tool is that of uv or dotnet.
+const packageManagers argv.Set = "pip pipx conda mamba micromamba npm pnpm yarn bun deno gem cargo go tool"
 
 // handed records the address, repository or image that an input names, since the action may fetch it.
 func (c *collector) handed(st *Step, name string, value expand.Value) {
@@ -70,7 +69,7 @@ func (c *collector) handed(st *Step, name string, value expand.Value) {
 		isRepository := argv.Set("repo repository").Has(name) && repositoryName().MatchString(word)
 		switch {
 		case usage.IsRemote(word) || isRepository:
-			if !st.fixes(word) && (isRepository || strings.Contains(format.Host(word), ".") && !download.Local(word, &model.Job{})) {
+			if !st.fixes(word) && (isRepository || leadsAway(word)) {
 				c.MayFetch(usage.Part(written, word).Span, shown, says+" names "+shown+", and what the action takes from there is not known",
 					"name a full commit, or fetch it in a `run` step and check it against a committed hash")
 			}
@@ -89,6 +88,12 @@ func (c *collector) handedImage(st *Step, written model.Text, word string, value
 	case ref.Resolved != "", !value.Known() && !hasWord(value.Missing, "steps needs github"): // those name what the run itself has built
 		c.Use(image.Unresolved(ref.Site, written, "it has no digest, and whether "+st.action()+" pulls it is not known"))
 	}
+}
+
+// leadsAway reports whether an address has a public host name, unlike a service beside the job.
+func leadsAway(address string) bool {
+	host := format.Host(address)
+	return strings.Contains(host, ".") && !strings.HasPrefix(host, "127.") && !argv.Set(".0 .local .localhost .internal .test").Has(path.Ext(host))
 }
 
 // namesImage reports whether a word is an image, by the name of its input or else by a registry and a tag.

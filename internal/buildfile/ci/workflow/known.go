@@ -32,7 +32,6 @@ var knownActions = []knownAction{
 	{names: "tj-actions/docker-run docker/setup-qemu-action", images: "image"},
 	{names: "docker/setup-buildx-action", images: "driver-opts"},
 	{names: "helm/kind-action", images: "node_image registry_image"},
-	{names: "engineerd/setup-kind", images: "image"},
 }
 
 // These are the only reasons for which an address, an image or a command in an input passes in silence.
