@@ -55,6 +55,6 @@ func holders(s *engine.Snapshot, name string) []string {
 func isolatesBuilds(c *model.Command) bool {
 	_, configured := c.Env["PIP_NO_BUILD_ISOLATION"]
 	return !configured && !c.Flag("UV_NO_BUILD_ISOLATION") && !slices.ContainsFunc(c.Args, func(arg model.Word) bool {
-		return strings.HasPrefix(arg.Value, "--no-build") || arg.Opaque()
+		return strings.Contains(arg.Value, "--no-build") || arg.Opaque()
 	})
 }

@@ -65,6 +65,7 @@ func checkUnmaskedGate(p *engine.Pass) {
 			}
 		}
 	}
+	checkFilters(p, jobs)
 	for _, gate := range required.List {
 		if !ran[gate] {
 			p.Report(engine.Finding{

@@ -46,6 +46,9 @@ var installers = []installer{
 	{programs: "composer composer.phar", ecosystem: model.Composer, read: composerCommand, verbs: &composerVerbs},
 	{programs: "nix-env", ecosystem: model.Nix, read: nixEnvCommand},
 	{programs: "lockcheck", ecosystem: model.PyPI, read: lockcheckCommand},
+	{programs: "pip-sync piptools", ecosystem: model.PyPI, read: pipCommand},
+	{programs: "easy_install", ecosystem: model.PyPI, read: easyInstallCommand},
+	{programs: "python setup.py", ecosystem: model.PyPI, read: setupCommand, judges: runsSetup},
 	{programs: "spacy", ecosystem: model.PyPI, read: spacyCommand},
 }
 
@@ -79,8 +82,8 @@ func init() {
 	}
 }
 
-// Installs reports whether a program is one that fetches packages.
-func Installs(name string) bool { return installerOf[name] != nil }
+// Installs reports whether a program is one that fetches packages. Python only runs scripts that do.
+func Installs(name string) bool { return installerOf[name] != nil && name != "python" }
 
 // Judges reports whether a command is judged here. Of a program such as dotnet or Rscript, only the installs are.
 func Judges(c *model.Command) bool {

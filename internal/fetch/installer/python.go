@@ -2,6 +2,7 @@ package installer
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -88,4 +89,29 @@ func (c *call) isolated(typed string, specs []model.Word) {
 		}
 		return c.pythonHelp(names)
 	}).Isolated = true
+}
+
+func easyInstallCommand(c *call) {
+	line := argv.Syntax{Valued: "-i --index-url -f --find-links -d --install-dir -s --script-dir --prefix"}.Parse(c.Args)
+	c.loose(model.PyPI, c.Name, line.Operands, pythonName, c.pythonHelp).Python = c.environment("")
+}
+
+// setupCommand reads `setup.py install`, which fetches whatever the project needs and the environment
+// lacks. That may be nothing, so only a lock policy forbids it.
+func setupCommand(c *call) {
+	if !runsSetup(c.Command) || c.Job.Kind == model.Standalone || !slices.ContainsFunc(c.locks, func(l *model.Lock) bool { return l.Mandate != nil }) {
+		return
+	}
+	line := argv.Syntax{}.Parse(c.Args)
+	installs := slices.ContainsFunc(line.Operands, func(w model.Word) bool { return w.Value == "install" || w.Value == "develop" })
+	if installs && !line.Has("-N --no-deps --single-version-externally-managed") {
+		c.report(model.Install{
+			Ecosystem: model.PyPI, Verdict: model.Floating, Subject: "setup.py", Python: c.environment(""),
+			Message: "setup.py may fetch the project's dependencies outside any lock",
+		})
+	}
+}
+
+func runsSetup(c *model.Command) bool {
+	return c.Name == "setup.py" || len(c.Args) > 0 && path.Base(c.Args[0].Value) == "setup.py"
 }

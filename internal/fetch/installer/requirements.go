@@ -24,6 +24,9 @@ var pipSyntax = argv.Syntax{Valued: "-r --requirement --requirements -c --constr
 
 // pipLine returns the arguments of `pip install`, `download` or `wheel`, or of `uv pip install` or `sync`, and the command as typed.
 func pipLine(c *model.Command) (line argv.Line, typed string) {
+	if c.Name == "pip-sync" || c.Is("piptools sync") {
+		return pipSyncLine(c)
+	}
 	if c.Name != "pip" && c.Name != "uv" {
 		return line, ""
 	}
@@ -50,6 +53,28 @@ func pipLine(c *model.Command) (line argv.Line, typed string) {
 		return line, ""
 	}
 	return line, typed + verb
+}
+
+// pipSyncLine gives pip-tools' sync the arguments that it hands to pip.
+func pipSyncLine(c *model.Command) (argv.Line, string) {
+	line := argv.Syntax{Valued: pipSyntax.Valued + " --pip-args --python-executable --config"}.Parse(c.Args)
+	if c.Name == "piptools" {
+		line.Shift()
+	}
+	if line.Has("-n --dry-run") {
+		return line, ""
+	}
+	if len(line.Operands) == 0 {
+		line.Operands = []model.Word{{Text: model.Text{Value: "requirements.txt", Span: c.Span}}}
+	}
+	for _, file := range line.Operands {
+		line.Options = append(line.Options, argv.Option{Name: "-r", Value: file})
+	}
+	if strings.Contains(line.Value("--pip-args").Value, "--require-hashes") {
+		line.Options = append(line.Options, argv.Option{Name: "--require-hashes"})
+	}
+	line.Operands = nil
+	return line, "pip-sync"
 }
 
 const (

@@ -17,10 +17,11 @@ var systems = map[string]pep508.Environment{
 	"windows": {"sys_platform": "win32", "platform_system": "Windows", "os_name": "nt"},
 }
 
-// machines has Python's name for each processor, by system and the target's name for it.
+// machines has Python's name for each processor, by system and the target's name for it. Windows on x86-64
+// is left unknown: Python calls it AMD64, and uv does not when it compiles.
 var machines = map[string]string{
 	"linux x86_64": "x86_64", "linux aarch64": "aarch64", "darwin x86_64": "x86_64", "darwin aarch64": "arm64",
-	"windows x86_64": "AMD64", "windows aarch64": "ARM64",
+	"windows aarch64": "ARM64",
 }
 
 // Targets returns where an output is meant to be installed.
