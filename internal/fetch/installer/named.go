@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ func (b *byName) read(c *call) {
 	}
 	typed := strings.TrimSpace(c.Name + " " + verb)
 	for _, file := range line.Values(b.listing) {
+		if strings.HasPrefix(path.Base(file.Value), "requirements.y") && c.fileAt(c.Dir, file.Value) != nil {
+			continue // the file itself is named as unread
+		}
 		c.unknown(b.ecosystem, file.Value, "lockcheck does not read "+file.Value+", which lists what `"+typed+"` fetches").Isolated = true
 	}
 	specs = slices.DeleteFunc(specs, func(spec model.Word) bool { return isPath(spec.Value) || b.fixed != nil && b.fixed(spec.Value) })

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
@@ -33,7 +34,12 @@ func (c *call) lookInNpmrc(sources []source, line argv.Line) {
 	options = append(options, c.npmConfig(false)...)
 	options = append(options, js.Option{Key: "registry", Value: c.Env[js.ActionRegistry].Text},
 		js.Option{Key: "@scope:registry", Value: c.Env[js.ActionScopeRegistry].Text})
-	for _, registry := range options.Registries() {
+	registries := options.Registries()
+	if i := slices.IndexFunc(options, func(o js.Option) bool { return o.Key == "strict-ssl" }); i >= 0 && options[i].Value.Value == "false" {
+		host := cmp.Or(format.Host(options.Get("registry")), js.Ecosystem.PublicHosts[0])
+		registries = append(registries, model.Registry{URL: model.Text{Value: host, Span: options[i].Value.Span}, Role: model.UnverifiedRegistry})
+	}
+	for _, registry := range registries {
 		registry.URL.Span = registry.URL.Span.Or(c.Span)
 		c.registries = append(c.registries, registry)
 	}

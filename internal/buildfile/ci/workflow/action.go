@@ -20,6 +20,7 @@ func (r *stepRunner) uses(step *Step, start shell.Start) {
 	input := func(name string) string { return r.expand(step, step.With[name].Value, 0).Value }
 	action := path.Base(step.action())
 	r.cache(step, action)
+	r.setUp(step, action)
 	r.scripts(step, start)
 	switch at := model.Join(model.Checkout, input("path")); {
 	case step.checksOut():
