@@ -128,8 +128,11 @@ func isPlain(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsAny(text, "\r\x00\ufeff")
 }
 
-// isHashed reports whether a file's very bytes are pinned: by its digest, or by name in a checksum list.
+// isHashed reports whether a file's very bytes are pinned: by its digest, by name in a checksum list, or as a patch.
 func isHashed(name string, files ruletest.Files) bool {
+	if strings.HasSuffix(name, ".patch") {
+		return true
+	}
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(files[name])))
 	for other, text := range files {
 		if strings.Contains(strings.ToLower(text), digest) || strings.HasSuffix(other, "SUMS") && strings.Contains(text, name) {

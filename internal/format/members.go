@@ -2,7 +2,6 @@ package format
 
 import (
 	"path"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -14,9 +13,6 @@ import (
 type Members struct {
 	// Manifest is the name of the file that each has.
 	Manifest string
-	// SkipHidden says that, as in JavaScript, a wildcard stands for at least one directory, and
-	// for none that is hidden or holds installed packages.
-	SkipHidden bool
 }
 
 // Dirs returns the directories that a glob of the workspace in root names. A wildcard finds only
@@ -29,21 +25,9 @@ func (m Members) Dirs(s *engine.Snapshot, root, glob string) []string {
 	}
 	var dirs []string
 	for _, name := range s.Glob(start, pattern) {
-		if below := strings.TrimPrefix(name, start+"/"); !m.SkipHidden || below != m.Manifest && !hidden(below, pattern) {
-			dirs = append(dirs, path.Dir(name))
-		}
+		dirs = append(dirs, path.Dir(name))
 	}
 	return dirs
-}
-
-// hidden reports whether a path goes through a directory that no wildcard matches.
-func hidden(name, pattern string) bool {
-	for step := range strings.SplitSeq(name, "/") {
-		if (step[0] == '.' || step == "node_modules" || step == "bower_components") && !strings.Contains(pattern, step+"/") {
-			return true
-		}
-	}
-	return false
 }
 
 // Soften is for the manifests of a lock inside a member of a workspace. Tools use the lock of the

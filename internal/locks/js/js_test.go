@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path"
-	"slices"
+	"strings"
 	"testing"
 
 	"deps.dev/util/semver"
@@ -94,12 +94,55 @@ func TestOverrideTarget(t *testing.T) {
 }
 
 func TestMembers(t *testing.T) {
-	files := ruletest.Files{}
-	for _, dir := range []string{".", "libs/a", "libs/a/deep", "libs/.cache", "libs/old", "apps/x/y", "apps/x/node_modules/z", "apps/x/test/t"} {
-		files[path.Join("web", dir, ManifestName)] = "{}"
+	files := ruletest.Files{"web/package.json": "{}", "web/p/bare/package.json": "{}", "web/y/a/package.yaml": "name: a"}
+	for _, dir := range []string{"p/a", "p/b", "p/.cache", "q/x", "q/x/test", "q/x/test/t", "q/x/node_modules/z", "q/bower_components/c"} {
+		files[path.Join("web", dir, ManifestName)] = `{"name": "member", "version": "1.0.0"}`
 	}
-	got := Members(files.Snapshot(), "web", []string{"./libs/*/", "apps/**", "!libs/old", "!**/test/**", "."})
-	if want := []string{"apps/x/y", "libs/a"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	files["web/n/a/package.json"], files["web/n/a/in/package.json"] = `{"workspaces": ["in"]}`, "{}"
+	for _, c := range []struct {
+		tool        Membership
+		globs, want string
+	}{
+		{NpmMembers, "./p/*/ !p/b .", "p/a p/bare"},
+		{NpmMembers, "p/* !p/b p/b", "p/a p/b p/bare"},
+		{NpmMembers, "p/!(b|bare)", "p/a"},
+		{NpmMembers, "p/@(a|b) p/.*", "p/.cache p/a p/b"},
+		{NpmMembers, "q/** !**/test/**", "q/bower_components/c q/x"},
+		{NpmMembers, "n/* y/*", "n/a"},
+		{PnpmMembers, "p/* !p/b p/b", "p/a p/bare"},
+		{PnpmMembers, "q/** !q/x/test y/*", "q/x q/x/test/t y/a"},
+		{ClassicMembers, "p/* !p/b", "p/a p/b"},
+		{BerryMembers, "q/** !q/x/test", "q/bower_components/c q/x"},
+		{BerryMembers, "n/*", "n/a n/a/in"},
+		{BunMembers, "p/* !p/* p/a", "p/a"},
+	} {
+		var dirs []string
+		for _, project := range c.tool.Projects(files.Snapshot(), "web", strings.Fields(c.globs))[1:] {
+			dirs = append(dirs, project.Dir)
+		}
+		if got := strings.Join(dirs, " "); got != c.want {
+			t.Errorf("tool %d with %s: got %q, want %q", c.tool, c.globs, got, c.want)
+		}
+	}
+}
+
+func TestOtherRevision(t *testing.T) {
+	const repository = "git+https://git.example.org/hedge/sloe.git"
+	commit := strings.Repeat("8c1f", 10)
+	locked := &model.Package{Version: model.Text{Value: "1.2.0"}, Source: model.Source{Revision: model.Text{Value: commit}}}
+	for fragment, want := range map[string]bool{
+		"#v1": false, "#" + commit: false, "#8c1f8c1": false, "#semver:^1": false, "": true, "#v2": true, "#semver:^2": true,
+	} {
+		if got := otherRevision(ParseSpec(repository+fragment), ParseSpec(repository+"#v1"), locked); got != want {
+			t.Errorf("%q after #v1: got %t", fragment, got)
+		}
+	}
+}
+
+func TestMayOverlap(t *testing.T) {
+	for other, want := range map[string]bool{"^1.4.0": true, "<1.2.1 || 3": true, "latest": true, "": true, "^2": false, "<1.2.0": false} {
+		if got := MayOverlap("^1.2.0", other); got != want {
+			t.Errorf("^1.2.0 and %q: got %t", other, got)
+		}
 	}
 }

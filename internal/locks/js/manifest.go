@@ -20,7 +20,7 @@ const ManifestName = "package.json"
 // RootName stands for the name of a project where its lock has none.
 const RootName = "(root)"
 
-// A Section is one of the maps of dependencies. Where a name is in several, the greatest counts.
+// A Section is one of the maps of dependencies. A manifest lists its dependencies from the greatest down.
 type Section uint8
 
 // The sections.
@@ -55,7 +55,19 @@ type Manifest struct {
 	Settings *tree.Node
 }
 
-var manifestParser = &engine.Parser[*Manifest]{Parse: parseManifest}
+// yamlManifestName is that of a manifest which only pnpm reads.
+const yamlManifestName = "package.yaml"
+
+var (
+	manifestParser     = &engine.Parser[*Manifest]{Parse: parseManifest}
+	yamlManifestParser = &engine.Parser[*Manifest]{Limit: tree.YAMLLimit, Parse: func(r *engine.Reading) (*Manifest, error) {
+		root, err := tree.LossyYAML(r)
+		if err != nil {
+			return nil, err
+		}
+		return newManifest(r.File, root)
+	}}
+)
 
 // ManifestIn returns the manifest of a directory, or nil if it is absent or unreadable.
 func ManifestIn(s *engine.Snapshot, dir string) *Manifest {
@@ -76,7 +88,11 @@ func parseManifest(r *engine.Reading) (*Manifest, error) {
 	if err != nil {
 		return nil, format.UnlessTemplate(r, err)
 	}
-	m := &Manifest{File: r.File, Name: root.Get("name").Text(), Version: root.Get("version").Text(), Settings: root}
+	return newManifest(r.File, root)
+}
+
+func newManifest(f *engine.File, root *tree.Node) (m *Manifest, err error) {
+	m = &Manifest{File: f, Name: root.Get("name").Text(), Version: root.Get("version").Text(), Settings: root}
 	m.Dependencies, err = Dependencies(root)
 	return m, cmp.Or(root.Want(tree.Map), err)
 }
@@ -85,7 +101,7 @@ func skipInManifest(key string, depth int) bool {
 	switch key {
 	case "name", "version", "dependencies", "devDependencies", "optionalDependencies", "peerDependencies",
 		"dependenciesMeta", "peerDependenciesMeta", "workspaces", "overrides", "resolutions", "catalog", "catalogs",
-		"pnpm", "packageManager", "devEngines", "publishConfig", "bin":
+		"pnpm", "packageManager", "devEngines", "publishConfig", "bin", "engines", "patchedDependencies", "packageExtensions":
 		return false
 	}
 	return depth == 1 || strings.HasPrefix(key, "//")
@@ -153,7 +169,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 
 func (m *Manifest) model() *model.Manifest {
 	result := &model.Manifest{File: m.File, Ecosystem: model.NPM}
-	for _, overrides := range m.overrideMaps() {
+	for _, overrides := range []*tree.Node{m.Setting("overrides"), m.Setting("resolutions"), m.Setting("pnpm", "overrides")} {
 		for node := range overrides.All() {
 			if strings.Contains(node.Value(), "://") {
 				result.Registries = append(result.Registries, model.Registry{URL: node.Text(), Role: model.BoundRegistry})

@@ -86,11 +86,14 @@ func optionValue(text model.Text) model.Text {
 }
 
 // Get returns the value of an option, or "".
-func (o Options) Get(key string) string {
+func (o Options) Get(key string) string { return o.Text(key).Value }
+
+// Text is [Options.Get] with a span.
+func (o Options) Text(key string) model.Text {
 	if i := slices.IndexFunc(o, func(option Option) bool { return option.Key == key }); i >= 0 {
-		return o[i].Value.Value
+		return o[i].Value
 	}
-	return ""
+	return model.Text{}
 }
 
 // Registries returns the main registry and those of scopes.

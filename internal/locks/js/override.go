@@ -2,75 +2,126 @@ package js
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-func (m *Manifest) overrideMaps() []*tree.Node {
-	return []*tree.Node{m.Setting("overrides"), m.Setting("resolutions"), m.Setting("pnpm", "overrides")}
+// A Step of a selector names a package, and perhaps only some of its versions.
+type Step struct{ Name, Range string }
+
+// An Override gives another spec to the dependencies that its selector names.
+type Override struct {
+	// Key is the selector as it is written. Parents are the dependents that it names, outermost first.
+	Key     model.Text
+	Parents []Step
+	Step
+	Spec model.Text
 }
 
-// Overridden returns the names that a root manifest replaces somewhere in the graph. What is locked
-// for such a name need not be what its dependents ask for.
-func (m *Manifest) Overridden() map[string]bool {
-	names := map[string]bool{}
-	for _, overrides := range m.overrideMaps() {
-		for _, top := range overrides.Members() {
-			for node := range top.All() {
-				names[OverrideTarget(node.Key().Value)] = true
+// Overrides are by the name of the package that they replace, and then in the order of the file.
+type Overrides map[string][]Override
+
+// ReadOverrides reads the overrides or resolutions of any tool, nested or flat. The manifest, which
+// may be nil, gives the value of "$NAME".
+func ReadOverrides(node *tree.Node, root *Manifest) Overrides {
+	o := Overrides{}
+	o.read(node, nil, root)
+	return o
+}
+
+func (o Overrides) read(node *tree.Node, parents []Step, root *Manifest) {
+	for _, member := range node.Members() {
+		key := member.Key()
+		if key.Value == "." || strings.HasPrefix(key.Value, "//") {
+			continue
+		}
+		steps := slices.Concat(parents, parseSelector(key.Value))
+		last := len(steps) - 1
+		if spec := cmp.Or(member.Get("."), member); spec.Kind() != tree.Map {
+			o[steps[last].Name] = append(o[steps[last].Name], Override{key, steps[:last], steps[last], root.Dereference(spec.Text())})
+		}
+		o.read(member, steps, root)
+	}
+}
+
+// Dereference replaces "$NAME" with the spec that the manifest, which may be nil, has for that dependency.
+func (m *Manifest) Dereference(spec model.Text) model.Text {
+	if name, refers := strings.CutPrefix(spec.Value, "$"); refers {
+		for _, section := range []Section{Dev, Optional, Prod, Peer} {
+			if own := m.Setting(section.String(), name); own != nil {
+				return model.Text{Value: own.Value(), Span: spec.Span}
 			}
 		}
 	}
-	return names
+	return spec
 }
 
-// OverrideTarget returns the name that a selector is about: "b" in "b@^1", "a/b", "**/b" and "a@1>b".
-func OverrideTarget(selector string) string {
+// parseSelector splits "b@^1", "a/b", "**/b" or "a@1>b". It returns at least one step.
+func parseSelector(selector string) []Step {
 	for i := 1; i < len(selector); i++ {
 		if selector[i] == '>' && !strings.Contains(" |@", selector[i-1:i]) { // and not part of a range
-			selector = selector[i+1:]
-			break
+			name, wanted := SplitDescriptor(selector[:i])
+			return append([]Step{{name, wanted}}, parsePath(selector[i+1:])...)
 		}
 	}
-	scope, name := "", ""
-	for step := range strings.SplitSeq(selector, "/") {
-		if strings.HasPrefix(step, "@") {
+	return parsePath(selector)
+}
+
+func parsePath(rest string) []Step {
+	var steps []Step
+	for more := true; more; {
+		var scope, step string
+		if step, rest, more = strings.Cut(rest, "/"); more && strings.HasPrefix(step, "@") {
 			scope = step + "/"
-			continue
+			step, rest, more = strings.Cut(rest, "/")
 		}
-		bare, spec, _ := strings.Cut(step, "@")
-		if name, scope = scope+bare, ""; strings.Contains(spec, ":") && !strings.HasPrefix(spec, "npm:") {
-			break // the rest is a path or a URL
+		name, wanted, _ := strings.Cut(step, "@")
+		if wanted = strings.TrimPrefix(wanted, "npm:"); more && strings.Contains(wanted, ":") && !strings.HasPrefix(wanted, "workspace:") {
+			wanted, more = wanted+"/"+rest, false // the rest is a path or a URL
+		}
+		if name != "**" || !more {
+			steps = append(steps, Step{scope + name, wanted})
 		}
 	}
-	return name
+	return steps
 }
 
-// Catalogs are the named sets of specs that a dependency can refer to, as "catalog:NAME".
-type Catalogs struct {
-	// Holder has the members `catalog` and `catalogs`.
-	Holder *tree.Node
+// OverrideTarget returns the name that a selector is about.
+func OverrideTarget(selector string) string {
+	steps := parseSelector(selector)
+	return steps[len(steps)-1].Name
 }
 
-// Entry returns what a catalog has for a dependency that refers to it, or nil.
-func (c Catalogs) Entry(d Dependency) *tree.Node {
-	catalog, refers := strings.CutPrefix(d.Spec.Value, "catalog:")
-	if !refers {
-		return nil
+// Sorted returns all overrides in the order of their file.
+func (o Overrides) Sorted() []Override {
+	var all []Override
+	for _, overrides := range o {
+		all = append(all, overrides...)
 	}
-	catalog = cmp.Or(strings.TrimSpace(catalog), "default")
-	entry := c.Holder.Get("catalogs", catalog, d.Name.Value)
-	if catalog == "default" {
-		entry = cmp.Or(c.Holder.Get("catalog", d.Name.Value), entry)
-	}
-	return cmp.Or(entry.Get("specifier"), entry) // as pnpm's lock has it
+	slices.SortFunc(all, func(a, b Override) int { return cmp.Compare(a.Key.Span.Start, b.Key.Span.Start) })
+	return all
 }
 
-// Expand puts a catalog's spec in the place of a reference to it.
-func (c Catalogs) Expand(d Dependency) Dependency {
-	if entry := c.Entry(d); entry != nil {
-		d.Spec = entry.Text()
+// For returns those that may replace one of a project's own dependencies.
+func (o Overrides) For(project *Manifest, d Dependency) []Override {
+	return slices.DeleteFunc(slices.Clone(o[d.Name.Value]), func(override Override) bool {
+		parents := override.Parents
+		return len(parents) > 0 && parents[len(parents)-1].Name != project.Name.Value || !MayOverlap(override.Range, d.Spec.Value)
+	})
+}
+
+// Replace reports whether any may replace one of a project's own dependencies.
+func (o Overrides) Replace(project *Manifest, d Dependency) bool { return len(o.For(project, d)) > 0 }
+
+// Unmet returns the requirement for an override that a lock does not follow. Locked may be nil.
+func (o Override) Unmet(locked *model.Package) model.Requirement {
+	d := Dependency{Name: model.Text{Value: o.Name, Span: o.Key.Span}, Spec: o.Spec}
+	r := d.requirement()
+	if r.Fit = model.Absent; locked != nil {
+		r.Fit, r.Locked = model.Unsatisfied, describe(locked, d)
 	}
-	return d
+	return r
 }

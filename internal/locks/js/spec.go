@@ -97,8 +97,10 @@ func (s Spec) Accepts(name string, pkg *model.Package) bool {
 		return acceptsRepository(s.Value, source)
 	case Tarball:
 		address, _, _ := strings.Cut(s.Value, "#")
-		return source.URL.Value == "" && source.Kind != model.FromRegistry || withoutUser(source.URL.Value) == withoutUser(address) ||
-			source.Kind == model.FromVCS
+		if source.URL.Value == "" { // pnpm locks the address of a registry's tarball as that release
+			return source.Kind != model.FromRegistry || strings.Contains(address, "/-/") && Mismatch(address, pkg.Name.Value, pkg.Version.Value) == ""
+		}
+		return withoutUser(source.URL.Value) == withoutUser(address) || source.Kind == model.FromVCS
 	case Path, Workspace:
 		return source.Kind != model.FromRegistry
 	case Protocol:

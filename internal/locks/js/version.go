@@ -24,6 +24,26 @@ func Satisfies(version, wanted string) bool {
 	return err != nil || constraint.MatchVersion(parsed)
 }
 
+// IsRange reports whether a text is a range of versions, rather than a tag or an address.
+func IsRange(text string) bool {
+	_, err := semver.NPM.ParseConstraint(text)
+	return err == nil
+}
+
+// MayOverlap reports whether two ranges may share a version. It says no only for two plain ranges that do not.
+func MayOverlap(a, b string) bool {
+	if a == "" || strings.Contains(a+b, "-") {
+		return true
+	}
+	x, errX := semver.NPM.ParseConstraint(a)
+	y, errY := semver.NPM.ParseConstraint(b)
+	if errX != nil || errY != nil {
+		return true
+	}
+	shared := x.Set()
+	return shared.Intersect(y.Set()) != nil || !shared.Empty()
+}
+
 // satisfiesPlainly decides ^1.2.3 and ~1.2.3 against a release. Nine in ten edges of a lock are of
 // that form, and parsing them in full would take longer than reading the lock.
 func satisfiesPlainly(version, wanted string) (satisfied, decided bool) {

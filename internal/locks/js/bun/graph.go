@@ -30,7 +30,7 @@ func (g *graph) link() {
 	for i, pkg := range g.lock.Packages {
 		e := entries[i]
 		if _, folder := splitChain(e.key.Value); pkg.Source.Kind == model.FromRegistry && !strings.EqualFold(folder, pkg.Name.Value) &&
-			!e.bundled && !g.overridden[folder] && !aliases[folder+" "+pkg.Name.Value] {
+			!e.bundled && g.overrides[folder] == nil && !aliases[folder+" "+pkg.Name.Value] {
 			disown(pkg, folder)
 		}
 		for _, need := range e.needs {
@@ -44,7 +44,7 @@ func (g *graph) aliases(entries []*entry) map[string]bool {
 	aliases := map[string]bool{}
 	for _, e := range entries {
 		for _, need := range e.needs {
-			if spec := (js.Catalogs{Holder: g.document}).Expand(need).Spec.Value; strings.HasPrefix(spec, "npm:") {
+			if spec := (js.Catalogs{g.document}).Expand(need).Spec.Value; strings.HasPrefix(spec, "npm:") {
 				name, _ := js.SplitDescriptor(spec[len("npm:"):])
 				aliases[need.Name.Value+" "+name] = true
 			}

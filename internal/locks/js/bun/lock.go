@@ -27,6 +27,7 @@ const (
 // A lockFile is a lock whose edges are still text.
 type lockFile struct {
 	document *tree.Node
+	version  int
 	// projects are the entries of `workspaces`, and entries those of `packages`.
 	projects, entries []entry
 }
@@ -56,7 +57,7 @@ func parseLock(r *engine.Reading) (lockFile, error) {
 	if err := cmp.Or(root.Want(tree.Map), version.Want(tree.Number), projects.Want(tree.Map), packages.Want(tree.Map)); err != nil {
 		return lockFile{}, err
 	}
-	file := lockFile{document: root, projects: make([]entry, len(projects.Members())), entries: make([]entry, len(packages.Members()))}
+	file := lockFile{document: root, version: number, projects: make([]entry, len(projects.Members())), entries: make([]entry, len(packages.Members()))}
 	for i, node := range projects.Members() {
 		e := &file.projects[i]
 		e.key, e.Root, e.Version = node.Key(), true, node.Get("version").Text()

@@ -17,8 +17,10 @@ type graph struct {
 	// folders has the content of each directory's node_modules.
 	folders map[string]map[string]*node
 
-	// overridden is nil if the manifest is not there to say which ranges still hold.
-	overridden map[string]bool
+	// overrides is nil if the manifest is not there to say which ranges still hold.
+	overrides js.Overrides
+	// major is the release of npm that the project asks for, or 0.
+	major      int
 	needsPeers bool
 }
 
@@ -33,6 +35,8 @@ type node struct {
 	// member says that it is the project or in its workspace. Of other folders that are linked to,
 	// npm does not always lock the dependencies.
 	member bool
+	// linked says that a link leads to it.
+	linked bool
 	// asked says that something depends on it, aliased that this was by its real name, and byURL by its address.
 	asked, aliased, byURL bool
 }
@@ -57,6 +61,9 @@ func newGraph(file *lockFile) *graph {
 	}
 	g.each(g.resolve)
 	for i := range g.nodes {
+		if n := &g.nodes[i]; n.link && g.byPath[n.resolved.Value] != nil {
+			g.byPath[n.resolved.Value].linked = true
+		}
 		for j, target := range g.nodes[i].targets {
 			target.ask(g.nodes[i].needs[j])
 		}
@@ -154,14 +161,19 @@ func (g *graph) describe(n *node) {
 		pkg.Source, pkg.Root = model.Source{Kind: model.FromPath, URL: n.path}, !n.extraneous
 		return
 	}
+	if n.linked && n.version.Value == "" && n.resolved.Value == "" && n.integrity.Value == "" {
+		// An override to a folder is recorded below the package that it is for, with nothing in it.
+		pkg.Source = model.Source{Kind: model.FromPath, URL: n.path}
+		return
+	}
 	// An entry can claim any name. That makes it an alias only if something asked for one.
-	replaced := g.overridden == nil || g.overridden[n.folder.Value]
-	free := n.aliased || n.byURL || n.sealed || replaced || !n.asked
+	overridden := g.overrides[n.folder.Value] != nil
+	free := n.aliased || n.byURL || n.sealed || overridden || g.overrides == nil || !n.asked
 	if n.name.Value != "" && free {
 		pkg.Name.Value = n.name.Value
 	}
 	direct := n.byURL || g.version < 2 && n.version.Value == "" && n.resolved.Value != "" ||
-		g.overridden[n.folder.Value] && !strings.Contains(n.resolved.Value, "/-/")
+		overridden && !strings.Contains(n.resolved.Value, "/-/")
 	js.Locate(pkg, n.resolved, digest.SRI(n.integrity), direct)
 	if !free {
 		js.ExpectRelease(pkg)
@@ -186,9 +198,10 @@ func (g *graph) connect(n *node) {
 			continue // npm goes by the optional one
 		}
 		// A project's own ranges are held against its manifest.
-		checked := g.overridden != nil && !g.overridden[need.Name.Value] && !n.local() && need.Section != js.Peer &&
-			n.targets[i] != nil && !n.targets[i].sealed
-		n.pkg.Edges = append(n.pkg.Edges, js.Edge(need, n.targets[i].target(), g.edgeKind(n, need), checked))
+		target := n.targets[i]
+		checked := g.overrides != nil && !n.local() && need.Section != js.Peer && target != nil && !target.sealed &&
+			!g.followed(need, target) && g.broken(n, need, target) == nil
+		n.pkg.Edges = append(n.pkg.Edges, js.Edge(need, target.target(), g.edgeKind(n, need), checked))
 	}
 }
 

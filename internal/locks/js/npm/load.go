@@ -21,7 +21,8 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	var projects []js.Project
 	// npm does not look at a package-lock.json that has a shrinkwrap beside it.
 	if root != nil && (f.Name() == shrinkwrapName || s.Beside(f, shrinkwrapName) == nil) {
-		projects, g.overridden = js.Projects(s, f.Dir(), root.Workspaces()), root.Overridden()
+		projects = js.NpmMembers.Projects(s, f.Dir(), root.Workspaces())
+		g.overrides, g.major = readOverrides(root, file.version), js.DeclaredMajor(s, f.Dir(), "npm")
 	}
 	for _, project := range projects {
 		g.enter(project)
@@ -32,15 +33,10 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		AddPlatforms: "delete node_modules and " + f.Path + ", then run `npm install`",
 		Hashless:     file.version == 0, AddHashes: "run `npm install --package-lock-only` with a current npm",
 	}
-	for _, project := range projects {
-		if project.Manifest != nil {
-			lock.Manifests = append(lock.Manifests, g.compare(project))
-		}
-	}
-	for i := range g.nodes {
-		if n := &g.nodes[i]; n.local() && !n.member && !n.asked && !n.extraneous {
-			js.Depart(s, lock, n.path)
-		}
+	if len(projects) > 0 {
+		g.compare(s, lock, projects)
+		g.compareOverrides(lock)
+		g.stamp(s, lock, root)
 	}
 	lock.Tidy = g.byPath[""] != nil || file.hasRequires && len(projects) > 0
 	return lock
@@ -70,34 +66,4 @@ func (g *graph) enter(project js.Project) {
 			n.pkg.Root = n.pkg.Root || own == nil
 		}
 	}
-}
-
-func (g *graph) compare(project js.Project) *model.Manifest {
-	m, own := project.Manifest, g.byPath[installPath(project)]
-	switch {
-	case project.Dir != "." && g.version < 2: // which keeps no trace of a member's own needs
-		return js.Drift{Manifest: m}.Compare()
-	case project.Dir != "." && own == nil:
-		return js.Unlocked(m)
-	}
-	drift := js.Drift{Manifest: m, Overridden: g.overridden}
-	scopes := g.appendScopes(nil, installPath(project))
-	drift.Find = func(d js.Dependency) js.Record {
-		target := g.find(scopes, d.Name.Value).target()
-		if own == nil { // version 1 records nothing of the project
-			return js.Record{Dependency: d, Target: target}
-		}
-		return js.Unrecorded(d, target)
-	}
-	for _, d := range m.Dependencies {
-		if own != nil || d.Section != js.Peer { // version 1 has no peers
-			drift.Wanted = append(drift.Wanted, d)
-		}
-	}
-	if own != nil {
-		for i, need := range own.needs {
-			drift.Records = append(drift.Records, js.Record{Dependency: need, Target: own.targets[i].target()})
-		}
-	}
-	return drift.Compare()
 }

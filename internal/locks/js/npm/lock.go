@@ -29,6 +29,8 @@ type lockFile struct {
 	hasPeers bool
 	// hasRequires says that a lock of version 1 has edges, as those of npm 5.0 do not.
 	hasRequires bool
+	// extensionsHash is of the package extensions that it was made with.
+	extensionsHash model.Text
 }
 
 // An entry is one folder of the installed tree.
@@ -43,8 +45,15 @@ type entry struct {
 	binaries                     []string
 	// loose has the dependencies that it bundles, or accepts in further versions.
 	loose map[string]bool
+	patch *patch
 
 	link, bundled, shrinkwrapped, extraneous, peer bool
+}
+
+// A patch is what the lock records of one that is applied to an entry.
+type patch struct {
+	path      string
+	integrity model.Text
 }
 
 func (e *entry) local() bool { return e.folder.Value == "" }
@@ -69,7 +78,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 		lock.version, lock.hasRequires = min(lock.version, 1), root.Get("requires").True()
 		return lock, lock.readNested(nested, "")
 	}
-	lock.version = max(lock.version, 2)
+	lock.version, lock.extensionsHash.Value = max(lock.version, 2), packages.Get("", "packageExtensionsHash").Value()
 	lock.entries = make([]entry, len(packages.Members()))
 	errs := make([]error, len(lock.entries))
 	inParallel(len(errs), func(i int) { errs[i] = lock.entries[i].read(packages.Members()[i]) })
@@ -105,6 +114,9 @@ func (e *entry) read(node *tree.Node) error {
 		for _, accepted := range accepts.Members() {
 			e.loose[accepted.Key().Value] = true
 		}
+	}
+	if patched := node.Get("patched"); patched != nil {
+		e.patch = &patch{patched.Get("path").Value(), patched.Get("integrity").Text()}
 	}
 	var err error
 	e.needs, err = js.Dependencies(node)

@@ -156,8 +156,11 @@ func (d *document) edge(name model.Text, reference string) model.Edge {
 		return model.Edge{Name: name, Targets: []*model.Package{target}}
 	}
 	name.Value += "@" + reference
-	return model.Edge{Name: name}
+	return model.Edge{Name: name, Help: "run `pnpm install --fix-lockfile --lockfile-only`"}
 }
+
+// target returns the package that an edge leads to, or nil.
+func target(edge model.Edge) *model.Package { return cmp.Or(edge.Targets...) }
 
 func readPackage(node *tree.Node, prefix string) (*model.Package, error) {
 	if err := wantMaps(node, "resolution"); err != nil {
@@ -239,7 +242,12 @@ func (d *document) readImporter(dir model.Text, node *tree.Node) error {
 			project.Edges = append(project.Edges, edge)
 			if section.section != js.AnySection {
 				recorded := js.Dependency{Name: line.Key(), Spec: line.Get("specifier").Text(), Section: section.section}
-				im.records = append(im.records, js.Record{Dependency: recorded, Target: cmp.Or(edge.Targets...)})
+				record := js.Record{Dependency: recorded, Target: target(edge)}
+				if to, linked := strings.CutPrefix(line.Get("version").Value(), "link:"); linked {
+					folder := model.Text{Value: path.Join(dir.Value, to)}
+					record.Target = &model.Package{Name: line.Key(), Source: model.Source{Kind: model.FromPath, URL: folder}}
+				}
+				im.records = append(im.records, record)
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func generate(r *rand.Rand, version, prefix string) locktest.Repository {
 		ChangedRequirement: p.ChangedRequirement(),
 		More: map[string]locktest.Mutation{
 			"added requirement": p.AddedRequirement(),
-			"added override":    {Path: "package.json", Old: `"app",`, New: `"app", "pnpm": {"overrides": {"pine": "2"}},`, Rule: "manifest-in-sync"},
+			"added override":    {Path: "package.json", Old: `"app",`, New: `"app", "engines": {"pnpm": "10"}, "pnpm": {"overrides": {"pine": "2"}},`, Rule: "manifest-in-sync"},
 			"weakened hash":     {Path: file, Old: p.Integrity[victim], New: "sha1-" + locktest.Base64(r, 20), Rule: "hash-strength"},
 			"other package":     {Path: file, Old: hash, New: hash + ", tarball: " + jstest.URL(other), Rule: "source-matches-name"},
 			"other host":        {Path: file, Old: hash, New: hash + ", tarball: https://npm.example.net/a.tgz", Rule: "trusted-source"},

@@ -24,10 +24,11 @@ func parseBerry(r *engine.Reading) (lockFile, error) {
 		return lockFile{}, err
 	}
 	version := root.Get("__metadata", "version")
-	if number, _ := strconv.Atoi(version.Value()); number > newestVersion {
+	number, _ := strconv.Atoi(version.Value())
+	if number > newestVersion {
 		r.Newer(version.Span())
 	}
-	file := lockFile{berry: true, cacheKey: root.Get("__metadata", "cacheKey").Text(), entries: make([]entry, 0, len(root.Members()))}
+	file := lockFile{berry: true, version: number, cacheKey: root.Get("__metadata", "cacheKey").Text(), entries: make([]entry, 0, len(root.Members()))}
 	for _, node := range root.Members() {
 		if node.Key().Value == "__metadata" {
 			continue
@@ -53,6 +54,9 @@ func readBerryEntry(node *tree.Node, cacheKey string) (entry, error) {
 		return entry{}, err
 	}
 	e.locate(reference)
+	if e.reference = reference; e.Source.Kind == model.FromPath {
+		e.node = node
+	}
 	artifact := model.Artifact{Span: node.Get("resolution").Span()}
 	if checksum := node.Get("checksum").Text(); checksum.Value != "" {
 		if key, digits, found := checksum.Cut("/"); found {
@@ -78,9 +82,7 @@ func readBerryEntry(node *tree.Node, cacheKey string) (entry, error) {
 
 // patchOf names the patch of a reference by the hash that Yarn gives its content.
 func patchOf(reference string) string {
-	_, parameters, _ := strings.Cut(reference, "::")
-	values, _ := url.ParseQuery(parameters) // it keeps the ones that are sound
-	return strings.TrimSpace("patch " + values.Get("hash"))
+	return strings.TrimSpace("patch " + parameter(reference, "hash"))
 }
 
 // locate sets the source that a resolution's reference names.

@@ -2,7 +2,7 @@ package yarn
 
 import (
 	"cmp"
-	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -14,21 +14,37 @@ import (
 
 var settingsParser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: tree.LossyYAML}
 
-// A berryGraph is never tidy: Yarn's built-in patches and extensions add entries that no file explains.
+// A berryGraph is a lock of Yarn 2 or later, with the settings that change what it must hold.
 type berryGraph struct {
 	*graph
+	version int
 	// catalogs are those of each .yarnrc.yml, nearest first.
-	catalogs []js.Catalogs
+	catalogs   js.Catalogs
+	extensions js.Extensions
+	// plugins says that code may change any dependency.
+	plugins bool
+	// protocols has "name@protocol" for each descriptor of an overridden name.
+	protocols map[string]bool
+	// unexplained has the names that Yarn may need by a way that has no edge.
+	unexplained map[string]bool
+	// unmet has the resolutions and extensions that the lock does not follow, by where they are written.
+	unmet map[engine.Span]model.Requirement
 }
 
-func (g *graph) linkBerry(s *engine.Snapshot) {
-	b := berryGraph{graph: g}
+func (g *graph) linkBerry(s *engine.Snapshot, version int) {
+	b := berryGraph{
+		graph: g, version: version, extensions: js.Extensions{},
+		protocols: map[string]bool{}, unexplained: map[string]bool{}, unmet: map[engine.Span]model.Requirement{},
+	}
 	var options js.Options
 	var behavior *tree.Node
 	for dir := range format.Upward(g.lock.File.Dir()) {
 		settings, _ := settingsParser.Get(s, js.Settings(s, dir, Settings.Name))
 		behavior = cmp.Or(behavior, settings.Get("checksumBehavior"))
-		b.catalogs = append(b.catalogs, js.Catalogs{Holder: settings})
+		b.catalogs, b.plugins = append(b.catalogs, settings), b.plugins || slices.ContainsFunc(settings.Get("plugins").Items(), foreignPlugin)
+		for name, extensions := range js.ReadExtensions(settings.Get("packageExtensions")) {
+			b.extensions[name] = append(b.extensions[name], extensions...)
+		}
 		options = append(options, js.Option{Key: "registry", Value: settings.Get("npmRegistryServer").Text()})
 		for _, scope := range settings.Get("npmScopes").Members() {
 			options = append(options, js.Option{Key: "@" + scope.Key().Value + ":registry", Value: scope.Get("npmRegistryServer").Text()})
@@ -38,12 +54,24 @@ func (g *graph) linkBerry(s *engine.Snapshot) {
 	if AcceptsAnyArchive(behavior.Value()) {
 		g.lock.Waivers = []model.Text{behavior.Key()}
 	}
-	for i, pkg := range g.lock.Packages {
-		for _, need := range g.entries[i].needs {
-			pkg.Edges = append(pkg.Edges, b.connect(need, pkg.Root))
+	for descriptor := range g.byDescriptor {
+		if name, spec := js.SplitDescriptor(descriptor); g.overridden[name] {
+			protocol, _, _ := strings.Cut(spec, ":")
+			b.protocols[name+"@"+protocol] = true
 		}
 	}
+	b.connectAll()
 	b.compare(s)
+	b.noteUnmet()
+	if js.Met(g.lock.Manifests...) {
+		b.comparePatches(s)
+	}
+	g.lock.Tidy = !g.blind && !b.plugins && version >= normalVersion && version <= newestVersion
+}
+
+// foreignPlugin reports whether a plugin is not one of Yarn's own, which leave dependencies as they are.
+func foreignPlugin(plugin *tree.Node) bool {
+	return !strings.HasPrefix(plugin.Get("spec").Value(), "@yarnpkg/")
 }
 
 // AcceptsAnyArchive reports whether a checksumBehavior lets Yarn install an archive that differs from
@@ -53,78 +81,4 @@ func AcceptsAnyArchive(behavior string) bool {
 		behavior = strings.TrimSuffix(fallback, "}")
 	}
 	return behavior == "update" || behavior == "ignore" || behavior == "reset"
-}
-
-func (b berryGraph) expand(d js.Dependency) js.Dependency {
-	for _, catalogs := range b.catalogs {
-		d = catalogs.Expand(d)
-	}
-	return d
-}
-
-func (b berryGraph) target(d js.Dependency) *model.Package {
-	if pkg := b.find(d.Name.Value, d.Spec.Value); pkg != nil {
-		return pkg
-	}
-	return b.find(d.Name.Value, "npm:"+d.Spec.Value)
-}
-
-func (b berryGraph) connect(need js.Dependency, ofProject bool) model.Edge {
-	// A resolution leaves the edge as it was and locks only its replacement. The descriptor of a
-	// path or a patch has its dependent added, and a plugin may turn a protocol into anything.
-	kind := model.NeedsOne
-	if spec := js.ParseSpec(need.Spec.Value); b.blind || b.overridden[need.Name.Value] || spec.Kind == js.Path || spec.Kind == js.Protocol {
-		kind = model.MayDangle
-	}
-	need = b.expand(need)
-	target := b.target(need)
-	if ofProject && target != nil { // its ranges are held against its manifest
-		return js.Edge(need, target, kind, false)
-	}
-	return b.edge(need, target, kind)
-}
-
-func (b berryGraph) compare(s *engine.Snapshot) {
-	known := map[string]bool{}
-	var gone []model.Text
-	for i := range b.entries {
-		e := &b.entries[i]
-		if e.workspace.Value == "" {
-			continue
-		}
-		known[e.workspace.Value] = true
-		m := js.ManifestIn(s, path.Join(b.lock.File.Dir(), e.workspace.Value))
-		if m == nil {
-			gone = append(gone, e.workspace)
-			continue
-		}
-		b.lock.Manifests = append(b.lock.Manifests, b.compareProject(m, e))
-	}
-	for _, dir := range gone {
-		js.Depart(s, b.lock, dir)
-	}
-	for _, project := range b.projects {
-		if !known[project.Dir] && project.Manifest != nil {
-			b.lock.Manifests = append(b.lock.Manifests, js.Unlocked(project.Manifest))
-		}
-	}
-}
-
-func (b berryGraph) compareProject(m *js.Manifest, e *entry) *model.Manifest {
-	drift := js.Drift{Manifest: m, Overridden: b.overridden}
-	for _, d := range m.Dependencies {
-		if d.Section != js.Peer {
-			drift.Wanted = append(drift.Wanted, b.expand(d))
-		}
-	}
-	for _, need := range e.needs {
-		record := js.Record{Dependency: b.expand(need)}
-		record.Target = b.target(record.Dependency)
-		// The lock has no copy of a catalog, so a changed entry shows only as a descriptor that it lacks.
-		changed := record.Spec != need.Spec && js.ParseSpec(record.Spec.Value).Kind == js.Release && !b.overridden[need.Name.Value]
-		if !changed || record.Target != nil {
-			drift.Records = append(drift.Records, record)
-		}
-	}
-	return drift.Compare()
 }

@@ -1,7 +1,6 @@
 package yarn
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -43,11 +42,8 @@ func (g *graph) linkClassic(s *engine.Snapshot) {
 	for i, pkg := range g.lock.Packages {
 		c.connect(pkg, &g.entries[i])
 	}
-	for _, project := range g.projects {
-		if project.Manifest != nil {
-			g.lock.Manifests = append(g.lock.Manifests, c.compare(project.Manifest))
-		}
-	}
+	c.compareAll(s)
+	c.compareResolutions()
 	g.lock.Tidy = !g.blind
 }
 
@@ -109,42 +105,4 @@ func (c classicGraph) connect(pkg *model.Package, e *entry) {
 func (c classicGraph) renamed(need js.Dependency, target *model.Package) bool {
 	return target.Name.Value != need.Name.Value && !c.blind && !c.overridden[need.Name.Value] &&
 		!js.ParseSpec(need.Spec.Value).Accepts(need.Name.Value, target)
-}
-
-func (c classicGraph) compare(m *js.Manifest) *model.Manifest {
-	drift := js.Drift{Manifest: m, Overridden: c.overridden, Find: c.nearest}
-	// Of a name in several sections, Yarn locks one spec.
-	locked := map[string]bool{}
-	for _, d := range m.Dependencies {
-		if pkg := c.find(d.Name.Value, d.Spec.Value); pkg != nil && d.Section != js.Peer {
-			pkg.Root, locked[d.Name.Value] = true, true
-			drift.Wanted, drift.Records = append(drift.Wanted, d), append(drift.Records, js.Record{Dependency: d, Target: pkg})
-		}
-	}
-	for _, d := range m.Dependencies {
-		if d.Section != js.Peer && !locked[d.Name.Value] && !c.isMember(d) {
-			drift.Wanted = append(drift.Wanted, d)
-		}
-	}
-	return drift.Compare()
-}
-
-func (c classicGraph) isMember(d js.Dependency) bool {
-	version, found := c.members[d.Name.Value]
-	spec := js.ParseSpec(d.Spec.Value)
-	return found && (spec.Kind != js.Release || c.overridden[d.Name.Value] || js.Satisfies(version, spec.Value))
-}
-
-// nearest returns what is locked under the name of a dependency that has no descriptor: an entry
-// that would do, if there is one.
-func (c classicGraph) nearest(d js.Dependency) js.Record {
-	spec, records := js.ParseSpec(d.Spec.Value), c.byName[d.Name.Value]
-	i := slices.IndexFunc(records, func(r js.Record) bool { return spec.Accepts(d.Name.Value, r.Target) })
-	switch {
-	case i < 0:
-		return cmp.Or(records...)
-	case spec.Kind == js.Path:
-		return js.Record{Dependency: d, Target: records[i].Target}
-	}
-	return records[i]
 }

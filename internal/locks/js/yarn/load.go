@@ -7,12 +7,14 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
 // A lockFile is a lock whose edges are still text.
 type lockFile struct {
 	berry    bool
+	version  int
 	cacheKey model.Text
 	entries  []entry
 }
@@ -24,6 +26,9 @@ type entry struct {
 	needs       []js.Dependency
 	// workspace is the directory of a project, which only berry has entries for.
 	workspace model.Text
+	// reference is what berry resolves the descriptors to, and node is the whole entry of a local folder.
+	reference model.Text
+	node      *tree.Node
 }
 
 var lockParser = &engine.Parser[lockFile]{Interim: true, Parse: func(r *engine.Reading) (lockFile, error) {
@@ -41,7 +46,9 @@ type graph struct {
 	lock         *model.Lock
 	byDescriptor map[string]*model.Package
 	projects     []js.Project
-	overridden   map[string]bool
+	overrides    js.Overrides
+	// overridden has the names for which an entry need not be in the range of its descriptors.
+	overridden map[string]bool
 	// blind says that some manifest is absent or unreadable, so that not all roots and overrides are known.
 	blind bool
 }
@@ -55,16 +62,21 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	root := js.ManifestIn(s, f.Dir())
 	g := &graph{
 		entries: file.entries, byDescriptor: make(map[string]*model.Package, 2*len(file.entries)),
-		lock:     &model.Lock{File: f, Format: "yarn", Ecosystem: model.NPM, Relock: js.Create("yarn"), OneRegistry: true},
-		projects: js.Projects(s, f.Dir(), root.Workspaces()), overridden: root.Overridden(), blind: root == nil,
+		lock:      &model.Lock{File: f, Format: "yarn", Ecosystem: model.NPM, Relock: js.Create("yarn"), OneRegistry: true},
+		overrides: js.ReadOverrides(root.Setting("resolutions"), nil), overridden: map[string]bool{}, blind: root == nil,
+	}
+	for name := range g.overrides {
+		g.overridden[name] = true
 	}
 	for i := range file.entries {
 		g.add(&file.entries[i])
 	}
 	if file.berry {
 		g.lock.HashScheme = file.cacheKey
-		g.linkBerry(s)
+		g.projects = js.BerryMembers.Projects(s, f.Dir(), root.Workspaces())
+		g.linkBerry(s, file.version)
 	} else {
+		g.projects = js.ClassicMembers.Projects(s, f.Dir(), root.Workspaces())
 		g.linkClassic(s)
 	}
 	return g.lock
