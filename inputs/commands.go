@@ -27,7 +27,7 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 		tasks, followed[f] = append(tasks, f.Task()), true
 	}
 	return jobs.All(s, vaibify.Generated, tasks, func(found []*model.Job) (built []jobs.Task) {
-		for _, build := range docker.Images(s, found, nil).Builds {
+		for _, build := range slices.Concat(docker.Images(s, found, nil).Builds, declaredWith(s, found).Builds) {
 			if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
 				built, followed[f] = append(built, f.Task()), true
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
@@ -22,19 +23,30 @@ var otherYAML = &engine.Loader[[]*engine.File]{Load: func(s *engine.Snapshot) []
 	})
 }}
 
-var declared = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
+var declared = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage { return declaredIn(s, otherYAML.Get) }}
+
+// declaredWith also reads the files that jobs deploy from directories that are passed over.
+func declaredWith(s *engine.Snapshot, jobs []*model.Job) usage.Usage {
+	reached := reachedYAML(s, jobs)
+	if len(reached) == 0 {
+		return declared.Get(s)
+	}
+	return declaredIn(s, func(s *engine.Snapshot) []*engine.File { return slices.Concat(otherYAML.Get(s), reached) })
+}
+
+func declaredIn(s *engine.Snapshot, yaml func(*engine.Snapshot) []*engine.File) usage.Usage {
 	var all usage.Usage
-	read := func(f **buildfile.Format) usage.Usage { return usageOf(s, *f) }
+	read := func(f **buildfile.Format) usage.Usage { return usageOf(s, *f, yaml) }
 	for _, u := range (iter.Mapper[*buildfile.Format, usage.Usage]{MaxGoroutines: len(buildFormats)}).Map(buildFormats, read) {
 		all.Add(u)
 	}
 	return all
-}}
+}
 
-func usageOf(s *engine.Snapshot, f *buildfile.Format) usage.Usage {
+func usageOf(s *engine.Snapshot, f *buildfile.Format, yaml func(*engine.Snapshot) []*engine.File) usage.Usage {
 	switch {
 	case f.Recognize != nil:
-		return f.Recognize(s, otherYAML.Get(s))
+		return f.Recognize(s, yaml(s))
 	case f.Usage != nil:
 		return f.Usage(s)
 	}
@@ -69,7 +81,7 @@ func behindLink(s *engine.Snapshot, f *engine.File) *engine.File {
 // used is all that the repository uses and builds.
 var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usage {
 	var all usage.Usage
-	all.Add(declared.Get(s))
+	all.Add(declaredWith(s, Commands.Get(s)))
 	all.Add(docker.Images(s, Commands.Get(s), judgedElsewhere.Get(s)))
 	builds := map[*engine.File][]usage.Build{}
 	for i, build := range all.Builds {
