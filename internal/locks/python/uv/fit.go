@@ -70,6 +70,7 @@ func (f fitting) withdrawn(settled map[slot]bool) []model.Requirement {
 		settled[at] = true
 		r := model.Requirement{Name: was.Name, Fit: model.Withdrawn}
 		if asked {
+			r.Help = refreshHelp(f.file)
 			r.Message = "the lock has " + was.Name.Value + " " + cmp.Or(spell(was.Dependency), "at any version") +
 				" as a requirement of " + f.project.File.Path + ", which no longer asks for that"
 		}
@@ -138,7 +139,8 @@ func (f fitting) fitWish(w wish, records []record) model.Requirement {
 			return reformed(w.Name, form, model.Text{Value: same.form, Span: same.Name.Span})
 		}
 	}
-	if exact && isDrift(r) {
+	// uv leaves a lock alone whose records are the same, or add up to the same.
+	if exact && isDrift(r) || !exact && r.Fit == model.Restated {
 		r.Help = refreshHelp(f.file)
 	}
 	return r
@@ -193,7 +195,7 @@ func (f fitting) targets(dep python.Dependency) (targets []*model.Package, linke
 		return targets, len(targets) > 0
 	}
 	edges := f.entry.edges[slot{dep.Section, dep.Name.Value}]
-	if len(edges) == 0 {
+	if len(edges) == 0 && f.member { // the extras and groups of another project may not have been resolved
 		edges = f.entry.edges[slot{name: dep.Name.Value}]
 	}
 	for _, edge := range edges {
@@ -204,6 +206,9 @@ func (f fitting) targets(dep python.Dependency) (targets []*model.Package, linke
 
 func (f fitting) mustBeLinked(dep python.Dependency) bool {
 	name := dep.Name.Value
+	if len(f.lock.conflicts) > 0 && f.required[name] != "" {
+		return false // uv drops the edge between two members that exclude each other
+	}
 	return !dep.Conditional && !f.overridden[name] && !f.excluded[name] && name != f.project.Name.Value &&
 		(f.member || dep.Section == python.Section{})
 }

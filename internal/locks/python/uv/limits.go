@@ -66,13 +66,16 @@ func (d *drift) fitLimits(list *tree.Node, records []record, kind limitKind) []m
 		idle := entries == nil && kind != buildConstraint // uv does not write the lock again for that
 		if r.Fit == model.Met && !limit.Obscure && !idle && !d.solver.Implies(when, anyOf(same)) {
 			r = restated(limit, was)
+			if len(was) > 0 {
+				r.Help = refreshHelp(d.file) // the two may add up to the same
+			}
 		}
 		explained[name] = explained[name] || isDrift(r) || limit.Obscure
 		requirements = append(requirements, r)
 	}
 	for _, r := range records {
 		if !matched[r.Name.Span] && !explained[r.Name.Value] {
-			requirements = append(requirements, model.Requirement{Name: r.Name, Fit: model.Withdrawn})
+			requirements = append(requirements, model.Requirement{Name: r.Name, Fit: model.Withdrawn, Help: refreshHelp(d.file)})
 		}
 	}
 	return requirements

@@ -129,3 +129,13 @@ func TestFilesThatNameTheirSource(t *testing.T) {
 		})
 	}
 }
+
+func TestGroupOfAPathDependencyIsNotResolved(t *testing.T) {
+	files := small(">=3.10", "sources.kit.path = 'kit'", "")
+	files["pyproject.toml"] = strings.Replace(files["pyproject.toml"], "['elm']", "['elm', 'kit']", 1)
+	files["kit/pyproject.toml"] = "[project]\nname = 'kit'\nversion = '1'\ndependencies = ['fir']\n[dependency-groups]\ndev = ['fir>1']\n"
+	files["uv.lock"] = strings.ReplaceAll(files["uv.lock"], "{ name = 'elm' }", "{ name = 'elm' }, { name = 'kit', directory = 'kit' }") +
+		"[[package]]\nname = 'kit'\nversion = '1'\nsource = { directory = 'kit' }\ndependencies = [{ name = 'fir' }]\n" +
+		"metadata = { requires-dist = [{ name = 'fir' }], requires-dev.dev = [{ name = 'fir', specifier = '>1' }] }\n"
+	locktest.Expect(t, files)
+}
