@@ -1,6 +1,7 @@
 package cargo
 
 import (
+	"io/fs"
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -102,7 +103,7 @@ func (d *drift) walk(root *manifest, patches []dependency) {
 	}
 	for _, patch := range patches {
 		d.patches[patch.name] = append(d.patches[patch.name], patch)
-		d.unknownFeatures = d.unknownFeatures || patch.path.Value != ""
+		d.unknownFeatures = d.unknownFeatures || patch.path.Value != "" && d.local[patch.name] != nil
 	}
 	// All members come first, so that none is taken for a mere dependency.
 	for i := 0; i < len(d.queue); i++ {
@@ -119,8 +120,23 @@ func (d *drift) walk(root *manifest, patches []dependency) {
 			d.comparePackage(m, d.queue[i].member)
 		} else if d.queue[i].member {
 			d.blind = true
+			if r, gone := d.missing(d.queue[i].dir, root.file.Whole()); gone {
+				d.lock.Manifests[0].Requirements = append(d.lock.Manifests[0].Requirements, r)
+			}
 		}
 	}
+}
+
+// missing presents a directory that the repository lacks. It is a warning, as a build may make it first.
+func (d *drift) missing(dir string, named engine.Span) (r model.Requirement, gone bool) {
+	if !fs.ValidPath(dir) || d.s.IsDir(dir) {
+		return r, false
+	}
+	return model.Requirement{
+		Name: model.Text{Value: dir, Span: named}, Fit: model.Absent, Soft: true,
+		Message: named.File.Path + " takes a package from " + dir + ", which the repository lacks",
+		Help:    "restore the directory, or correct the manifest and " + d.lock.RelockHelp(),
+	}, true
 }
 
 func (d *drift) enqueue(dir string, member bool) {

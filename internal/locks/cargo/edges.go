@@ -27,7 +27,7 @@ func (d *drift) compareDependencies(m *manifest, pkg *model.Package, member bool
 		if !needed && (dep.dev || requirement.Fit != model.Met) {
 			continue
 		}
-		if requirement.Fit == model.Absent && d.names[dep.name] {
+		if requirement.Fit == model.Absent && requirement.Message == "" && d.names[dep.name] {
 			requirement.Fit, requirement.Wanted.Span = model.Unsatisfied, requirement.Name.Span
 			requirement.Locked = model.Text{Value: "it only for other packages", Span: pkg.Name.Span}
 		}
@@ -79,6 +79,9 @@ func (d *drift) fitTarget(dep dependency, pkg *model.Package) model.Requirement 
 	m := manifestIn(d.s, dep.dir)
 	switch {
 	case m == nil:
+		if missing, gone := d.missing(dep.dir, dep.path.Span); gone && !d.isMember[dep.dir] {
+			return missing
+		}
 		return r
 	case versionOf(d.s, m).Value != pkg.Version.Value:
 		return dep.requirement() // that is reported once, in its own manifest

@@ -60,6 +60,10 @@ func TestForms(t *testing.T) {
 			tables: "[features]\nx = [\"elm?/tall\"]\n[dependencies]\nelm = { path = \"elm\", optional = true }", lock: local, elm: optional,
 			want: []string{"elm/Cargo.toml manifest-in-sync error"},
 		},
+		"directory missing": {tables: "[dependencies]\nelm.path = \"elm\"", lock: local, want: []string{"Cargo.toml manifest-in-sync warning"}},
+		"member missing": {
+			tables: "[workspace]\nmembers = [\"elm\"]\n[dependencies]\nelm.path = \"elm\"", lock: local, want: []string{"Cargo.toml manifest-in-sync warning"},
+		},
 		"feature off": {tables: "[dependencies]\nelm.path = \"elm\"", lock: local, elm: optional},
 		"feature turned off": {
 			tables: "[dependencies]\nelm.path = \"elm\"", elm: optional, want: []string{"Cargo.lock manifest-in-sync warning"},
