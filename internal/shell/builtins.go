@@ -48,9 +48,7 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 			})
 		}
 	case "trap":
-		if n := len(c.Args); n > 1 && c.Args[n-1].Value == "ERR" && soundsFatal(c.Args[0].Value) {
-			p.errexit = true // it comes to the same
-		}
+		p.trap(c, f)
 	case "source", ".":
 		inner = p.include(c, f)
 	case "cp", "ln":
@@ -62,6 +60,27 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 		return nil, false
 	}
 	return inner, true
+}
+
+// trap follows a handler where it is set. When it runs is not known, so it changes neither the shell nor the way through the job.
+func (p *process) trap(c *model.Command, f flow) {
+	if len(c.Args) < 2 {
+		return
+	}
+	handler, now := c.Args[0], p.now
+	if !handler.Opaque() && !strings.HasPrefix(handler.Value, "-") && handler.Span.File != nil {
+		p.now = ends{}
+		p.subshell(func() []*model.Command {
+			p.Enter("trap "+handler.Value, func() {
+				p.source(script.Of(handler.Text), flow{valuesUnknown: true, mask: f.mask}.branch())
+			})
+			return nil
+		})
+		p.now = now
+	}
+	if c.Args[len(c.Args)-1].Value == "ERR" && soundsFatal(handler.Value) {
+		p.errexit = true // it comes to the same
+	}
 }
 
 func (p *process) changeDir(c *model.Command) {

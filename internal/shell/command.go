@@ -68,12 +68,16 @@ func (p *process) dispatch(words []model.Word, env map[string]model.Word, f flow
 	if inner := runs(c); len(inner) > 0 {
 		return p.dispatch(inner, env, f)
 	}
+	if inner := runsElsewhere(c); len(inner) > 0 {
+		return p.elsewhere(c, inner, f)
+	}
 	followed := len(p.Job.Commands)
-	if p.follow(c); f.conditional && followed == len(p.Job.Commands) && soundsFatal(c.Name) {
+	inner := p.follow(c)
+	if f.conditional && followed == len(p.Job.Commands) && soundsFatal(c.Name) {
 		p.now = p.now.as(fails)
 		p.jump(&p.exits)
 	}
-	return []*model.Command{c}
+	return append([]*model.Command{c}, inner...)
 }
 
 func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *model.Command {

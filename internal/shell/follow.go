@@ -14,47 +14,52 @@ import (
 // Syntax is how a shell reads its own arguments.
 var Syntax = argv.Syntax{Valued: "-o -O --rcfile --init-file", Ordered: true}
 
-// follow goes on into the script, or the tasks, that a command starts.
-func (p *process) follow(c *model.Command) {
-	start := Start{Dir: c.Dir, Env: c.Env, Step: c.Step, Caller: c, Conditional: c.Conditional, Mask: c.Mask}
+// follow goes on into the script, or the tasks, that a command starts. Of `sh -c`, it returns the commands that write its output.
+func (p *process) follow(c *model.Command) []*model.Command {
+	start := startedBy(c)
 	switch runner := p.runners.Started(c.Name); {
 	case runner != nil:
 		runner.Call(p.Walker, start, c)
 	case script.IsShell(c.Name):
-		p.shell(start, c)
-	case c.Name == "su" || c.Name == "runuser":
-		if text := (argv.Syntax{Valued: "-c --command -s -u -g"}).Parse(c.Args).Value("-c --command"); text.Value != "" {
-			p.inline(start, text, nil)
-		}
+		return p.shell(start, c)
 	case strings.Contains(c.Program.Value, "/"):
 		p.executable(start, c.Program.Value, c.Args)
 	case p.Job.Kind == model.ImageStage: // an image keeps its own scripts on the path
 		p.executable(start, "/usr/local/bin/"+c.Program.Value, c.Args)
 	}
+	return nil
 }
 
-func (p *process) shell(start Start, c *model.Command) {
+func startedBy(c *model.Command) Start {
+	return Start{Dir: c.Dir, Env: c.Env, Step: c.Step, Caller: c, Conditional: c.Conditional, Mask: c.Mask}
+}
+
+func (p *process) shell(start Start, c *model.Command) []*model.Command {
 	line := Syntax.Parse(c.Args)
 	start.Shell = c.Name
 	start.Flags = argv.Strings(c.Args[:len(c.Args)-len(line.Operands)])
 	switch {
 	case line.Has("-n"):
 	case line.Has("-c") && len(line.Operands) > 0:
-		p.inline(start, line.Operands[0], line.Operands[min(2, len(line.Operands)):])
+		return p.inline(start, line.Operands[0], line.Operands[min(2, len(line.Operands)):], flow{pipe: c.Pipe})
 	case len(line.Operands) > 0 && !line.Has("-s"):
 		p.scriptFile(start, line.First(), line.Operands[1:], false)
 	case c.Input.Value != "":
-		p.inline(start, c.Input, line.Operands)
+		return p.inline(start, c.Input, line.Operands, flow{})
+	case c.InputFile.Value != "":
+		p.scriptFile(start, c.InputFile.Value, line.Operands, false)
 	}
+	return nil
 }
 
-func (p *process) inline(start Start, text model.Word, args []model.Word) {
+func (p *process) inline(start Start, text model.Word, args []model.Word, f flow) (commands []*model.Command) {
 	if !text.Opaque() && text.Span.File != nil {
 		child := p.process(start)
 		child.args = append(child.args, args...)
-		p.Enter("inline "+text.Value, func() { child.source(script.Of(text.Text).In(script.Argument), flow{}) })
+		p.Enter("inline "+text.Value, func() { commands = child.source(script.Of(text.Text).In(script.Argument), f) })
 		child.finish()
 	}
+	return commands
 }
 
 func (p *process) executable(start Start, name string, args []model.Word) {
@@ -113,7 +118,7 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 // It reads only the start, since a file with no extension may as well be data.
 func Interpreter(file *engine.File) string {
 	name := interpreterOf(file.Head())
-	if ext := path.Ext(file.Path); ext == ".sh" || ext == ".bash" {
+	if ext := path.Ext(file.Path); ext == ".sh" || ext == ".bash" || ext == ".ksh" {
 		return cmp.Or(name, "sh")
 	}
 	return name

@@ -23,8 +23,9 @@ func wrapperNamed(name string) (wrapper, bool) {
 	case "sudo", "doas":
 		return wrapper{valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir"}, true
 	case "env":
-		return wrapper{valued: "-u -C --unset --chdir"}, true
-	case "exec", "command", "builtin", "nohup", "time", "eatmydata", "setsid", "retry", "travis_retry", "chronic":
+		return wrapper{valued: "-u -C -S --unset --chdir --split-string"}, true
+	case "exec", "command", "builtin", "nohup", "time", "eatmydata", "setsid", "retry", "travis_retry", "chronic", "busybox", "fakeroot",
+		"dumb-init", "tini", "caffeinate", "unbuffer", "linux32", "linux64", "proxychains", "proxychains4", "dbus-run-session", "cross-env":
 		return wrapper{}, true
 	case "nice", "ionice", "stdbuf":
 		return wrapper{valued: "-n -c -i -o -e"}, true
@@ -34,12 +35,17 @@ func wrapperNamed(name string) (wrapper, bool) {
 		return wrapper{valued: "-s -n -e -f"}, true
 	case "timeout":
 		return wrapper{valued: "-s -k --signal --kill-after", skip: 1}, true
-	case "gosu", "su-exec":
+	case "gosu", "su-exec", "setuidgid", "taskset", "chrt":
 		return wrapper{skip: 1}, true
+	case "setpriv", "unshare":
+		return wrapper{valued: "--reuid --regid --groups --inh-caps --map-user --map-group"}, true
 	}
 	// $SUDO holds sudo or nothing.
 	return wrapper{}, strings.HasPrefix(name, "${") && strings.Contains(strings.ToLower(name), "sudo")
 }
+
+// neverVerbs are programs whose names no other program has as a subcommand, so a variable in front of one holds a wrapper.
+const neverVerbs argv.Set = "curl wget git sh bash tar unzip dpkg apt-get apt-key gpg npm npx yarn pnpm pip3"
 
 // unwrap takes off the wrappers in front of a program, and adds the variables that they set.
 func (p *process) unwrap(words []model.Word, env map[string]model.Word) ([]model.Word, map[string]model.Word) {
@@ -47,9 +53,10 @@ func (p *process) unwrap(words []model.Word, env map[string]model.Word) ([]model
 		if len(words) == 0 {
 			break
 		}
-		name := path.Base(words[0].Value)
+		program := words[0]
+		name := path.Base(program.Value)
 		w, ok := wrapperNamed(name)
-		if !ok {
+		if !ok && (len(words) < 3 || !words[0].Opaque() || !neverVerbs.Has(words[1].Value)) {
 			break
 		}
 		line := argv.Syntax{Valued: w.valued, Ordered: true}.Parse(words[1:])
@@ -57,6 +64,11 @@ func (p *process) unwrap(words []model.Word, env map[string]model.Word) ([]model
 			break
 		}
 		words = line.Operands[min(w.skip, len(line.Operands)):]
+		if name == "env" && line.Has("-S --split-string") {
+			words = append(splitAtSpaces(line.Value("-S --split-string")), words...)
+		} else if name == "sudo" && len(words) == 0 && line.Has("-i -s --login --shell") {
+			return []model.Word{at("sh", program)}, env
+		}
 		for copied := false; len(words) > 0; words = words[1:] {
 			variable, _, assigns := strings.Cut(words[0].Value, "=")
 			if !assigns || !syntax.ValidName(variable) {
@@ -74,12 +86,25 @@ func (p *process) unwrap(words []model.Word, env map[string]model.Word) ([]model
 	return words, env
 }
 
+func splitAtSpaces(word model.Word) []model.Word {
+	var words []model.Word
+	for field := range strings.FieldsSeq(word.Value) {
+		words = append(words, at(strings.Trim(field, `"'`), word))
+	}
+	return words
+}
+
+// at returns a word that is not written, in the place of one that is.
+func at(value string, place model.Word) model.Word {
+	return model.Word{Text: model.Text{Value: value, Span: place.Span}}
+}
+
 // withInput marks where xargs puts what it reads.
 func withInput(words []model.Word, mark string) []model.Word {
 	const input = "${input}"
 	words = slices.Clone(words)
 	if mark == "" {
-		return append(words, model.Word{Text: model.Text{Value: input, Span: words[0].Span}})
+		return append(words, at(input, words[0]))
 	}
 	for i := range words {
 		words[i].Value = strings.Replace(words[i].Value, mark, input, maxItems)
@@ -87,10 +112,13 @@ func withInput(words []model.Word, mark string) []model.Word {
 	return words
 }
 
+// versioned are the programs that are also installed under a name that ends in their version.
+const versioned argv.Set = "python pip pypy php ruby perl lua node bash gpg"
+
 // name returns the name under which tables know a program, and its arguments.
 func name(words []model.Word) (string, []model.Word) {
 	base, args := strings.TrimSuffix(path.Base(words[0].Value), ".exe"), words[1:]
-	if family := strings.TrimRight(base, "0123456789."); family == "python" || family == "pip" || family == "pypy" {
+	if family := strings.TrimRight(base, "0123456789."); family != base && versioned.Has(family) {
 		base = family
 	} else if i := strings.IndexByte(base, '$'); i > 0 && (strings.HasPrefix(base, "python") || base[:i] == "pip") {
 		base = strings.TrimRight(base[:i], "0123456789.")
@@ -109,39 +137,4 @@ func name(words []model.Word) (string, []model.Word) {
 		}
 	}
 	return base, args
-}
-
-// runs returns the command that a tool runs in its project's environment, as `uv run` does.
-func runs(c *model.Command) []model.Word {
-	var options argv.Syntax
-	verbs := argv.Set("run")
-	switch c.Name {
-	case "uv":
-		options.Valued = argv.UVValued
-	case "poetry", "pdm", "pipenv", "hatch", "pixi":
-		options.Valued = "-C --directory -P --project -p -e --environment --manifest-path"
-	case "conda", "mamba", "micromamba":
-		options.Valued = "-n --name -p --prefix"
-	case "corepack":
-		if len(c.Args) > 0 && argv.Set("npm npx pnpm pnpx yarn").Has(c.Args[0].Value) {
-			return c.Args
-		}
-		return nil
-	case "go":
-		verbs = "run tool"
-	default:
-		return nil
-	}
-	options.Ordered = true
-	verb, line := options.Parse(c.Args).Then(options)
-	if !verbs.Has(verb) || len(line.Operands) == 0 {
-		return nil
-	}
-	if c.Name == "go" { // only lockcheck's own commands mean something to a rule
-		if module, _, _ := strings.Cut(line.First(), "@"); path.Base(module) != "lockcheck" {
-			return nil
-		}
-		line.Operands[0].Value = "lockcheck"
-	}
-	return line.Operands
 }

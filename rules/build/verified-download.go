@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 //go:embed verified-download.md
@@ -22,7 +23,8 @@ var verifiedDownload = &engine.Rule{
 func checkVerifiedDownload(p *engine.Pass) {
 	for _, d := range inputs.Downloads.Get(p.Snapshot) {
 		finding := engine.Finding{
-			Span: d.Command.Span, Subject: d.URL.Value, Message: d.Message, Help: d.Help,
+			Span: d.Command.Span, Subject: script.AsWritten(d.URL.Value, d.Command), Formerly: d.URL.Value,
+			Message: script.AsWritten(d.Message, d.Command), Help: script.AsWritten(d.Help, d.Command),
 			Related: append(d.Command.Trail(), d.Related...),
 		}
 		for _, address := range d.Unverified {

@@ -24,12 +24,9 @@ func (t *tracker) check(c *model.Command) bool {
 	switch {
 	case hashers.Has(c.Name) && line.Has("-c --check"):
 		t.list(c, line)
-	case c.Is("openssl dgst -verify"), c.Is("gpg --verify"), c.Is("gpg2 --verify"), c.Is("gpg --decrypt"), c.Is("gh attestation verify"),
+	case c.Is("openssl dgst -verify"), c.Is("gpg --verify"), c.Is("gpg --decrypt"), c.Is("gh attestation verify"),
 		c.Is("gh release verify-asset"), c.Is("cosign verify-blob"), argv.Set("gpgv gpgv2 slsa-verifier minisign signify sqv").Has(c.Name):
 		t.signature(c)
-	case c.Is("gpg --import"), c.Is("gpg2 --import"):
-		t.fetchedKey = t.fetchedKey || slices.ContainsFunc(t.given(c), func(p *payload) bool { return !t.trusted(p) })
-		t.noteAll(c, read, "")
 	case hashers.Has(c.Name), c.Is("openssl dgst"), c.Is("openssl sha256"):
 		for _, p := range t.given(c) {
 			t.digests[c] = p
@@ -200,6 +197,9 @@ func (p *payload) named(names []string) bool {
 		open := model.Word{Text: model.Text{Value: name}}.Opaque()
 		return slices.ContainsFunc(p.paths, func(at string) bool {
 			own := path.Base(at)
+			if matched, _ := path.Match(own, name); matched && p.several && strings.Contains(name, ".") {
+				return true
+			}
 			return own == name || !open && (couldBe(own, name) || couldBe(name, own))
 		})
 	})

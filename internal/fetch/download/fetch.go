@@ -17,6 +17,36 @@ const stdout = "-"
 type fetch struct {
 	url    model.Word
 	target string
+	// several says that the target is a pattern, since the names of the files are not known.
+	several bool
+	// hashed says that the program itself compares it with a hash.
+	hashed bool
+}
+
+// fetcherNamed returns what reads the command line of a program that saves or prints downloads, or nil.
+func fetcherNamed(name string) func(*model.Command) []fetch {
+	if variable, ok := strings.CutPrefix(name, "${"); ok { // as in $CURL or ${WGET_BIN}
+		for _, program := range []string{"curl", "wget"} {
+			if hasWord(variable, argv.Set(program)) {
+				name = program
+			}
+		}
+	}
+	switch name {
+	case "curl":
+		return curl
+	case "wget", "wget2":
+		return wget
+	case "aria2c", "axel":
+		return aria
+	case "gh", "glab":
+		return forge
+	case "aws", "gsutil", "gcloud", "s3cmd", "s5cmd", "azcopy", "rclone":
+		return bucket
+	case "az":
+		return azure
+	}
+	return nil
 }
 
 var curlSyntax = argv.Syntax{Valued: "-o --output --output-dir -H --header -X --request -d --data --data-raw --data-binary " +
@@ -44,11 +74,13 @@ func curl(c *model.Command) []fetch {
 		target := stdout
 		if i < len(targets) {
 			target = cmp.Or(targets[i], fileName(url))
+		} else if line.Has("--remote-name-all") {
+			target = fileName(url)
 		}
 		if dir := line.Value("--output-dir").Value; dir != "" && target != stdout {
 			target = path.Join(dir, target)
 		}
-		fetches = append(fetches, fetch{url, target})
+		fetches = append(fetches, fetch{url: url, target: target})
 	}
 	return fetches
 }
@@ -65,9 +97,28 @@ func wget(c *model.Command) []fetch {
 	var fetches []fetch
 	for _, url := range addresses(line.Operands) {
 		target := cmp.Or(line.Value("-O --output-document").Value, path.Join(line.Value("-P --directory-prefix").Value, fileName(url)))
-		fetches = append(fetches, fetch{url, target})
+		fetches = append(fetches, fetch{url: url, target: target})
+	}
+	if list := line.Value("-i --input-file"); list.Value != "" {
+		list.Value = "the addresses in " + list.Value
+		fetches = append(fetches, into(list, line.Value("-P --directory-prefix").Value, "*"))
 	}
 	return fetches
+}
+
+func aria(c *model.Command) []fetch {
+	line := argv.Syntax{Valued: "-o --out -d --dir -x -s -j -k -m -n --header --checksum --output"}.Parse(c.Args)
+	var fetches []fetch
+	for _, url := range addresses(line.Operands) {
+		name := cmp.Or(line.Value("-o --out --output").Value, fileName(url))
+		fetches = append(fetches, fetch{url: url, target: model.Join(cmp.Or(line.Value("-d --dir").Value, "."), name), hashed: line.Has("--checksum")})
+	}
+	return fetches
+}
+
+// into returns the fetch of the files that match a pattern into a directory.
+func into(url model.Word, dir, pattern string) fetch {
+	return fetch{url: url, target: path.Join(dir, pattern), several: strings.ContainsAny(pattern, "*?[")}
 }
 
 // addresses returns the operands that are URLs. Where one surely is, those that are wholly unknown are options.

@@ -10,7 +10,7 @@ import (
 )
 
 var gitSyntax = argv.Syntax{Valued: "-C -c -b -B --branch --depth -o --origin --reference --filter --revision --config -j --jobs " +
-	"--git-dir --work-tree --shallow-since --template"}
+	"--git-dir --work-tree --shallow-since --template --prefix --remote"}
 
 // git follows a repository from its clone or fetch to the checkout of a commit.
 func (t *tracker) git(c *model.Command) {
@@ -45,6 +45,10 @@ func (t *tracker) git(c *model.Command) {
 				t.digests[c] = p
 			}
 		}
+	case "pull", "subtree", "archive":
+		t.merge(c, verb, line)
+	case "apply", "am":
+		t.noteAll(c, used, "is applied as a patch")
 	case "verify-tag", "verify-commit":
 		if p := t.cloneAt(dir); p != nil {
 			t.signed(c, p)
@@ -66,9 +70,51 @@ func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
 	}
 	p := t.start(c, url)
 	p.repository, p.path = true, path.Clean(model.Join(dir, target))
-	if p.pin(line.Value("--revision").Value); strings.Contains(strings.ToLower(url.Value), "github_repository") {
+	if p.pin(line.Value("--revision").Value); isThisRepository(url.Value) {
 		p.unknown = "it is this repository"
 	}
+}
+
+// merge follows the commands that put the files of another repository among those that are there.
+func (t *tracker) merge(c *model.Command, verb string, line argv.Line) {
+	words := append(line.Values("--remote"), line.Operands...)
+	i := slices.IndexFunc(words, func(w model.Word) bool { return t.isAddress(w.Value) })
+	if i < 0 || verb == "subtree" && line.First() == "push" {
+		return
+	}
+	p := t.start(c, words[i])
+	p.repository, p.advice = true, "name a full commit after the address"
+	for _, revision := range words[i+1:] {
+		p.pin(revision.Value)
+	}
+	t.note(p, used, "is copied in")
+}
+
+// cloneByOther follows a clone by another program than git, and reports whether the command is one.
+func (t *tracker) cloneByOther(c *model.Command) bool {
+	if !argv.Set("gh glab hg svn").Has(c.Name) {
+		return false
+	}
+	line := argv.Syntax{Valued: "-r --rev --revision -u --updaterev -b --branch --depth --username --password"}.Parse(c.Args)
+	onForge := line.First() == "repo"
+	if onForge {
+		line.Shift()
+	}
+	if !argv.Set("clone checkout co export").Has(line.Shift()) || len(line.Operands) == 0 {
+		return false
+	}
+	if onForge {
+		line.Operands[0].Value = forgeAddress(c.Name, line.First())
+		line.Operands = slices.DeleteFunc(line.Operands, func(w model.Word) bool { return c.Is(c.Name + " -- " + w.Value) })
+	}
+	before := len(t.payloads)
+	if t.clone(c, c.Dir, line); len(t.payloads) > before && !onForge {
+		p, revision := t.payloads[before], line.Value("-r --rev --revision -u --updaterev").Value
+		p.advice = "name the exact revision with -r"
+		p.pin(revision)
+		p.pinned = p.pinned || c.Name == "svn" && revision != "" && strings.Trim(revision, "r0123456789") == ""
+	}
+	return true
 }
 
 func (t *tracker) isRemote(url string) bool {
@@ -79,7 +125,7 @@ func (t *tracker) isRemote(url string) bool {
 // cloneAt returns the latest clone that holds a directory, or nil.
 func (t *tracker) cloneAt(dir string) *payload {
 	for _, p := range slices.Backward(t.latest()) {
-		if _, inside := model.Within(dir, p.path); inside && p.repository {
+		if _, inside := model.Within(dir, p.path); inside && p.repository && p.path != "" {
 			return p
 		}
 	}

@@ -27,6 +27,8 @@ type payload struct {
 	// path is where it was first saved, and repository says that this is a clone.
 	path       string
 	repository bool
+	// several says that path is a pattern for files whose names are not known.
+	several bool
 	// paths are those of the files that it has been put in.
 	paths []string
 	// alternative is a download to the same path in another branch, as where wget stands in for curl.
@@ -34,6 +36,18 @@ type payload struct {
 
 	use use
 	how string // as in "is unpacked"
+	// stranger is the first command that is given it and of which nothing is known.
+	stranger *model.Command
+	// searched says that it has been read as data, but lies where a build may pick it up.
+	searched bool
+	// key says that it is a signing key, and fingerprinted that the job names a fingerprint after fetching it.
+	key, fingerprinted bool
+	// suspected says that its own command is not known, and may not fetch it at all.
+	suspected bool
+	// advice says how to pin it, for a program that has a way of its own.
+	advice string
+	// plugin is the name under which it is installed as one.
+	plugin string
 
 	// pinned says that its address or ADD fixes its content, and checks are the commands that verify it.
 	pinned bool
@@ -52,7 +66,7 @@ func (p *payload) pin(revision string) {
 	if model.IsCommit(revision) {
 		p.pinned = true
 	} else if strings.HasPrefix(revision, "$") {
-		p.unknown = "the repository does not say whether " + revision + " is a commit"
+		p.unknown = "the repository does not say whether the revision is a commit"
 	}
 }
 

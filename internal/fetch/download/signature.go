@@ -2,7 +2,6 @@ package download
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -26,15 +25,14 @@ func (t *tracker) signature(c *model.Command) {
 
 func (t *tracker) signed(c *model.Command, p *payload) {
 	t.note(p, read, "")
+	for _, key := range t.latest() {
+		if key.how == importedAsKey { // the finding, if there is one, is on what it signs
+			key.use = read
+		}
+	}
 	if t.fetchedKey && !t.fingerprint {
 		p.badCheck = &engine.Note{Span: c.Span, Message: "the key for its signature is downloaded too"}
 		return
 	}
 	t.settle(c, p, &source{})
-}
-
-func holdsFingerprint(word model.Word) bool {
-	return len(word.Value) >= 40 && slices.ContainsFunc(strings.FieldsFunc(strings.ReplaceAll(word.Value, " ", ""), func(r rune) bool {
-		return (r < '0' || r > '9') && (r < 'A' || r > 'F')
-	}), func(digits string) bool { return len(digits) >= 40 })
 }

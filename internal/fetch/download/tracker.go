@@ -1,9 +1,8 @@
-// Package download follows what curl, wget, git and a Dockerfile's ADD fetch, to the check of its
-// hash or to its use, whichever comes first.
+// Package download follows what commands fetch by its address, to the check of its hash or to its
+// use, whichever comes first. What it does not know is unknown: only harmless.go gives silence.
 package download
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -22,12 +21,18 @@ type tracker struct {
 	snapshot *engine.Snapshot
 	job      *model.Job
 	// current is the command that is being looked at, and passed has those that came before it and from the first check on.
-	current  *model.Command
+	current *model.Command
+	// followed says that the commands which the current one starts come next, and are judged in its place.
+	followed bool
+	// index is that of the current command in the job.
+	index    int
 	passed   map[*model.Command]bool
 	payloads []*payload
 	// files has what lies at each path, and streams what each command writes to its output.
 	files   map[string]*payload
 	streams map[*model.Command]*payload
+	// excerpts has the download of which a command such as grep prints a part.
+	excerpts map[*model.Command]*payload
 	// programs has what can be run by its bare name.
 	programs map[string]*payload
 	// texts has the commands that wrote to each file, which may be a list of hashes.
@@ -41,20 +46,17 @@ type tracker struct {
 
 // Fetches reports whether a program is one that downloads.
 func Fetches(name string) bool {
-	return name == "curl" || name == "wget" || name == "git" || name == "ADD"
+	return name == "git" || name == "ADD" || fetcherNamed(name) != nil
 }
 
 // Read returns the downloads of a job that are, or may be, inputs of its build.
 func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
-	if !slices.ContainsFunc(job.Commands, func(c *model.Command) bool { return Fetches(c.Name) }) {
-		return nil
-	}
 	t := &tracker{
 		snapshot: s, job: job, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
-		texts: map[string][]*model.Command{}, digests: map[*model.Command]*payload{},
+		texts: map[string][]*model.Command{}, digests: map[*model.Command]*payload{}, excerpts: map[*model.Command]*payload{},
 	}
-	for _, c := range job.Commands {
-		t.current = c
+	for i, c := range job.Commands {
+		t.current, t.index, t.followed = c, i, i+1 < len(job.Commands) && starts(c, job.Commands[i+1])
 		if t.command(c); t.passed != nil {
 			t.passed[c] = true
 		}
@@ -72,33 +74,41 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 	return downloads
 }
 
+// starts reports whether a command runs the next, as a script or a launcher does.
+func starts(c, next *model.Command) bool {
+	return next.Caller == c || next.Span.File == c.Span.File && next.Span.End <= c.Span.End && !slices.Contains(next.Pipe, c) &&
+		(next.Span.Start > c.Span.Start || next.Span.Start == c.Span.Start && next.Name == "sh" && c.Name != "sh")
+}
+
 func (t *tracker) command(c *model.Command) {
 	if c.OutputFile.Value != "" {
 		name := c.Abs(c.OutputFile.Value)
 		t.texts[name] = append(t.texts[name], c)
 	}
 	switch c.Name {
-	case "curl":
-		t.fetch(c, curl(c))
-	case "wget":
-		t.fetch(c, wget(c))
 	case "ADD":
 		t.add(c)
 	case "git":
 		t.git(c)
 	case "echo", "printf": // most commands are these, and they matter only if they pass on a download or a key's fingerprint
-		t.fingerprint = t.fingerprint || t.fetchedKey && slices.ContainsFunc(c.Args, holdsFingerprint)
+		t.noteFingerprint(c, t.fetchedKey)
 		if n := len(c.Args); n > 0 && c.Args[n-1].Opaque() && c.OutputFile.Value == "" && t.stream(c.Args[n-1].From) != nil {
 			t.streams[c] = t.stream(c.Args[n-1].From)
 		}
 	case "[", "test":
-		t.fingerprint = t.fingerprint || t.fetchedKey && slices.ContainsFunc(c.Args, holdsFingerprint)
+		t.noteFingerprint(c, t.fetchedKey)
 		t.compare(c)
 	case "return", "exit", ":", "true", "set", "shift", "cd":
 	default:
-		t.fingerprint = t.fingerprint || slices.ContainsFunc(c.Args, holdsFingerprint)
-		if len(t.payloads) > 0 && !t.check(c) {
+		if fetcher := fetcherNamed(c.Name); fetcher != nil && t.fetch(c, fetcher(c)) {
+			return
+		}
+		t.noteFingerprint(c, true)
+		if len(t.payloads) > 0 && !t.key(c) && !t.check(c) {
 			t.consume(c)
+		}
+		if !t.cloneByOther(c) && !t.take(c) {
+			t.doubt(c)
 		}
 	}
 }
@@ -114,12 +124,16 @@ func (t *tracker) start(c *model.Command, url model.Word) *payload {
 	return p
 }
 
-func (t *tracker) fetch(c *model.Command, fetches []fetch) {
+// fetch starts the downloads of a command, and reports whether it has any.
+func (t *tracker) fetch(c *model.Command, fetches []fetch) bool {
 	for _, f := range fetches {
-		if !t.nearby(f.url.Value) {
-			t.write(c, t.start(c, f.url), f.target)
+		if strings.Contains(f.url.Value, " ") || !t.nearby(f.url.Value) {
+			p := t.start(c, f.url)
+			p.several, p.pinned = f.several, p.pinned || f.hashed
+			t.write(c, p, f.target)
 		}
 	}
+	return len(fetches) > 0
 }
 
 // write notes that a command puts a download at a path, or on its output.
@@ -145,6 +159,9 @@ func (t *tracker) write(c *model.Command, p *payload, target string) {
 	if dir := path.Base(path.Dir(name)); dir == "bin" || dir == "sbin" || dir == "cli-plugins" {
 		t.programs[path.Base(name)] = p
 		t.note(p, prepared, "is put on the path")
+	} else if holdsKeys(path.Dir(name)) {
+		p.key = true
+		t.note(p, prepared, trustedAsKey)
 	}
 }
 
@@ -171,70 +188,4 @@ func (t *tracker) add(c *model.Command) {
 		strings.Contains(query, "commit="))
 	t.write(c, p, target)
 	t.note(p, prepared, "goes into the image")
-}
-
-// matches yields the downloads that an argument names, by their path or by a pattern, each with that path.
-func (t *tracker) matches(c *model.Command, name string) iter.Seq2[*payload, string] {
-	return func(yield func(*payload, string) bool) {
-		if name == "" || name[0] == '-' {
-			return
-		}
-		abs := c.Abs(name)
-		if p := t.files[abs]; p != nil {
-			yield(p, abs)
-			return
-		}
-		if !strings.ContainsAny(name, "*?[") {
-			return
-		}
-		pattern := strings.ReplaceAll(abs, "[!", "[^")
-		for _, p := range t.latest() {
-			i := slices.IndexFunc(p.paths, func(at string) bool {
-				matched, _ := path.Match(pattern, at) // a bad pattern matches nothing
-				return matched && t.files[at] == p
-			})
-			if i >= 0 && !yield(p, p.paths[i]) {
-				return
-			}
-		}
-	}
-}
-
-// file returns the first download that an argument names, or nil.
-func (t *tracker) file(c *model.Command, name string) *payload {
-	for p := range t.matches(c, name) {
-		return p
-	}
-	return nil
-}
-
-func (t *tracker) latest() []*payload { return t.payloads[max(len(t.payloads)-maxOpen, 0):] }
-
-// stream returns the download that one of some commands writes to its output.
-func (t *tracker) stream(commands []*model.Command) *payload {
-	for _, c := range commands {
-		if p := t.streams[c]; p != nil {
-			return p
-		}
-	}
-	return nil
-}
-
-// input returns the download that a command reads on its standard input.
-func (t *tracker) input(c *model.Command) *payload {
-	if p := t.stream(c.Pipe); p != nil {
-		return p
-	}
-	if c.Input.Opaque() {
-		return t.stream(c.Input.From)
-	}
-	return t.file(c, c.InputFile.Value)
-}
-
-// content returns the download that a word is, as "$(curl …)" is, or that it names.
-func (t *tracker) content(c *model.Command, word model.Word) *payload {
-	if p := t.stream(word.From); p != nil && word.Opaque() {
-		return p
-	}
-	return t.file(c, word.Value)
 }

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,13 +13,12 @@ import (
 )
 
 const (
-	interpreters argv.Set = "python pypy node perl ruby php pwsh lua"
-	unpackers    argv.Set = "tar bsdtar gtar unzip funzip 7z 7za 7zz cpio unrar"
-	installers   argv.Set = "dpkg apt apt-get gdebi rpm dnf yum zypper apk installer pip gem patch"
+	interpreters argv.Set = "python py pypy node nodejs perl ruby php pwsh powershell lua luajit fish csh tcsh nu Rscript julia groovy " +
+		"elixir escript tclsh osascript tsx ts-node ${SHELL} ${BASH} ${SH} ${PYTHON} ${PYTHON3} ${PHP} ${NODE} ${PERL} ${RUBY}"
+	unpackers  argv.Set = "tar bsdtar gtar unzip funzip 7z 7za 7zz cpio unrar"
+	installers argv.Set = "dpkg apt apt-get gdebi rpm dnf yum zypper apk installer pip gem patch"
 	// filters pass on what they read, in substance.
-	filters argv.Set = "cat sed tee tr envsubst base64 gunzip gzip zcat xz unxz xzcat bunzip2 bzip2 bzcat zstd unzstd zstdcat dos2unix pv"
-	// readers take a value out of what they read, or only look at it.
-	readers  argv.Set = "jq yq grep egrep awk cut head tail sort wc diff cmp json.tool xmllint"
+	filters  argv.Set = "cat sed tee tr envsubst base64 gunzip gzip zcat xz unxz xzcat bunzip2 bzip2 bzcat zstd unzstd zstdcat dos2unix pv sponge"
 	builders argv.Set = "make gmake cmake ninja meson cargo go npm yarn pnpm pip mvn gradle gcc cc g++ autoreconf"
 )
 
@@ -31,35 +31,61 @@ func (t *tracker) consume(c *model.Command) {
 		t.interpret(c)
 	case unpackers.Has(name):
 		t.noteAll(c, used, "is unpacked")
-	case installers.Has(name):
+		t.note(t.code(c), used, "is unpacked")
+	case name == "deno", name == "bun":
+		line := argv.Syntax{Ordered: true}
+		if verb, rest := line.Parse(c.Args).Then(line); verb == "run" && rest.First() == stdout {
+			t.note(t.code(c), run, "is run")
+		} else {
+			t.note(t.file(c, cmp.Or(rest.First(), verb)), run, "is run")
+		}
+		t.hand(c)
+	case installers.Has(name), applies(c):
 		t.noteAll(c, used, "is installed")
 	case name == "chmod":
 		if mode := (argv.Syntax{}).Parse(c.Args).First(); strings.ContainsAny(mode, "x75") {
 			t.noteAll(c, prepared, "is made executable")
+		}
+	case name == "dd":
+		for _, p := range t.given(c) {
+			for _, arg := range c.Args {
+				if target, ok := strings.CutPrefix(arg.Value, "of="); ok {
+					t.write(c, p, target)
+				}
+			}
 		}
 	case name == "mv", name == "cp", name == "install", name == "ln":
 		t.move(c)
 	case filters.Has(name):
 		t.filter(c)
 	case readers.Has(name):
-		t.noteAll(c, read, "")
+		t.excerpts[c] = t.code(c)
+		for _, p := range t.given(c) {
+			if p.use == untraced && p.path != "" && !t.isData(c, p) {
+				p.searched = true
+			}
+			t.note(p, read, "")
+		}
+	case name == "rm":
+		for _, p := range t.given(c) {
+			p.searched = false
+		}
+	default:
+		t.hand(c)
 	}
 }
 
-// given returns the downloads that a command reads or names.
-func (t *tracker) given(c *model.Command) []*payload {
-	var all []*payload
-	if p := t.input(c); p != nil {
-		all = append(all, p)
+// hand notes the downloads that go to a program of which nothing is known.
+func (t *tracker) hand(c *model.Command) {
+	if inert.Has(c.Name) || t.followed && (len(c.Pipe) == 0 || t.job.Commands[t.index+1].Pipe != nil) {
+		return
 	}
-	for _, arg := range c.Args {
-		for p := range t.matches(c, strings.TrimPrefix(arg.Value, "--file=")) {
-			if !p.repository {
-				all = append(all, p)
-			}
+	for _, p := range t.given(c) {
+		// The first to read a stream has had it all.
+		if p.stranger == nil && (p.path != "" || p.use == untraced) && !sends(c) {
+			p.stranger = c
 		}
 	}
-	return all
 }
 
 func (t *tracker) noteAll(c *model.Command, u use, how string) {
@@ -87,13 +113,17 @@ func (t *tracker) interpret(c *model.Command) {
 	switch line := syntax.Parse(c.Args); {
 	case line.Has(inline):
 		p = t.content(c, line.Value(inline))
-		t.note(t.input(c), read, "")
+		if !t.followed {
+			t.note(t.input(c), read, "")
+		}
 	case line.Has("-n"):
 	case len(line.Operands) == 0 || line.First() == "-" || line.First() == "/dev/stdin" || line.Has("-s") ||
 		len(c.Args) > 0 && c.Args[0].Value == "--" && c.Name == "php":
-		p = t.input(c)
+		p = t.code(c)
 	default:
-		p = t.content(c, line.Operands[0])
+		if p = t.content(c, line.Operands[0]); p == nil {
+			t.hand(c)
+		}
 	}
 	t.note(p, run, "is run")
 }
@@ -131,12 +161,13 @@ func (t *tracker) move(c *model.Command) {
 func (t *tracker) filter(c *model.Command) {
 	given := t.given(c)
 	if len(given) == 0 {
+		t.excerpts[c] = t.code(c)
 		return
 	}
 	p := given[0]
 	t.write(c, p, stdout)
 	for _, operand := range (argv.Syntax{}).Parse(c.Args).Operands {
-		if c.Name == "tee" {
+		if c.Name == "tee" || c.Name == "sponge" {
 			t.write(c, p, operand.Value)
 		} else if extension := path.Ext(operand.Value); argv.Set(".gz .xz .bz2 .zst").Has(extension) {
 			t.write(c, p, strings.TrimSuffix(operand.Value, extension))
@@ -148,7 +179,7 @@ func (t *tracker) filter(c *model.Command) {
 func (t *tracker) build(c *model.Command) {
 	interprets := script.IsShell(c.Name) || interpreters.Has(c.Name) || c.Name == "source" || c.Name == "."
 	for _, p := range t.latest() {
-		if !p.repository {
+		if !p.repository || p.path == "" {
 			continue
 		}
 		inside := func(word model.Word) bool {

@@ -29,9 +29,19 @@ func (p *payload) judge() *model.Download {
 		d.Verdict, d.Message = model.Unknowable, url+" is checked against a hash that the repository does not give"
 	case p.verified() && p.use < used:
 		return d
-	case p.use == read, p.use == untraced && p.path == "":
+	case p.key && p.fingerprinted && p.use > read:
+		return d
+	case p.suspected && p.use == read:
 		return nil
-	case p.use == untraced:
+	case p.suspected && p.use < used:
+		d.Verdict, d.Help = model.Unknowable, p.advice
+		d.Message = url + " is given to " + program(p.command) + ", and lockcheck does not know whether that fetches an input"
+		return d
+	case p.use <= read && p.stranger != nil:
+		d.Verdict, d.Message = model.Unknowable, url+" goes to "+program(p.stranger)+" with no check, and lockcheck does not know what that does with it"
+	case p.use == read && !p.searched, p.use == untraced && p.path == "":
+		return nil
+	case p.use <= read:
 		d.Verdict, d.Message = model.Unknowable, url+" is saved with no check, and what becomes of it cannot be traced"
 	case p.unknown != "":
 		d.Verdict, d.Message = model.Unknowable, url+" "+p.how+", and cannot be judged: "+p.unknown
@@ -49,6 +59,16 @@ func (p *payload) judge() *model.Download {
 	return d
 }
 
+// program returns the name of a command's program for a message.
+func program(c *model.Command) string {
+	if c.Program.Opaque() {
+		return "`" + c.Program.Span.Text() + "`"
+	}
+	return "`" + c.Name + "`"
+}
+
+const saveFirst = "save it to a file first, and use that only after `echo \"HASH  FILE\" | sha256sum -c &&`"
+
 // checkedBlindly reports whether all that verifies a download is a hash from outside the repository.
 func (p *payload) checkedBlindly() bool {
 	return !p.pinned && !slices.ContainsFunc(p.checks, func(c *model.Command) bool { return !slices.Contains(p.blind, c) })
@@ -56,6 +76,10 @@ func (p *payload) checkedBlindly() bool {
 
 func (p *payload) help() string {
 	switch {
+	case p.key && p.command.Name != "ADD":
+		return "commit the key and use that copy, or check it first with `echo \"HASH  FILE\" | sha256sum -c &&`"
+	case p.advice != "":
+		return p.advice
 	case p.command.Name == "ADD" && p.repository:
 		return "add --checksum=COMMIT, with the full commit that is meant"
 	case p.command.Name == "ADD":
@@ -64,6 +88,8 @@ func (p *payload) help() string {
 		return "check out a full commit before using it: `git checkout COMMIT`"
 	case revision(p.url.Value) != "" && p.badCheck == nil:
 		return "put a full commit in the URL in place of " + revision(p.url.Value)
+	case p.path == "" && p.command.Name != "curl":
+		return saveFirst
 	case p.path == "":
 		return "save it with -o FILE, and use it only after `echo \"HASH  FILE\" | sha256sum -c &&`"
 	}

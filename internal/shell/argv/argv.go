@@ -168,3 +168,11 @@ const UVValued Set = "--extra --no-extra --group --no-group --only-group --with 
 	"--constraints --constraint -c --overrides --build-constraints -b --python-platform --no-install-package --torch-backend " +
 	"--with-executables-from --output-format --config-settings-package --upgrade-group --prerelease-package " +
 	"--no-sources-package --no-editable-package --excludes --trusted-host"
+
+// ContainerValued has the options that take a value when a container engine runs a container, or a command in one.
+const ContainerValued Set = "-a --attach --add-host --annotation --cap-add --cap-drop --cgroup-parent --cgroupns --cidfile -c --cpu-shares " +
+	"--cpus --cpuset-cpus --device --dns --dns-search --domainname --entrypoint -e --env --env-file --expose --gpus --group-add " +
+	"--health-cmd --health-interval --health-retries --health-start-period --health-timeout -h --hostname --ip --ip6 --ipc -l --label " +
+	"--label-file --link --log-driver --log-opt --mac-address -m --memory --memory-swap --mount --name --net --network --network-alias " +
+	"--net-alias --pid --pids-limit --platform -p --publish --pull --restart --runtime --security-opt --shm-size --stop-signal " +
+	"--stop-timeout --storage-opt --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir --pod --arch"

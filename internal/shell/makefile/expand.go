@@ -101,7 +101,7 @@ func (r *Run) value(name string) string {
 	case v.simple:
 		return v.value
 	}
-	v.expanding = true
+	v.expanding, r.template = true, r.template.Or(v.body)
 	defer func() { v.expanding = false }()
 	return r.expand(v.value)
 }
@@ -127,7 +127,10 @@ func (r *Run) function(name string, args []string) string {
 		return r.expand(args[i])
 	}
 	switch name {
-	case "info", "warning", "error", "eval":
+	case "info", "warning", "error":
+		return ""
+	case "eval":
+		r.eval(strings.Join(args, ","))
 		return ""
 	case "call":
 		return r.callVariable(strings.TrimSpace(arg(0)), args[1:])
@@ -180,6 +183,7 @@ func (r *Run) function(name string, args []string) string {
 		if args[0] == "pwd" {
 			return r.call.Dir
 		}
+		r.capture(strings.Join(args, ","))
 		return unknown(args[0])
 	}
 	return unknown(name)

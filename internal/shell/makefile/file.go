@@ -27,7 +27,13 @@ type line struct {
 	// text has no comment and no line breaks. A recipe is read from its span instead.
 	text     string
 	indented bool
-	body     string // of a define
+	// prefix is the .RECIPEPREFIX that marks it, if that is no tab. The span starts after it.
+	prefix string
+	// evaluated says that $(eval) made the text, so the span is only where it comes from.
+	evaluated bool
+	// body is that of a define.
+	body     string
+	bodySpan engine.Span
 }
 
 // Parser reads a Makefile. Any text is one: what make would refuse is passed over.
@@ -52,6 +58,7 @@ func parse(r *engine.Reading) (*File, error) {
 	f := &File{File: r.File}
 	f.shared = sync.OnceValue(f.share)
 	start, offset, defines, bodyStart := 0, 0, 0, 0
+	prefix := "\t"
 	for physical := range strings.Lines(r.Text) {
 		content := strings.TrimRight(physical, "\r\n")
 		end := offset + len(content)
@@ -60,7 +67,10 @@ func parse(r *engine.Reading) (*File, error) {
 			continue
 		}
 		raw := r.Text[start:end]
-		l := line{span: r.File.Span(start, end), text: joined(raw), indented: strings.HasPrefix(raw, "\t")}
+		l := line{span: r.File.Span(start, end), text: joined(raw), indented: strings.HasPrefix(raw, prefix)}
+		if l.indented && prefix != "\t" {
+			l.prefix, l.span.Start = prefix, start+len(prefix)
+		}
 		keyword, _ := directive(l.text)
 		switch {
 		case keyword == "define" && !l.indented:
@@ -69,20 +79,35 @@ func parse(r *engine.Reading) (*File, error) {
 			}
 		case keyword == "endef" && defines > 0:
 			if defines--; defines == 0 {
+				f.lines[len(f.lines)-1].bodySpan = r.File.Span(bodyStart, start)
 				f.lines[len(f.lines)-1].body = strings.TrimSuffix(strings.ReplaceAll(r.Text[bodyStart:start], "\r\n", "\n"), "\n")
 			}
 		case defines == 0 && l.text != "":
 			f.lines = append(f.lines, l)
-			r.Literal(start+recipeStart(raw), end) // the shell finds the comments of a recipe
+			r.Literal(start+recipeStart(raw, prefix), end) // the shell finds the comments of a recipe
+			prefix = cmp.Or(recipePrefix(l.text), prefix)
 		}
 		start = offset
 	}
 	return f, nil
 }
 
+// recipePrefix returns the character that a line makes the mark of a recipe, or "" if it is no such line.
+func recipePrefix(text string) string {
+	rest, ok := strings.CutPrefix(strings.TrimPrefix(text, "override "), ".RECIPEPREFIX")
+	if !ok {
+		return ""
+	}
+	operator, value, _ := strings.Cut(rest, "=")
+	if value = strings.TrimSpace(value); strings.HasPrefix(value, "$") || value == "" && strings.Contains(operator, "+") {
+		return " " // these are the ways to write a space
+	}
+	return (value + "\t")[:1]
+}
+
 // recipeStart returns where the part of a line starts that is for a shell, or else its length.
-func recipeStart(raw string) int {
-	if strings.HasPrefix(raw, "\t") {
+func recipeStart(raw, prefix string) int {
+	if strings.HasPrefix(raw, prefix) {
 		return 0
 	}
 	if i := outside(raw, ";=#"); i >= 0 && raw[i] == ';' {

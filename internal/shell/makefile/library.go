@@ -79,7 +79,7 @@ func readDefinitions(lines []line, start, end int) *definitions {
 	var recipe *[]recipeLine
 	for _, l := range lines[start:end] {
 		if l.indented {
-			*recipe = append(*recipe, recipeLine{span: l.span})
+			*recipe = append(*recipe, recipeLine{line: l})
 			continue
 		}
 		if name, _ := plainLine(l); name != "" {

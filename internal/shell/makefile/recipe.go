@@ -67,6 +67,9 @@ func (r *Run) Make(target string, run func(Recipe)) {
 				prerequisites = append(prerequisites, strings.Replace(prerequisite, "%", matched, 1))
 			}
 		}
+		if own := *rule.recipe; len(own) > 0 && !own[0].conditional && !rule.doubleColon {
+			lines = nil // a later recipe replaces an earlier one
+		}
 		lines = append(lines, *rule.recipe...)
 	}
 	for _, prerequisite := range prerequisites {
@@ -115,7 +118,7 @@ func (r *Run) recipe(target, matched string, prerequisites []string, lines []rec
 	}
 	for _, l := range lines {
 		r.at = l.span
-		for _, shell := range r.shells() {
+		for _, shell := range r.shells(l.line) {
 			if shell.Conditional = l.conditional; len(recipe.Shells) == 0 || r.rules[".ONESHELL"] == nil {
 				recipe.Shells = append(recipe.Shells, shell)
 			} else {
@@ -127,10 +130,17 @@ func (r *Run) recipe(target, matched string, prerequisites []string, lines []rec
 }
 
 // shells expands the current line. A variable may bring in further lines, and each is for a shell of its own.
-func (r *Run) shells() []Shell {
-	source := r.expandLine()
+func (r *Run) shells(l line) []Shell {
+	var source *script.Source
+	written := l.span.Text()
+	if l.evaluated {
+		written = l.text
+		source = script.Of(model.Text{Value: r.expand(written) + "\n", Span: l.span})
+	} else {
+		source = withoutPrefix(r.expandLine(), l.prefix)
+	}
 	var shells []Shell
-	start, end, allIgnored := 0, 0, strings.Contains(marksOf(r.at.Text()), "-")
+	start, end, allIgnored := 0, 0, strings.Contains(marksOf(written), "-")
 	for line := range strings.Lines(source.Text()) {
 		if end += len(line); strings.HasSuffix(strings.TrimRight(line, "\r\n"), `\`) && end < len(source.Text()) {
 			continue
@@ -141,6 +151,14 @@ func (r *Run) shells() []Shell {
 		shells, start = append(shells, shell), end
 	}
 	return shells
+}
+
+// withoutPrefix takes the .RECIPEPREFIX off the lines that continue another.
+func withoutPrefix(source *script.Source, prefix string) *script.Source {
+	if prefix == "" {
+		return source
+	}
+	return script.Substitute(source, script.Delimited(source.Text(), "\n"+prefix, ""), func(string) string { return "\n" })
 }
 
 // marksOf returns the @, - and + in front of a line, which are meant for make.

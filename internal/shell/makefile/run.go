@@ -16,7 +16,9 @@ type Run struct {
 	// Spent is the number of bytes read and expanded so far.
 	Spent int
 
-	view      *script.View
+	view *script.View
+	// parser is [Parser], whose own code may not name it.
+	parser    *engine.Parser[*File]
 	call      Call
 	variables map[string]*variable
 	exported  []string
@@ -28,6 +30,12 @@ type Run struct {
 	borrowed  []*definitions
 	included  map[*engine.File]bool
 	made      map[string]bool
+
+	// captured has the commands of $(shell) that are yet to be followed, and everCaptured all of them.
+	captured     []*script.Source
+	everCaptured map[string]bool
+	// template is the first define that the innermost $(eval) has expanded.
+	template engine.Span
 
 	at    engine.Span // the line being read
 	depth int
@@ -51,6 +59,8 @@ type variable struct {
 	// varies that it is a default or was set under a condition that could not be decided.
 	simple, fixed, varies bool
 	expanding             bool
+	// body is where a define gives the value.
+	body engine.Span
 }
 
 type rule struct {
@@ -59,17 +69,18 @@ type rule struct {
 	prerequisites []string
 	recipe        *[]recipeLine // shared between the targets of one line
 	assignments   []string      // of variables for this target only
+	doubleColon   bool
 }
 
 type recipeLine struct {
-	span        engine.Span
+	line
 	conditional bool
 }
 
 // Start reads Makefiles, under the names by which make is given them.
 func Start(view *script.View, call Call, names ...string) *Run {
 	r := &Run{
-		view: view, call: call, rules: map[string][]*rule{}, included: map[*engine.File]bool{}, made: map[string]bool{},
+		view: view, parser: Parser, call: call, rules: map[string][]*rule{}, included: map[*engine.File]bool{}, made: map[string]bool{},
 		variables: map[string]*variable{"MAKE": {value: "make"}, "CURDIR": {value: call.Dir, simple: true}},
 	}
 	for _, override := range call.Overrides {
@@ -98,7 +109,7 @@ func (r *Run) include(name string, library bool) {
 		return
 	}
 	r.included[file] = true
-	f, ok := script.Get(r.view, Parser, file)
+	f, ok := script.Get(r.view, r.parser, file)
 	if !ok {
 		return
 	}
@@ -133,9 +144,12 @@ func (r *Run) read(l line, at *place) {
 	switch inRecipe := l.indented && at.recipe != nil; {
 	case !inRecipe && at.follow(r, keyword, rest), at.skipping():
 	case inRecipe:
-		*at.recipe = append(*at.recipe, recipeLine{l.span, at.unknown()})
+		*at.recipe = append(*at.recipe, recipeLine{l, at.unknown()})
 	case keyword == "define":
-		r.assign(strings.TrimRight(rest, " :?+=")+" = "+l.body, at.unknown())
+		name := strings.TrimRight(rest, " :?+=")
+		if r.assign(name+" = "+l.body, at.unknown()); r.variables[name] != nil {
+			r.variables[name].body = l.bodySpan
+		}
 		at.recipe = nil
 	case keyword == "include" || keyword == "-include" || keyword == "sinclude":
 		for name := range strings.FieldsSeq(r.expand(rest)) {
@@ -155,24 +169,28 @@ func (r *Run) statement(l line, varies bool) *[]recipeLine {
 	case i < 0:
 		if names, ok := strings.CutPrefix(l.text, "export "); ok {
 			r.exported = append(r.exported, strings.Fields(r.expand(names))...)
+		} else if l.text[0] == '$' { // for what $(eval) and $(shell) do
+			r.expand(l.text)
 		}
 	case strings.HasPrefix(strings.TrimLeft(l.text[i:], ":"), "="):
 		r.assign(l.text, varies)
 	default:
-		return r.rule(l, strings.Fields(r.expand(l.text[:i])), strings.TrimLeft(l.text[i:], ":"))
+		return r.rule(l, strings.Fields(r.expand(l.text[:i])), l.text[i+1:])
 	}
 	return nil
 }
 
 func (r *Run) rule(l line, targets []string, rest string) *[]recipeLine {
 	template := rule{span: l.span, recipe: &[]recipeLine{}}
+	rest, template.doubleColon = strings.CutPrefix(rest, ":")
 	switch i := outside(rest, "=;"); {
 	case i >= 0 && rest[i] == '=':
 		template.assignments, rest = []string{strings.TrimSpace(rest)}, ""
 	case i >= 0:
-		inline := l.span
-		inline.Start += outside(inline.Text(), ";") + 1
-		*template.recipe, rest = []recipeLine{{span: inline}}, rest[:i]
+		if l.text = rest[i+1:]; !l.evaluated {
+			l.span.Start += outside(l.span.Text(), ";") + 1
+		}
+		*template.recipe, rest = []recipeLine{{line: l}}, rest[:i]
 	}
 	template.prerequisites = strings.Fields(r.expand(rest))
 	for _, target := range targets {
@@ -219,6 +237,7 @@ func (r *Run) assign(text string, varies bool) {
 	case operator == "?":
 		next.varies = true
 	case operator == "!":
+		r.capture(value)
 		next.value, next.simple = unknown(name), true
 	case operator == "+" && old != nil:
 		if next.simple, next.varies = old.simple, varies || old.varies; old.simple {

@@ -72,8 +72,12 @@ func runMake(w *shell.Walker, start shell.Start, call Call, names []string, goal
 	w.Tasks(func(tasks *shell.Tasks) {
 		run := Start(w.View, call, names...)
 		for _, goal := range goals(run) {
-			run.Make(goal, func(recipe Recipe) { recipe.follow(tasks, start) })
+			run.Make(goal, func(recipe Recipe) {
+				run.followCaptured(tasks, start)
+				recipe.follow(tasks, start)
+			})
 		}
+		run.followCaptured(tasks, start)
 		tasks.Charge(run.Spent, run.Problem)
 	})
 }

@@ -164,7 +164,7 @@ func Shebang(text string) []string {
 	line, ok := strings.CutPrefix(text[:min(len(text), 256)], "#!")
 	line, _, _ = strings.Cut(line, "\n")
 	words := strings.Fields(line)
-	for len(words) > 0 && (path.Base(words[0]) == "env" || words[0] == "-S") {
+	for len(words) > 0 && (path.Base(words[0]) == "env" || path.Base(words[0]) == "busybox" || words[0] == "-S") {
 		words = words[1:]
 	}
 	if !ok || len(words) == 0 {
@@ -177,7 +177,7 @@ func Shebang(text string) []string {
 // IsShell reports whether a program reads the language of sh.
 func IsShell(name string) bool {
 	switch name {
-	case "sh", "bash", "dash", "ash", "ksh", "zsh":
+	case "sh", "bash", "dash", "ash", "ksh", "zsh", "mksh", "lksh", "oksh", "loksh", "pdksh", "ksh93", "yash", "posh", "hush", "rbash":
 		return true
 	}
 	return false

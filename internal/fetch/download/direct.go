@@ -1,0 +1,230 @@
+package download
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+// This file reads the programs that fetch an address and use it in one go, so that no check can come between.
+
+// take reports whether a command is one of those, and starts its downloads.
+func (t *tracker) take(c *model.Command) bool {
+	switch c.Name {
+	case "kubectl", "oc", "k3s", "k0s", "microk8s", "minikube", "kustomize", "kapp", "${KUBECTL}", "${KUSTOMIZE}":
+		return t.manifests(c)
+	case "helm", "${HELM}":
+		return t.helm(c)
+	case "rpm", "rpmkeys", "dnf", "dnf5", "yum", "microdnf", "tdnf", "zypper", "apk", "pacman", "opkg", "pkg", "pkg_add", "flatpak", "rpm-ostree":
+		t.packages(c)
+	case "gpg", "apt-key", "pacman-key":
+		if receives(c) {
+			t.receive(c)
+		}
+		if c.Is(c.Name+" --fetch-keys") || c.Is(c.Name+" --fetch-key") {
+			t.keysAt(c)
+		}
+	case "asdf", "mise", "rtx", "gh":
+		return t.plugin(c)
+	case "nix":
+		return t.flakes(c)
+	case "deno":
+		return t.deno(c)
+	default:
+		return false
+	}
+	return true
+}
+
+// direct notes an address that is used as it is fetched.
+func (t *tracker) direct(c *model.Command, url model.Word, u use, how string) *payload {
+	p := t.start(c, url)
+	p.pinned, p.use, p.how = p.pinned || namesContent(url.Value), u, how
+	if revision(url.Value) == "" {
+		p.advice = saveFirst
+	}
+	if p.pinned {
+		p.use = untraced
+	}
+	return p
+}
+
+// checkout notes a repository that is used as it is fetched, at a revision that may be empty.
+func (t *tracker) checkout(c *model.Command, url model.Word, revision string, u use, how, advice string) {
+	p := t.start(c, url)
+	p.repository, p.advice, p.pinned = true, advice, p.pinned || namesContent(url.Value)
+	p.pin(revision)
+	t.note(p, u, how)
+}
+
+// namesContent reports whether an address holds a digest, or a commit in one of the ways in which tools take one.
+func namesContent(address string) bool {
+	for _, mark := range []string{"ref=", "rev=", "version=", "#", "@"} {
+		_, rest, _ := strings.Cut(address, mark)
+		if model.IsCommit(rest[:strings.IndexAny(rest+"&", "&#/")]) {
+			return true
+		}
+	}
+	return strings.Contains(address, "@sha256:") || strings.Contains(address, "narHash=")
+}
+
+// applies reports whether a command puts the manifests that it is given into a cluster.
+func applies(c *model.Command) bool {
+	return argv.Set("kubectl oc k3s k0s microk8s minikube kapp ${KUBECTL}").Has(c.Name) &&
+		slices.ContainsFunc(c.Args, func(w model.Word) bool { return argv.Set("apply create replace deploy").Has(w.Value) })
+}
+
+func (t *tracker) manifests(c *model.Command) bool {
+	line := argv.Syntax{Valued: "-f --filename --file -k --kustomize -n --namespace -o --output --context --server -s"}.Parse(c.Args)
+	bases, before := line.Values("-k --kustomize"), len(t.payloads)
+	if verb := line.Shift(); verb == "kustomize" || verb == "build" {
+		bases = line.Operands
+	} else if !applies(c) {
+		return verb == "delete" || verb == "diff"
+	}
+	for _, file := range line.Values("-f --filename --file") {
+		if t.isAddress(file.Value) {
+			t.direct(c, file, used, "is installed")
+		}
+	}
+	for _, base := range bases {
+		if t.isAddress(base.Value) || strings.HasPrefix(base.Value, "github.com/") {
+			_, ref, _ := strings.Cut(base.Value, "ref=")
+			t.checkout(c, base, ref, used, "is installed", "end the address with ?ref=COMMIT, with a full commit")
+		}
+	}
+	return len(t.payloads) > before
+}
+
+func (t *tracker) helm(c *model.Command) bool {
+	line := argv.Syntax{Valued: "--version -f --values --repo --set --set-string --set-json -n --namespace --kube-apiserver"}.Parse(c.Args)
+	verb := line.Shift()
+	if verb != "plugin" && !argv.Set("install upgrade template pull fetch").Has(verb) {
+		return true
+	}
+	for _, url := range slices.Concat(line.Operands, line.Values("-f --values --repo")) {
+		switch archive := argv.Set(".tgz .gz").Has(path.Ext(url.Value)); {
+		case !t.isAddress(url.Value):
+		case strings.HasPrefix(url.Value, "oci://"):
+			t.direct(c, url, used, "is installed").advice = "end the address with @sha256:…, the digest that `helm pull` prints"
+		case verb == "plugin" && !archive:
+			t.checkout(c, url, line.Value("--version").Value, used, "is installed", "add --version COMMIT, with a full commit")
+		case verb != "pull" && verb != "fetch":
+			t.direct(c, url, used, "is installed")
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// packages follows the files that a system's package manager is given by address. Its repositories are for system-package-pin.
+func (t *tracker) packages(c *model.Command) {
+	if c.Is(c.Name + " --import") {
+		t.keysAt(c)
+		return
+	}
+	line := argv.Syntax{Valued: "-X --repository --repofrompath --add-repo --setopt"}.Parse(c.Args)
+	if argv.Set("config-manager addrepo ar remote-add").Has(line.First()) {
+		return
+	}
+	for _, operand := range line.Operands {
+		if t.isAddress(operand.Value) {
+			t.direct(c, operand, used, "is installed")
+		}
+	}
+}
+
+func (t *tracker) keysAt(c *model.Command) {
+	for _, arg := range c.Args {
+		if t.isAddress(arg.Value) {
+			t.direct(c, arg, prepared, trustedAsKey).key = true
+		}
+	}
+}
+
+func (t *tracker) plugin(c *model.Command) bool {
+	line := argv.Syntax{Valued: "--pin"}.Parse(c.Args)
+	group := line.Shift()
+	if group != "plugin-add" && !(argv.Set("plugin plugins extension extensions ext").Has(group) && argv.Set("add install i").Has(line.Shift())) {
+		// asdf moves a plugin to a commit in a second step.
+		for _, p := range t.latest() {
+			if n := len(line.Operands); n > 1 && p.command.Name == "asdf" && c.Is("asdf "+p.plugin) && model.IsCommit(line.Operands[n-1].Value) {
+				p.pinned, p.use = true, untraced
+			}
+		}
+		return false
+	}
+	if len(line.Operands) == 0 || strings.HasPrefix(line.First(), ".") {
+		return true
+	}
+	url, advice := line.Operands[min(1, len(line.Operands)-1)], "give its address, and end that with #COMMIT"
+	switch c.Name {
+	case "gh":
+		url.Value, advice = forgeAddress(c.Name, url.Value), "add --pin COMMIT, with a full commit; fetch and check a compiled extension yourself"
+	case "asdf":
+		advice = "follow it with `asdf plugin update NAME COMMIT`, with a full commit"
+	}
+	if !strings.HasPrefix(url.Value, "/") && !strings.HasPrefix(url.Value, ".") {
+		t.checkout(c, url, line.Value("--pin").Value, used, "is installed as a plugin", advice)
+		t.payloads[len(t.payloads)-1].plugin = line.First()
+	}
+	return true
+}
+
+func (t *tracker) flakes(c *model.Command) bool {
+	args := c.Args[:slices.IndexFunc(append(slices.Clip(c.Args), model.Word{Text: model.Text{Value: "--"}}), func(w model.Word) bool {
+		return argv.Set("-- -c --command").Has(w.Value)
+	})]
+	line := argv.Syntax{Valued: "--extra-experimental-features --experimental-features --inputs-from --substituters --extra-substituters " +
+		"--store -o --out-link --profile"}.Parse(args)
+	verb, u, how := line.Shift(), used, "is installed"
+	if verb == "run" {
+		u, how = run, "is run"
+	} else if !argv.Set("shell develop build profile").Has(verb) {
+		return true
+	}
+	for _, flake := range line.Operands {
+		source, _, selects := strings.Cut(flake.Value, "#")
+		scheme, _, remote := strings.Cut(source, ":")
+		registered := selects && !remote && source != "" && !strings.ContainsAny(source[:1], "./$") && !line.Has("--inputs-from")
+		if registered || remote && !argv.Set("path file git+file").Has(scheme) {
+			source, _, _ = strings.Cut(source, "?")
+			t.checkout(c, flake, path.Base(source), u, how, "name a full commit, as in github:OWNER/NAME/COMMIT, or take it from flake.lock with --inputs-from .")
+		}
+	}
+	return true
+}
+
+func (t *tracker) deno(c *model.Command) bool {
+	options := argv.Syntax{Valued: "-c --config -n --name --root --import-map -o --output --target", Ordered: true}
+	line := options.Parse(c.Args)
+	u, how := run, "is run"
+	if verb := line.First(); argv.Set("run x serve install compile cache").Has(verb) {
+		if _, line = line.Then(options); argv.Set("install compile cache").Has(verb) {
+			u, how = used, "is installed"
+		}
+	}
+	if module := line.First(); t.isAddress(module) || u == run && (strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:")) {
+		if line.Has("--no-lock") || !t.inDenoLock(c, module) {
+			t.direct(c, line.Operands[0], u, how).advice = "record it in deno.lock with `deno install --entrypoint ADDRESS`, and add --frozen"
+		}
+	}
+	return true
+}
+
+// inDenoLock reports whether the lock in a command's directory records a module, which Deno then compares with its hash.
+func (t *tracker) inDenoLock(c *model.Command, module string) bool {
+	name, presence := c.Locate(t.snapshot, "deno.lock")
+	if presence != model.Present || t.snapshot.File(name) == nil {
+		return false
+	}
+	text := t.snapshot.File(name).Text()
+	if version := strings.LastIndexByte(module, '@'); !t.isAddress(module) && version > len("npm:") {
+		module = module[:version]
+	}
+	return strings.Contains(text, `"`+module+`"`) || strings.Contains(text, `"`+module+`@`)
+}

@@ -1,0 +1,63 @@
+package script
+
+import (
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+)
+
+// AsWritten returns a text about a command without the names that [Placeholder] has made up for it.
+// A word that holds one is quoted as the file has it. Where that would say less, the name gives way to an ellipsis.
+func AsWritten(text string, c *model.Command) string {
+	if !strings.Contains(text, "${") {
+		return text
+	}
+	var sources strings.Builder
+	sources.WriteString(c.Span.Text())
+	for _, word := range c.Args {
+		sources.WriteString(" " + word.Origin.Text())
+	}
+	own := sources.String()
+	withEllipses := func(text string) string {
+		var out strings.Builder
+		from := 0
+		for start, end := range Delimited(text, "${", "}") {
+			if madeUp(text[start+2:end-1], own) {
+				out.WriteString(text[from:start] + "…")
+				from = end
+			}
+		}
+		return out.String() + text[from:]
+	}
+	var pairs []string
+	for _, word := range c.Args {
+		if !word.Known() && withEllipses(word.Value) != word.Value {
+			if written := writtenForm(word); written != "" {
+				pairs = append(pairs, word.Value, written)
+			}
+		}
+	}
+	return withEllipses(strings.NewReplacer(pairs...).Replace(text))
+}
+
+// madeUp reports whether what stands between ${ and } is a placeholder's name that is no variable of some text.
+// Such a name comes from a program or an expression, so one all in capitals is a variable wherever it is written.
+func madeUp(name, text string) bool {
+	return name != strings.ToUpper(name) && Placeholder(name) == "${"+name+"}" &&
+		!strings.Contains(text, "$"+name) && !strings.Contains(text, "${"+name)
+}
+
+// writtenForm returns the text of a word, or of the variable that gives it, if that shows as much as its value does.
+func writtenForm(word model.Word) string {
+	known, _, _ := strings.Cut(word.Value, "${")
+	known = known[:min(len(known), len("https://"))]
+	for _, text := range []string{word.Span.Text(), word.Origin.Text()} {
+		if text != "" && !strings.Contains(text, "\n") && strings.HasPrefix(strings.TrimLeft(text, `"'`), known) {
+			if len(text) > 1 && strings.Count(text, `"`) == 2 {
+				text = strings.ReplaceAll(text, `"`, "")
+			}
+			return text
+		}
+	}
+	return ""
+}
