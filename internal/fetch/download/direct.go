@@ -184,7 +184,7 @@ func (t *tracker) flakes(c *model.Command) bool {
 	verb, u, how := line.Shift(), used, "is installed"
 	if verb == "run" {
 		u, how = run, "is run"
-	} else if !argv.Set("shell develop build profile").Has(verb) {
+	} else if !argv.Set("shell develop build").Has(verb) {
 		return true
 	}
 	for _, flake := range line.Operands {
@@ -203,9 +203,9 @@ func (t *tracker) deno(c *model.Command) bool {
 	options := argv.Syntax{Valued: "-c --config -n --name --root --import-map -o --output --target", Ordered: true}
 	line := options.Parse(c.Args)
 	u, how := run, "is run"
-	if verb := line.First(); argv.Set("run x serve install compile cache").Has(verb) {
-		if _, line = line.Then(options); argv.Set("install compile cache").Has(verb) {
-			u, how = used, "is installed"
+	if verb := line.First(); argv.Set("run x serve compile").Has(verb) {
+		if _, line = line.Then(options); verb == "compile" {
+			u, how = used, "is built"
 		}
 	}
 	if module := line.First(); t.isAddress(module) || u == run && (strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:")) {

@@ -58,7 +58,7 @@ func mentionIn(line string) string {
 			if !onlyAsks(line, rest) {
 				return word
 			}
-		case fetchers.Has(word), word == "pipx" && next == "run", word != "git" && Installs(word) && argv.Set("install i add sync dlx").Has(next):
+		case fetchers.Has(word), word == "pipx" && next == "run", Installs(word) && argv.Set("install i add sync dlx").Has(next):
 			// With a version, --locked is no lock of the repository's.
 			if !slices.ContainsFunc(rest, locking.Has) || word == "cargo" || slices.Contains(rest, "--version") && next != "--version" {
 				return word

@@ -60,6 +60,8 @@ func (r *reader) follow(job *model.Job, h *history) {
 			if known.read(c); known.verbs != nil && len(r.installs) == before {
 				known.verbs.account(c, known.ecosystem)
 			}
+		} else if c.Name == "git" {
+			c.submodules()
 		}
 		if lockTests < maxLockTests {
 			others, tested := c.ruledOut()

@@ -7,11 +7,13 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // report adds an install. A verdict other than [model.Fixed] needs a subject and a message.
 func (c *call) report(install model.Install) *model.Install {
 	install.Command, install.Registries = c.Command, c.registries
+	install.Message = script.AsWritten(install.Message, c.Command)
 	c.installs = append(c.installs, &install)
 	return &install
 }

@@ -5,9 +5,18 @@ import "github.com/lockcheck/lockcheck/engine/model"
 // unread says that a script which is not followed may install something.
 func (r *reader) unread(job *model.Job) {
 	for _, text := range job.Unread {
-		if word := Mention(text.Value); word != "" {
+		told := map[model.Ecosystem]bool{}
+		for word := range mentions(text.Value) {
+			var ecosystem model.Ecosystem
+			if known := installerOf[word]; known != nil && known.ecosystem == model.System { // which only an opt-in rule reports
+				ecosystem = model.System
+			}
+			if told[ecosystem] {
+				continue
+			}
+			told[ecosystem] = true
 			r.installs = append(r.installs, &model.Install{
-				Command: &model.Command{Job: job, Span: text.Span}, Verdict: model.Unknowable, Subject: word,
+				Command: &model.Command{Job: job, Span: text.Span}, Ecosystem: ecosystem, Verdict: model.Unknowable, Subject: word,
 				Message: "this script mentions " + word + ", but is not for sh or bash, so it is not checked",
 				Help:    "give it the shell bash, if that suits it",
 			})

@@ -23,7 +23,11 @@ func AsWritten(text string, c *model.Command) string {
 		from := 0
 		for start, end := range Delimited(text, "${", "}") {
 			if madeUp(text[start+2:end-1], own) {
-				out.WriteString(text[from:start] + "…")
+				gap := "…"
+				if (start == 0 || text[start-1] == ' ') && (end == len(text) || text[end] == ' ') {
+					gap = "a computed value"
+				}
+				out.WriteString(text[from:start] + gap)
 				from = end
 			}
 		}
