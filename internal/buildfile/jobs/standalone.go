@@ -54,7 +54,7 @@ func alone(file *engine.File) Task {
 
 func mayHoldCommands(name string) bool {
 	switch path.Ext(name) {
-	case ".sh", ".bash":
+	case ".sh", ".bash", ".ksh", ".mksh", ".dash", ".ash", ".zsh":
 		return true
 	case "":
 		// A name in capitals, such as LICENSE or BUILD, is not worth opening.

@@ -243,6 +243,7 @@ func (t *tracker) compare(c *model.Command) {
 func (t *tracker) settle(c *model.Command, p *payload, s *source) {
 	why := ""
 	for _, list := range s.fetched {
+		list.searched = false
 		if t.note(list, read, ""); list != p && !t.trusted(list) {
 			why = "its hash is downloaded too, so whoever can change the one can change the other"
 		}

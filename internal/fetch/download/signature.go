@@ -25,6 +25,7 @@ func (t *tracker) signature(c *model.Command) {
 
 func (t *tracker) signed(c *model.Command, p *payload) {
 	t.note(p, read, "")
+	p.searched = false
 	for _, key := range t.latest() {
 		if key.how == importedAsKey { // the finding, if there is one, is on what it signs
 			key.use = read

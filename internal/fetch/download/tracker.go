@@ -92,9 +92,7 @@ func (t *tracker) command(c *model.Command) {
 		t.git(c)
 	case "echo", "printf": // most commands are these, and they matter only if they pass on a download or a key's fingerprint
 		t.noteFingerprint(c, t.fetchedKey)
-		if n := len(c.Args); n > 0 && c.Args[n-1].Opaque() && c.OutputFile.Value == "" && t.stream(c.Args[n-1].From) != nil {
-			t.streams[c] = t.stream(c.Args[n-1].From)
-		}
+		t.print(c)
 	case "[", "test":
 		t.noteFingerprint(c, t.fetchedKey)
 		t.compare(c)
@@ -109,6 +107,19 @@ func (t *tracker) command(c *model.Command) {
 		}
 		if !t.cloneByOther(c) && !t.take(c) {
 			t.doubt(c)
+		}
+	}
+}
+
+// print follows a download that has been kept in a variable. Written to a file, it is a mere value until that is used.
+func (t *tracker) print(c *model.Command) {
+	n := len(c.Args)
+	if n == 0 || !c.Args[n-1].Opaque() {
+		return
+	}
+	if p := t.stream(c.Args[n-1].From); p != nil {
+		if t.write(c, p, stdout); c.OutputFile.Value != "" {
+			t.note(p, read, "")
 		}
 	}
 }

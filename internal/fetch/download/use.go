@@ -113,7 +113,9 @@ func (t *tracker) interpret(c *model.Command) {
 	switch line := syntax.Parse(c.Args); {
 	case line.Has(inline):
 		p = t.content(c, line.Value(inline))
-		if !t.followed {
+		if hasWord(line.Value(inline).Value, "exec eval") {
+			t.note(t.input(c), run, "is run")
+		} else if !t.followed {
 			t.note(t.input(c), read, "")
 		}
 	case line.Has("-n"):
