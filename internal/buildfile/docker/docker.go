@@ -14,13 +14,8 @@ import (
 )
 
 const (
-	runValued argv.Set = "-a --attach --add-host --annotation --cap-add --cap-drop --cgroup-parent --cgroupns --cidfile -c --cpu-shares " +
-		"--cpus --cpuset-cpus --device --dns --dns-search --domainname --entrypoint -e --env --env-file --expose --gpus --group-add " +
-		"--health-cmd --health-interval --health-retries --health-start-period --health-timeout -h --hostname --ip --ip6 --ipc -l --label " +
-		"--label-file --link --log-driver --log-opt --mac-address -m --memory --memory-swap --mount --name --net --network --network-alias " +
-		"--net-alias --pid --pids-limit --platform -p --publish --pull --restart --runtime --security-opt --shm-size --stop-signal " +
-		"--stop-timeout --storage-opt --sysctl --tmpfs --ulimit -u --user --userns --uts -v --volume --volumes-from -w --workdir --pod --arch --replicas"
-	runFlags argv.Set = "-d --detach -i --interactive -t --tty --rm --init --privileged -P --publish-all -q --quiet --read-only " +
+	runValued          = argv.ContainerValued
+	runFlags  argv.Set = "-d --detach -i --interactive -t --tty --rm --init --privileged -P --publish-all -q --quiet --read-only " +
 		"--no-healthcheck --oom-kill-disable --sig-proxy --replace --all-tags"
 	buildValued argv.Set = "-t --tag -f --file --build-arg --build-context --target --platform --cache-from --cache-to --label --network " +
 		"-o --output --progress --secret --ssh --iidfile --metadata-file --builder --add-host --annotation --attest --allow --shm-size --ulimit -m"
