@@ -114,6 +114,7 @@ func TestMembers(t *testing.T) {
 		{ClassicMembers, "p/* !p/b", "p/a p/b"},
 		{BerryMembers, "q/** !q/x/test", "q/bower_components/c q/x"},
 		{BerryMembers, "n/*", "n/a n/a/in"},
+		{BunMembers, "p/*", "p/a p/b"},
 		{BunMembers, "p/* !p/* p/a", "p/a"},
 	} {
 		var dirs []string

@@ -43,7 +43,7 @@ const (
 	ClassicMembers
 	// BerryMembers lets a negated name cover all below it, and a member have members of its own.
 	BerryMembers
-	// BunMembers keeps a folder that is named outright, whatever is negated.
+	// BunMembers keeps a folder that is named outright, whatever is negated, and passes over one that lacks a name.
 	BunMembers
 )
 
@@ -55,7 +55,7 @@ func (tool Membership) Projects(s *engine.Snapshot, root string, globs []string)
 	for i := 0; i < len(queue); i++ {
 		dir, at := queue[i], path.Join(root, queue[i])
 		m, found := tool.Manifest(s, at)
-		if !found || seen[dir] || tool == ClassicMembers && i > 0 && m != nil && (m.Name.Value == "" || m.Version.Value == "") {
+		if !found || seen[dir] || i > 0 && tool.ignores(m) {
 			continue
 		}
 		seen[dir], projects = true, append(projects, Project{dir, m})
@@ -66,6 +66,11 @@ func (tool Membership) Projects(s *engine.Snapshot, root string, globs []string)
 		}
 	}
 	return projects
+}
+
+// ignores reports whether a manifest, which may be nil, lacks what a member must have.
+func (tool Membership) ignores(m *Manifest) bool {
+	return m != nil && (tool == ClassicMembers && m.Version.Value == "" || (tool == ClassicMembers || tool == BunMembers) && m.Name.Value == "")
 }
 
 // Manifest returns the manifest of a folder, and whether it has one. It is nil if it cannot be read.

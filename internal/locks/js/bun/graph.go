@@ -64,7 +64,7 @@ func disown(pkg *model.Package, folder string) {
 
 func (e *entry) edgeKind(need js.Dependency) model.EdgeKind {
 	switch {
-	case need.Section == js.Peer, e.bundled, e.Source.Kind == model.FromPath && !e.Root, need.Section == js.Dev && !e.Root:
+	case need.Section == js.Peer, e.bundled, strings.HasPrefix(e.Source.URL.Value, "link:"), need.Section == js.Dev && !e.Root:
 		return model.MayDangle
 	case need.Optional:
 		return model.PerPlatform
