@@ -84,6 +84,8 @@ func (p *payload) help() string {
 		return "add --checksum=COMMIT, with the full commit that is meant"
 	case p.command.Name == "ADD":
 		return "add --checksum=sha256:…, with the hash that `sha256sum` prints for the file"
+	case p.repository && p.command.Editor == nil: // an action does the cloning
+		return "give the step a full commit as `ref`"
 	case p.repository:
 		return "check out a full commit before using it: `git checkout COMMIT`"
 	case revision(p.url.Value) != "" && p.badCheck == nil:
