@@ -45,7 +45,7 @@ func wrapperNamed(name string) (wrapper, bool) {
 }
 
 // neverVerbs are programs whose names no other program has as a subcommand, so a variable in front of one holds a wrapper.
-const neverVerbs argv.Set = "curl wget git sh bash tar unzip dpkg apt-get apt-key gpg npm npx yarn pnpm pip3"
+const neverVerbs argv.Set = "curl wget git sh bash tar unzip dpkg apt apk dnf yum apt-get apt-key gpg npm npx yarn pnpm pip3"
 
 // unwrap takes off the wrappers in front of a program, and adds the variables that they set.
 func (p *process) unwrap(words []model.Word, env map[string]model.Word) ([]model.Word, map[string]model.Word) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
@@ -20,12 +21,19 @@ const (
 	locking argv.Set = "--frozen-lockfile --immutable --require-hashes --locked --frozen --no-install --version --help"
 )
 
-// Mention returns the first word of a text that may make it fetch something, or "".
+// Mention returns the first word of a text that may make it fetch something other than a system's packages, or "".
 func Mention(text string) string {
 	for word := range mentions(text) {
-		return word
+		if !ofSystem(word) {
+			return word
+		}
 	}
 	return ""
+}
+
+// ofSystem reports whether a program installs a system's packages, which only an opt-in rule reports.
+func ofSystem(program string) bool {
+	return installerOf[program] != nil && installerOf[program].ecosystem == model.System
 }
 
 func mentions(text string) iter.Seq[string] {

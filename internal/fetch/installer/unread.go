@@ -8,7 +8,7 @@ func (r *reader) unread(job *model.Job) {
 		told := map[model.Ecosystem]bool{}
 		for word := range mentions(text.Value) {
 			var ecosystem model.Ecosystem
-			if known := installerOf[word]; known != nil && known.ecosystem == model.System { // which only an opt-in rule reports
+			if ofSystem(word) {
 				ecosystem = model.System
 			}
 			if told[ecosystem] {
