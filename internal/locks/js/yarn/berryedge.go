@@ -70,13 +70,13 @@ func bound(d js.Dependency) bool {
 func (b berryGraph) connect(from *entry, written js.Dependency) model.Edge {
 	need := b.catalogs.Expand(written)
 	target, kind := b.target(need), model.NeedsOne
-	if o := b.resolution(from, need); o != nil {
+	if o := b.resolution(from, written); o != nil { // before any catalog is looked at
 		// A resolution leaves the edge as it was, and locks only its replacement.
 		target, kind = b.replace(o, need), model.MayDangle
 	} else if b.blind || bound(written) || b.overridden[need.Name.Value] && (b.version < normalVersion || b.plugins) {
 		kind = model.MayDangle
 	}
-	if kind == model.MayDangle && (target == nil || written.InCatalog() && b.overridden[need.Name.Value]) {
+	if kind == model.MayDangle && target == nil {
 		b.unexplained[need.Name.Value] = true
 	}
 	if from.Root && target != nil { // its ranges are held against its manifest
