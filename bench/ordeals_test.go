@@ -38,6 +38,8 @@ func ordeals() []ordeal {
 		{"flow", "pnpm-lock.yaml", "a: ", "[", "", "]", "", tooDeep},
 		{"block", "compose.yaml", "services:\n", "- ", "image", "", "", tooDeep},
 		{"flow", ".lockcheck.yaml", "exclude: ", "[", "", "]", "", tooDeep},
+		{"elements", "pom.xml", "", "<project>", "", "</project>", "", tooDeep},
+		{"blocks", "build.gradle", "", "a{", "", "}", "", tooDeep},
 		{"lists", "Cargo.lock", "a = ", "[", "", "]", "", tooDeep},
 		{"tables", "uv.lock", "a = ", "{a=", "1", "}", "", tooDeep},
 		{"keys", "pyproject.toml", "[", "a.", "a", "", "]", tooDeep},
@@ -64,7 +66,7 @@ func ordeals() []ordeal {
 
 	for _, name := range []string{
 		"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "Cargo.lock", "atom.lock", "requirements.txt", "go.sum", "a.ipynb",
-		"Dockerfile", "Makefile", "SHA256SUMS", ".lockcheck.yaml", ".lockcheck-baseline.json",
+		"pom.xml", "a.csproj", "build.gradle", "Dockerfile", "Makefile", "SHA256SUMS", ".lockcheck.yaml", ".lockcheck-baseline.json",
 	} {
 		add(ordeal{name: "gigabyte/" + name, want: place(name) + ".*" + tooLarge, build: func(r repository, _ int) { r.sparse(name, 1<<30) }})
 	}
@@ -79,6 +81,8 @@ func ordeals() []ordeal {
 		{"values", "package-lock.json", `{"a": [`, "0,", "0]}", "limit of .* values"},
 		{"open-values", "composer.lock", `{"a": [`, "{},", "", "limit of .* values"},
 		{"values", "bun.lock", `{"a": [`, "0,", "0]}", "limit of .* values"},
+		{"elements", "pom.xml", "<project>", "<a/>", "</project>", "limit of .* values"},
+		{"string", "pom.xml", "<project><name>", "a", "</name></project>", ""},
 		{"values", "Cargo.lock", "a = [", "0,", "0]", "limit of .* values"},
 		{"keys", "Cargo.lock", "", "a.", "a = 1", "limit of .* values"},
 		{"outputs", "a.ipynb", `{"nbformat": 4, "cells": [{"outputs": [`, "0,", "", "invalid JSON|limit of .* values"},

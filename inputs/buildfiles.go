@@ -13,6 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/kubernetes"
 	"github.com/lockcheck/lockcheck/internal/buildfile/precommit"
+	"github.com/lockcheck/lockcheck/internal/buildfile/wrapper"
 )
 
 // buildFormats has every kind of build file.
@@ -26,6 +27,7 @@ var buildFormats = []*buildfile.Format{
 	kubernetes.Format,
 	compose.Format,
 	dockerfile.Format,
+	wrapper.Format,
 }
 
 func claimedExclusively(name string) bool {

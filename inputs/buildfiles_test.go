@@ -4,10 +4,11 @@ import "testing"
 
 // withoutJobs says why a format gives no tasks.
 var withoutJobs = map[string]string{
-	"Docker Bake": "it holds no commands",
-	"Kubernetes":  "its commands run in a deployment, after the build",
-	"Compose":     "its commands run in a deployment, after the build",
-	"Dockerfile":  "Commands follows each one that is named as such or built",
+	"Docker Bake":               "it holds no commands",
+	"Kubernetes":                "its commands run in a deployment, after the build",
+	"Compose":                   "its commands run in a deployment, after the build",
+	"Gradle and Maven wrappers": "they hold no commands",
+	"Dockerfile":                "Commands follows each one that is named as such or built",
 }
 
 func TestEachBuildFormatHasJobsOrAReason(t *testing.T) {

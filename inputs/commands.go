@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
+	"github.com/lockcheck/lockcheck/internal/buildfile/wrapper"
 	"github.com/lockcheck/lockcheck/internal/fetch/download"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
@@ -26,7 +27,7 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 	for _, f := range declaredDockerfiles.Get(s) {
 		tasks, followed[f] = append(tasks, f.Task()), true
 	}
-	return jobs.All(s, vaibify.Generated, tasks, func(found []*model.Job) (built []jobs.Task) {
+	return jobs.All(s, generated, tasks, func(found []*model.Job) (built []jobs.Task) {
 		for _, build := range slices.Concat(docker.Images(s, found, nil).Builds, declaredWith(s, found).Builds) {
 			if f, ok := dockerfile.Parser.Get(s, build.Dockerfile); ok && !followed[f] {
 				built, followed[f] = append(built, f.Task()), true
@@ -35,6 +36,11 @@ var Commands = &engine.Loader[[]*model.Job]{Load: func(s *engine.Snapshot) []*mo
 		return built
 	})
 }}
+
+// generated reports whether a tool writes the script at a path, from a file that is judged in its place.
+func generated(s *engine.Snapshot, name string) bool {
+	return vaibify.Generated(s, name) || wrapper.Generated(s, name)
+}
 
 // judgedElsewhere loads the commands that are judged where another job reaches the same text.
 var judgedElsewhere = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapshot) map[*model.Command]bool {

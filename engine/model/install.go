@@ -59,6 +59,8 @@ type Download struct {
 	// Verdict is [Fixed], [Unknowable] or [Floating]. Message and Help explain any but the first.
 	Verdict       Verdict
 	Message, Help string
+	// Hash is the checksum that a build file declares beside the address, if it does.
+	Hash Hash
 	// Run says that the content is executed as it came.
 	Run     bool
 	Related []engine.Note

@@ -44,6 +44,8 @@ type Package struct {
 	OnePlatform string
 	// UnhashedBy names the rule that reports why its hashes are missing, if a more specific one does.
 	UnhashedBy string
+	// AddHash is the help that gives it a missing hash, if writing its entry again does not.
+	AddHash string
 	// Discard is the help that removes it once it is stray, if locking again does not.
 	Discard string
 	Clauses Clauses

@@ -31,6 +31,14 @@ func checkHashFormat(p *engine.Pass) {
 			}
 		}
 	}
+	for _, d := range inputs.Downloads.Get(p.Snapshot) {
+		if d.Hash.Fault != "" {
+			p.Report(engine.Finding{
+				Span: d.Hash.Span, Subject: d.URL.Value, Facts: fact.Of(d.Hash.Span.Text()),
+				Message: d.URL.Value + " has an invalid hash: " + d.Hash.Fault, Help: "restore it from history, or take it from the file's publisher",
+			})
+		}
+	}
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
 		for _, anchor := range lock.Anchors {
 			if anchor.Hash.Fault != "" {

@@ -54,7 +54,7 @@ func lacksHash(p *engine.Pass, lock *model.Lock, pkg *model.Package) bool {
 func missingHash(lock *model.Lock, pkg *model.Package) engine.Finding {
 	finding := engine.Finding{
 		Span: pkg.Name.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
-		Message: pkg.String() + " has no hash", Help: rewriteEntry(lock),
+		Message: pkg.String() + " has no hash", Help: cmp.Or(pkg.AddHash, rewriteEntry(lock)),
 	}
 	if artifact := pkg.Unhashed(); artifact != nil && len(pkg.Artifacts) > 1 {
 		finding.Span = artifact.Span.Or(artifact.URL.Span).Or(finding.Span)

@@ -58,7 +58,7 @@ func (h *history) dropProofs(c *model.Command) {
 			return path.Base(word.Value) == p.manifest || path.Base(word.Value) == path.Base(lock)
 		}
 		hasVerbs := c.Name == p.command.Name || c.Name == "git" || c.Name == "npm" || c.Name == "npx"
-		reads := argv.Set("cat echo grep jq ls test [ cargo").Has(c.Name)
+		reads := argv.Set("cat echo grep jq ls test [ cargo dotnet").Has(c.Name)
 		return c != p.command && (editors.Has(c.Name) || names(c.OutputFile) || slices.ContainsFunc(c.Args, func(arg model.Word) bool {
 			return !reads && names(arg) || hasVerbs && (editingVerbs.Has(arg.Value) || editors.Has(nodeName(arg.Value)))
 		}))

@@ -17,9 +17,6 @@ type Kind struct {
 // kinds follows no order. A row goes once a reader claims its files, as a test in package inputs requires.
 var kinds = []Kind{
 	// Package managers.
-	{Name: "Gradle", Files: "build.gradle build.gradle.kts settings.gradle settings.gradle.kts *.versions.toml gradle-wrapper.properties"},
-	{Name: "Maven", Files: "pom.xml maven-wrapper.properties"},
-	{Name: "NuGet", Files: "*.csproj *.fsproj *.vbproj Directory.Packages.props packages.config dotnet-tools.json", Words: "PackageReference|PackageVersion|<package |\"tools\""},
 	{Name: "SwiftPM", Files: "Package.swift Package.resolved", Words: "url:|\"pins\""},
 	{Name: "CocoaPods", Files: "Podfile", Words: "pod "},
 	{Name: "pub", Files: "pubspec.yaml", Words: "dependencies:"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/wrapper"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
@@ -44,7 +45,7 @@ func Scripts(s *engine.Snapshot, jobs []*model.Job) []*Project {
 			continue
 		}
 		for _, c := range job.Commands {
-			if f, in := scriptOf(s, c); f != nil && !seen[f] {
+			if f, in := scriptOf(s, c); f != nil && !seen[f] && !wrapper.Generated(s, f.Path) {
 				seen[f] = true
 				if at, fetches := in.fetch(f); fetches {
 					scripts = append(scripts, &Project{Kind: in.name + " script", Files: []*engine.File{f}, Span: at, Run: c})

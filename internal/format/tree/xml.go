@@ -31,6 +31,15 @@ func XML(r *engine.Reading) (*Node, error) {
 	return root, nil
 }
 
+// XMLRoot is like [XML], for a format whose root element has a fixed name.
+func XMLRoot(r *engine.Reading, name string) (*Node, error) {
+	root, err := XML(r)
+	if err == nil && root.key != name {
+		return nil, engine.Problemf(root.Key().Span, "the root element must be <%s>, not <%s>", name, root.key)
+	}
+	return root, err
+}
+
 // Each yields the child elements of one name.
 func (n *Node) Each(name string) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {

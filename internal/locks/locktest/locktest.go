@@ -67,7 +67,9 @@ func Run(t *testing.T, generate func(*rand.Rand) Repository) {
 // Lint runs the general and lock rules.
 func Lint(t *testing.T, files ruletest.Files) []engine.Finding {
 	t.Helper()
-	offline := slices.DeleteFunc(slices.Concat(general.Rules(), lock.Rules()), func(rule *engine.Rule) bool { return rule.Name == "hash-stable" })
+	offline := slices.DeleteFunc(slices.Concat(general.Rules(), lock.Rules()), func(rule *engine.Rule) bool {
+		return rule.Name == "hash-stable" || rule.Name == "version-only" // a version is all that some formats have
+	})
 	return ruletest.Lint(t, files, offline...)
 }
 

@@ -19,6 +19,9 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
 	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
 	"github.com/lockcheck/lockcheck/internal/locks/js/yarn"
+	"github.com/lockcheck/lockcheck/internal/locks/jvm/gradle"
+	"github.com/lockcheck/lockcheck/internal/locks/jvm/maven"
+	"github.com/lockcheck/lockcheck/internal/locks/nuget"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pdm"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pipenv"
@@ -38,6 +41,9 @@ var All = []*locks.Tool{
 	&ion.Tool,
 	&flake.Tool,
 	&terraform.Tool,
+	&nuget.Tool,
+	&gradle.Tool,
+	&maven.Tool,
 	&npm.Tool,
 	&pnpm.Tool,
 	&yarn.Tool,

@@ -45,7 +45,7 @@ func (in Input) pinnedIf(pinned bool) Input {
 func inventory(s, other *engine.Snapshot) []Input {
 	var all []Input
 	for _, lock := range inputs.Locks.Get(s) {
-		if twin := lockAt(other, lock.File.Path); twin == nil || twin.File.Text() != lock.File.Text() {
+		if twin := lockAt(other, lock.File.Path); twin == nil || twin.File.Text() != lock.File.Text() || twin.Hashless != lock.Hashless {
 			all = append(all, packages(lock)...)
 		}
 	}
@@ -63,7 +63,7 @@ func lockAt(s *engine.Snapshot, name string) *model.Lock {
 func packages(lock *model.Lock) []Input {
 	var all []Input
 	for _, pkg := range lock.Packages {
-		if pkg.Pin() == model.PinnedLocally || pkg.Pin() == model.Unpinned && pkg.HashOptional {
+		if pkg.Pin() == model.PinnedLocally || pkg.Pin() == model.Unpinned && pkg.HashOptional && !lock.Hashless {
 			continue
 		}
 		in := Input{
@@ -73,7 +73,13 @@ func packages(lock *model.Lock) []Input {
 		if pkg.Pin() == model.PinUnknown {
 			in.Doubt = "it " + cmp.Or(pkg.Doubt, "is fetched by a plugin")
 		}
-		all = append(all, in.pinnedIf(pkg.Pin().Fixed()))
+		in = in.pinnedIf(pkg.Pin().Fixed())
+		for hash := range pkg.Hashes() {
+			if in.Pin != "" && hash.Span.File != nil {
+				in.Pin = hash.Span.File.Path // a file of checksums may lend them
+			}
+		}
+		all = append(all, in)
 	}
 	return all
 }

@@ -44,7 +44,7 @@ func patchHash(content string) (string, bool) {
 	if strings.ContainsAny(content, "\u2028\u2029") || strings.Contains(content, "semver exclusivity ") {
 		return "", false
 	}
-	effects := []byte("3") // the version of the recipe
+	effects := []byte("3")                                    // the version of the recipe
 	for _, file := range parseDiff(string([]rune(content))) { // as Node decodes it
 		effects = file.appendEffects(effects)
 	}

@@ -1,0 +1,62 @@
+// Package wrapper reads the properties of the Gradle and Maven wrappers, which download the build tool itself.
+package wrapper
+
+import (
+	"path"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/locks/jvm"
+)
+
+const (
+	gradleProperties = "gradle/wrapper/gradle-wrapper.properties"
+	mavenProperties  = ".mvn/wrapper/maven-wrapper.properties"
+)
+
+// Format describes the properties of both wrappers.
+var Format = &buildfile.Format{Name: "Gradle and Maven wrappers", Claims: named, Usage: read}
+
+func named(name string) bool {
+	return strings.HasSuffix(name, "-wrapper.properties") && (path.Base(name) == path.Base(gradleProperties) || path.Base(name) == path.Base(mavenProperties))
+}
+
+// Generated reports whether a path is a wrapper's script. What that fetches is in its properties.
+func Generated(s *engine.Snapshot, name string) bool {
+	switch dir, script := path.Split(name); script {
+	case "gradlew", "gradlew.bat":
+		return s.Listed(dir + gradleProperties)
+	case "mvnw", "mvnw.cmd":
+		return s.Listed(dir + mavenProperties)
+	}
+	return false
+}
+
+func read(s *engine.Snapshot) (u usage.Usage) {
+	for _, f := range s.FindBuilt(func(name string) bool { return named(name) && !jvm.IsResource(name) }) {
+		properties, ok := jvm.Properties.Get(s, f)
+		if !ok {
+			continue
+		}
+		if properties["distributionUrl"].Value == "" {
+			s.Reject(engine.Problemf(f.Whole(), "the wrapper has no distributionUrl"))
+			continue
+		}
+		archive := func(urlKey, sumKey string) {
+			var hash model.Hash
+			if sum := properties[sumKey]; sum.Value != "" {
+				hash = digest.Hex("sha256", sum)
+			}
+			u.Archive(properties[urlKey], hash, "add "+sumKey+" to "+f.Path+", with the hash that `sha256sum` prints for the file")
+		}
+		archive("distributionUrl", "distributionSha256Sum")
+		if properties["wrapperUrl"].Value != "" && properties["distributionType"].Value != "only-script" && !s.Listed(path.Join(f.Dir(), "maven-wrapper.jar")) {
+			archive("wrapperUrl", "wrapperSha256Sum")
+		}
+	}
+	return u
+}
