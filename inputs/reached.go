@@ -73,7 +73,7 @@ func deployed(s *engine.Snapshot, c *model.Command) []string {
 	}
 	for _, place := range places {
 		dir, presence := c.Locate(s, place)
-		if place == "" || presence != model.Present || !s.IsDir(dir) {
+		if place == "" || presence != model.Present || s.DiscoversBuilt(path.Join(dir, "any.yaml")) || !s.IsDir(dir) {
 			continue
 		}
 		for _, name := range s.Glob(dir, "*.{yml,yaml}") {
