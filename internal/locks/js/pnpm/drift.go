@@ -142,7 +142,9 @@ func (d *drift) compareFolder(pkg *model.Package) {
 			comparison.Records = append(comparison.Records, js.Record{Dependency: js.Dependency{Name: edge.Name, Spec: need.Spec}, Target: target(edge)})
 		}
 	}
-	d.lock.Manifests = append(d.lock.Manifests, comparison.Compare())
+	result := comparison.Compare()
+	js.Advise(result, repairHelp)
+	d.lock.Manifests = append(d.lock.Manifests, result)
 }
 
 // replaces reports whether a recorded spec comes from an override. A path is made relative to the member.

@@ -17,6 +17,9 @@ import (
 
 const oldestVersion, newestVersion = 6, 9
 
+// repairHelp is for what a plain install takes to be up to date.
+const repairHelp = "run `pnpm install --fix-lockfile --lockfile-only`"
+
 // A document is one graph. A file may have one for pnpm itself and its plugins before the project's.
 type document struct {
 	root      *tree.Node
@@ -156,7 +159,7 @@ func (d *document) edge(name model.Text, reference string) model.Edge {
 		return model.Edge{Name: name, Targets: []*model.Package{target}}
 	}
 	name.Value += "@" + reference
-	return model.Edge{Name: name, Help: "run `pnpm install --fix-lockfile --lockfile-only`"}
+	return model.Edge{Name: name, Help: repairHelp}
 }
 
 // target returns the package that an edge leads to, or nil.
