@@ -42,8 +42,8 @@ func read(s *engine.Snapshot) (u usage.Usage) {
 		if !ok {
 			continue
 		}
-		if properties["distributionUrl"].Value == "" {
-			s.Reject(engine.Problemf(f.Whole(), "the wrapper has no distributionUrl"))
+		if url := properties["distributionUrl"]; url.Value == "" || strings.ContainsAny(url.Value, `"'`) {
+			s.Reject(engine.Problemf(url.Span.Or(f.Whole()), "the wrapper needs a distributionUrl, with no quotes around it"))
 			continue
 		}
 		archive := func(urlKey, sumKey string) {

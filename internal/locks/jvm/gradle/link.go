@@ -82,22 +82,24 @@ func (r *repository) projectScript(dir string) *script {
 // compare judges what a script declares for its own project, under no condition.
 func (r *repository) compare(s *script, l *lockfile) *model.Manifest {
 	m := &model.Manifest{File: s.file, Ecosystem: model.Maven}
-	overruled := false
+	var overruling []*script
 	for dir := range format.Upward(s.file.Dir()) {
-		for _, above := range []*script{r.projectScript(dir), r.scriptIn(dir, "settings")} {
-			overruled = overruled || above != nil && above.overrules
-		}
+		overruling = append(overruling, r.projectScript(dir), r.scriptIn(dir, "settings"))
 	}
+	overruling = slices.DeleteFunc(overruling, func(above *script) bool { return above == nil || !above.overrules })
 	requests := r.requests(s)
 	strict := map[string]bool{}
 	for _, q := range requests {
 		strict[q.name.Value] = strict[q.name.Value] || strings.Contains(q.module.version.Value, "!!")
 	}
 	for _, q := range requests {
-		if q.own && q.tooling == strings.HasPrefix(l.file.Name(), "buildscript-") && !strings.Contains(q.name.Value, "${") {
+		_, artifact, _ := strings.Cut(q.name.Value, ":")
+		forced := slices.ContainsFunc(overruling, func(above *script) bool { return above.forced[artifact] })
+		bare := strings.Contains(q.notation.Value, "@") // a file with no metadata may be left out of the lock
+		if q.own && !forced && !bare && q.tooling == strings.HasPrefix(l.file.Name(), "buildscript-") && !strings.Contains(q.name.Value, "${") {
 			requirement := l.judge(q)
 			yields := strict[q.name.Value] && !strings.Contains(q.module.version.Value, "!!")
-			requirement.Soft = requirement.Soft || overruled || q.guessed || yields
+			requirement.Soft = requirement.Soft || len(overruling) > 0 || q.guessed || yields
 			m.Requirements = append(m.Requirements, requirement)
 		}
 	}

@@ -23,6 +23,8 @@ type script struct {
 	variables    variables
 	// overrules says that it may give a module another version than is declared, or leave it out of the lock.
 	overrules bool
+	// forced has the artifacts that it names in doing so.
+	forced map[string]bool
 }
 
 var scriptParser = &engine.Parser[*script]{Limit: 8 << 20, Parse: parseScript}
@@ -34,11 +36,11 @@ type block struct {
 	// within is the nearest block that is more than a condition or a loop, which may be this one.
 	within string
 	// own says that it is about the script's own project, under no condition.
-	own                   bool
-	tooling, publishing   bool
-	opened                engine.Span
-	statement             []token
-	brackets, declaration int
+	own                          bool
+	tooling, publishing, forcing bool
+	opened                       engine.Span
+	statement                    []token
+	brackets, declaration        int
 }
 
 func parseScript(r *engine.Reading) (*script, error) {
@@ -46,7 +48,7 @@ func parseScript(r *engine.Reading) (*script, error) {
 	if err := format.Damage(r); err != nil {
 		return nil, err
 	}
-	s := &script{file: r.File, variables: variables{}}
+	s := &script{file: r.File, variables: variables{}, forced: map[string]bool{}}
 	s.overrules = slices.ContainsFunc(overruling, func(word string) bool { return strings.Contains(r.Text, word) })
 	l, blocks := &lexer{Reading: r}, []*block{{own: true}}
 	for t := l.next(); t.Span.File != nil; t = l.next() {
@@ -109,6 +111,7 @@ func (s *script) open(outer *block, brace token) *block {
 		}
 	}
 	b.own = outer.own && (head == "dependencies" || head == "buildscript" || head == "plugins")
+	b.forcing = outer.forcing || strings.Contains(head, "resolutionStrategy")
 	b.tooling = outer.tooling || b.name == "buildscript"
 	b.publishing = outer.publishing || strings.Contains(strings.ToLower(head), "publishing") || b.name == "uploadArchives"
 	return b
@@ -124,6 +127,13 @@ func (s *script) finish(b *block) {
 		return
 	}
 	s.variables.read(tokens)
+	if b.forcing || strings.Contains(tokens[0].Value, "resolutionStrategy") {
+		for _, t := range tokens {
+			for part := range strings.SplitSeq(t.Value, ":") {
+				s.forced[part] = s.forced[part] || t.kind == text
+			}
+		}
+	}
 	switch head := tokens[0].Value; {
 	case b.within == "dependencies":
 		s.declare(b, tokens)

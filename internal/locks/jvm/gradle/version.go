@@ -21,9 +21,8 @@ func chosen(version model.Text) model.Text {
 	return jvm.Bare(strict)
 }
 
-// refuses reports whether a locked version cannot serve. A higher one can, unless what is wanted is strict; past the
-// end of a range it can only if another module asks for it. Gradle orders qualifiers in its own way, so the answer is
-// sure only where the numbers decide it.
+// refuses reports whether a locked version cannot serve. Unless what is wanted is strict, a higher one can, since another
+// module may ask for it. Gradle orders qualifiers in its own way, so the answer is sure only where the numbers decide it.
 func refuses(wanted, locked string) (refused, sure bool) {
 	wanted, _, strict := strings.Cut(wanted, "!!")
 	low, high, interval := strings.Cut(strings.Trim(wanted, "[]() "), ",")
@@ -35,12 +34,8 @@ func refuses(wanted, locked string) (refused, sure bool) {
 		return false, true
 	case strict && !interval:
 		return locked != low, true
-	case high != "" && compare(numbers(locked), numbers(high)) > 0:
-		return true, strict
-	case high == locked && !strings.HasSuffix(wanted, "]"):
-		return true, strict
-	case open:
-		return true, compare(numbers(locked), numbers(low)) < 0
+	case strict && high != "" && (compare(numbers(locked), numbers(high)) > 0 || high == locked && !strings.HasSuffix(wanted, "]")):
+		return true, true
 	case numbers(low) == "" || numbers(locked) == "":
 		return false, false
 	}
