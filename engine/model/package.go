@@ -40,6 +40,8 @@ type Package struct {
 	Group bool
 	// HashOptional says that its tool records no hash for an entry of this kind, so none can be asked for.
 	HashOptional bool
+	// HashDeferred says that its tool may add a hash only when it installs, so that a lock which it has just written can lack one.
+	HashDeferred bool
 	// OnePlatform ends a sentence that says why the entry serves one platform only, if that is so.
 	OnePlatform string
 	// UnhashedBy names the rule that reports why its hashes are missing, if a more specific one does.

@@ -60,6 +60,9 @@ func missingHash(lock *model.Lock, pkg *model.Package) engine.Finding {
 		finding.Span = artifact.Span.Or(artifact.URL.Span).Or(finding.Span)
 		finding.Message += " for " + cmp.Or(artifact.ID, "one of its files")
 	}
+	if pkg.HashDeferred {
+		finding.Severity = engine.Warning
+	}
 	return finding
 }
 

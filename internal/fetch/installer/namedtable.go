@@ -61,18 +61,18 @@ var namedInstallers = []byName{
 	{programs: "nimble", ecosystem: "nimble", verbs: []string{"install"}, help: "list it in the .nimble file, run `nimble lock`, and use `nimble install --depsOnly`"},
 	{programs: "pecl pear pie", ecosystem: "pecl", verbs: []string{"install", "upgrade"}, syntax: argv.Syntax{Valued: "-D --configureoptions -d"}, help: checkedArchive},
 	{
-		programs: "dart flutter pub", ecosystem: "pub", verbs: []string{"pub global activate", "global activate", "install"}, first: true,
+		programs: "dart flutter pub", ecosystem: model.Pub, verbs: []string{"pub global activate", "global activate", "install"}, first: true,
 		syntax: argv.Syntax{Valued: "-s --source -x --executable --git-path --git-ref -u --hosted-url -d --device-id --flavor"},
 		help:   "add it to dev_dependencies, and use `dart pub get --enforce-lockfile` and `dart run`",
 	},
 	{
-		programs: "deno", ecosystem: "deno", verbs: []string{"install", "i", "add"}, idle: "-e --entrypoint",
+		programs: "deno", ecosystem: model.Deno, verbs: []string{"install", "i", "add"}, idle: "-e --entrypoint",
 		syntax: argv.Syntax{Valued: "-n --name --root -c --config --import-map --cert"},
 		fixed:  func(spec string) bool { return !strings.Contains(spec, ":") },
 		help:   "add it to deno.json, commit deno.lock, and use `deno install --frozen`",
 	},
 	{
-		programs: "mix", ecosystem: "hex", first: true, idle: "--sha512", help: "add --sha512 with the hash of its archive",
+		programs: "mix", ecosystem: model.Hex, first: true, idle: "--sha512", help: "add --sha512 with the hash of its archive",
 		verbs: []string{"archive.install hex", "archive.install github", "archive.install git", "escript.install hex", "escript.install github", "escript.install git"},
 	},
 	{

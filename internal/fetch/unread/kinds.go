@@ -19,10 +19,6 @@ var kinds = []Kind{
 	// Package managers.
 	{Name: "SwiftPM", Files: "Package.swift Package.resolved", Words: "url:|\"pins\""},
 	{Name: "CocoaPods", Files: "Podfile", Words: "pod "},
-	{Name: "pub", Files: "pubspec.yaml", Words: "dependencies:"},
-	{Name: "Mix", Files: "mix.exs", Words: "{:"},
-	{Name: "Deno", Files: "deno.json deno.jsonc deno.lock", Words: "jsr:|npm:|https://"},
-	{Name: "mise", Files: "mise.toml .mise.toml .config/mise.toml", Words: "[tools"},
 	{Name: "Helm", Files: "Chart.yaml"},
 	{Name: "sbt", Files: "build.sbt project/plugins.sbt"},
 	{Name: "Mill", Files: "build.mill build.sc"},

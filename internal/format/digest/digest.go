@@ -20,14 +20,19 @@ func isWeak(algorithm string) bool { return algorithm == "md5" || algorithm == "
 
 // Hex reads a digest in hex digits of either case.
 func Hex(algorithm string, digits model.Text) model.Hash {
+	return HexOfSize(algorithm, sizes[algorithm], digits)
+}
+
+// HexOfSize is [Hex] for an algorithm that only one format has, whose digests have size bytes.
+func HexOfSize(algorithm string, size int, digits model.Text) model.Hash {
 	hash := model.Hash{Algorithm: algorithm, Digest: digits.Value, Span: digits.Span, Weak: isWeak(algorithm)}
 	// TrimLeft looks bytes up in a set, where tests of ranges would mispredict on every other digit.
 	usual := strings.TrimLeft(digits.Value, "0123456789abcdef") == ""
 	if !usual {
 		hash.Digest = strings.ToLower(digits.Value)
 	}
-	switch size, known := sizes[algorithm]; {
-	case !known:
+	switch {
+	case size == 0:
 		hash.Fault = fmt.Sprintf("%q is not a hash algorithm", algorithm)
 	case !usual && !model.IsHex(digits.Value):
 		hash.Fault = fmt.Sprintf("a %s digest has only hex digits", algorithm)

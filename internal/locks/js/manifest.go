@@ -5,7 +5,6 @@ package js
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -161,7 +160,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 			result.Requirements = append(result.Requirements, d.requirement())
 		}
 	}
-	if len(result.Requirements) > 0 && !lockedByDeno(s, f.Dir()) {
+	if len(result.Requirements) > 0 {
 		result.Lock = lockCommand(s, f.Dir())
 	}
 	return result
@@ -181,13 +180,6 @@ func (m *Manifest) model() *model.Manifest {
 
 func (d Dependency) requirement() model.Requirement {
 	return model.Requirement{Name: d.Name, Wanted: d.Spec}
-}
-
-// lockedByDeno reports whether a directory may belong to a deno.lock, which lockcheck does not read.
-func lockedByDeno(s *engine.Snapshot, start string) bool {
-	return slices.ContainsFunc(slices.Collect(format.Upward(start)), func(dir string) bool {
-		return s.Listed(path.Join(dir, "deno.lock"))
-	})
 }
 
 // lockCommand picks the tool that the nearest `packageManager` names.

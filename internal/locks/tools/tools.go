@@ -14,14 +14,18 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/conda/pixi"
 	"github.com/lockcheck/lockcheck/internal/locks/flake"
 	"github.com/lockcheck/lockcheck/internal/locks/gomod"
+	"github.com/lockcheck/lockcheck/internal/locks/infra/mise"
 	"github.com/lockcheck/lockcheck/internal/locks/ion"
 	"github.com/lockcheck/lockcheck/internal/locks/js/bun"
+	"github.com/lockcheck/lockcheck/internal/locks/js/deno"
 	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
 	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
 	"github.com/lockcheck/lockcheck/internal/locks/js/yarn"
 	"github.com/lockcheck/lockcheck/internal/locks/jvm/gradle"
 	"github.com/lockcheck/lockcheck/internal/locks/jvm/maven"
+	"github.com/lockcheck/lockcheck/internal/locks/mix"
 	"github.com/lockcheck/lockcheck/internal/locks/nuget"
+	"github.com/lockcheck/lockcheck/internal/locks/pub"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pdm"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pipenv"
@@ -38,6 +42,10 @@ var All = []*locks.Tool{
 	&gomod.Tool,
 	&bundler.Tool,
 	&composer.Tool,
+	&pub.Tool,
+	&mix.Tool,
+	&deno.Tool,
+	&mise.Tool,
 	&ion.Tool,
 	&flake.Tool,
 	&terraform.Tool,

@@ -1,0 +1,90 @@
+package installer
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/locks/js/deno"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+)
+
+var denoVerbs = vocabulary{
+	tool: &deno.Tool, updates: "update outdated:--update outdated:-u", delegates: true,
+	valued: "-c --config --import-map --cert -n --name --root --arch --os --conditions --location --minimum-dependency-age --preload --require " +
+		"--seed -L --log-level --ext -o --output --target --include --filter --port --host",
+}
+
+var denoSources = []source{{model.MainRegistry, "", "JSR_URL", ""}}
+
+const (
+	denoInstalls argv.Set = "install i ci cache"
+	// denoRuns fetch what the program imports, and add it to the lock.
+	denoRuns argv.Set = "run x serve test bench check compile bundle"
+)
+
+func installsWithDeno(c *model.Command) bool {
+	return (denoInstalls + " add").Has(denoVerbs.parse(c).First())
+}
+
+func denoCommand(c *call) {
+	syntax := argv.Syntax{Valued: denoVerbs.valued, Ordered: true}
+	line := syntax.Parse(c.Args)
+	syntax.Ordered = argv.Set("run x serve").Has(line.First())
+	verb, line := line.Then(syntax)
+	runs := denoRuns.Has(verb)
+	byName := verb != "cache" && !runs && !line.Has("-e --entrypoint") && len(line.Operands) > 0 && !line.Open()
+	if !runs && !denoInstalls.Has(verb) || byName || line.Has("-g --global --lockfile-only --cached-only --no-remote") {
+		return
+	}
+	c.lookIn(denoSources, line)
+	dir := ""
+	if config := line.Value("-c --config").Value; config != "" {
+		dir = path.Dir(config)
+	}
+	m, p := c.findAny(deno.Tool, dir, slices.Concat(deno.Tool.Manifests, []string{js.ManifestName}))
+	typed, how := "deno "+verb, denoStance(c, verb, line, m, p)
+	if verb != "ci" {
+		m.Enforce = typed + " --frozen"
+	}
+	switch first := line.First(); {
+	case line.Has("--lock") && path.Base(cmp.Or(line.Value("--lock").Value, first)) != "deno.lock" && strings.Contains(cmp.Or(line.Value("--lock").Value, first), "lock"):
+		c.unknown(model.Deno, typed, "`"+typed+"` names a lock other than deno.lock")
+	case runs && how != requires && (verb == "x" || strings.Contains(first, ":")) && !c.provides(c.lockAt(p.lock))[denoName(first)]:
+		c.loose(model.Deno, typed, line.Operands[:min(1, len(line.Operands))], withoutVersion, advice("add it to deno.json, commit deno.lock, and use `"+m.Enforce+"`")).Isolated = true
+	case runs:
+		c.installOnce(m, p, how, typed)
+	default:
+		c.synced[m.Name+" "+cmp.Or(p.lock, p.dir)] = c.Command
+		c.installProject(m, p, how, typed)
+	}
+}
+
+func denoStance(c *call, verb string, line argv.Line, m locks.Tool, p project) stance {
+	root, enforced := c.workspaceRoot(p), flag(line, "--frozen --frozen-lockfile")
+	frozen, lockless := deno.Locking(c.snapshot, cmp.Or(c.fileAt(root, "deno.json"), c.fileAt(root, "deno.jsonc")))
+	switch {
+	case lockless, line.Has("--no-lock"):
+		return departs
+	case verb == "ci":
+		return requires
+	case enforced == unset && frozen:
+		enforced = on
+	}
+	if enforced == on && p.lock == "" && (p.manifest == "" && denoRuns.Has(verb) || !c.hasDependencies(m, p)) {
+		return obeys
+	}
+	return stanceOf(enforced, line)
+}
+
+// denoName returns the name under which a lock has a specifier.
+func denoName(specifier string) string {
+	if scheme, rest, _ := strings.Cut(specifier, ":"); scheme == "npm" || scheme == "jsr" {
+		specifier, _ = js.SplitDescriptor(rest)
+	}
+	return specifier
+}

@@ -1,0 +1,45 @@
+package version
+
+import (
+	"strings"
+
+	"deps.dev/util/semver"
+)
+
+// IsSemVer reports whether a text is one version with three numbers.
+func IsSemVer(text string) bool {
+	numbers := Numbers(text)
+	_, err := semver.NPM.Parse(text)
+	return err == nil && len(numbers) == 3 && strings.Trim(strings.Join(numbers, ""), "0123456789") == ""
+}
+
+// Numbers returns the parts of a version that come before its prerelease and build.
+func Numbers(version string) []string {
+	return strings.Split(version[:strings.IndexAny(version+"-", "-+")], ".")
+}
+
+// CutOperator splits a comparison such as ">= 1.2.0".
+func CutOperator(text string) (operator, rest string) {
+	text = strings.TrimSpace(text)
+	rest = strings.TrimLeft(text, "<>=!~^")
+	return text[:len(text)-len(rest)], strings.TrimSpace(rest)
+}
+
+// Holds says what an operator makes of the result of [Scheme.Compare]. No operator means equality.
+func Holds(operator string, order int) (holds, known bool) {
+	switch operator {
+	case "", "==":
+		return order == 0, true
+	case "!=":
+		return order != 0, true
+	case ">":
+		return order > 0, true
+	case ">=":
+		return order >= 0, true
+	case "<":
+		return order < 0, true
+	case "<=":
+		return order <= 0, true
+	}
+	return false, false
+}
