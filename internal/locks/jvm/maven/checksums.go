@@ -183,7 +183,8 @@ func (r *reactor) compare(j project) *model.Manifest {
 func (j project) managedVersion(a artifact) model.Text {
 	for _, p := range j.line {
 		for _, other := range p.uses {
-			if other.role == managed && other.name.Value == a.name.Value && other.group.Value == a.group.Value {
+			if (other.role == managed || a.plugin) && other.version.Value != "" && other.name.Value == a.name.Value &&
+				j.expand(other.group).Value == j.expand(a.group).Value {
 				return other.version
 			}
 		}

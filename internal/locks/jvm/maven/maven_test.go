@@ -3,6 +3,7 @@ package maven_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/lockcheck/lockcheck/engine/ruletest"
@@ -25,6 +26,10 @@ func coordinates(name, version string) string {
 
 func dependency(name, version string) string {
 	return "<dependencies><dependency>" + coordinates(name, version) + "</dependency></dependencies>\n"
+}
+
+func plugins(name, version string) string {
+	return "<build><plugins><plugin>" + coordinates(name, version) + "</plugin></plugins></build>"
 }
 
 func parent(content string) string {
@@ -73,7 +78,10 @@ func TestVersions(t *testing.T) {
 		"a sibling":              {dependency("sub", "1-SNAPSHOT"), child(""), nil},
 		"an older sibling":       {"", child(dependency("top", "0.9-SNAPSHOT")), floats},
 		"the same number":        {"", child(dependency("oak", "1-SNAPSHOT")), floats},
-		"a plugin":               {"", child("<build><plugins><plugin>" + coordinates("saw", "RELEASE") + "</plugin></plugins></build>"), floats},
+		"a plugin":               {"", child(plugins("saw", "RELEASE")), floats},
+		"a plugin, no version":   {"", child(plugins("saw", "")), floats},
+		"a managed plugin":       {plugins("saw", "1"), child(plugins("saw", "")), nil},
+		"one of Maven's own":     {"", child(strings.Replace(plugins("maven-jar-plugin", ""), "org.wood", "", 1)), nil},
 		"in a profile":           {"", child("<profiles><profile>" + dependency("oak", "(,2]") + "</profile></profiles>"), floats},
 		"an outside parent":      {"", "<project><parent>" + coordinates("far", "2-SNAPSHOT") + "</parent></project>", floats},
 		"that parent's property": {"", "<project><parent>" + coordinates("far", "2") + "</parent>" + dependency("oak", "${v}") + "</project>", nil},

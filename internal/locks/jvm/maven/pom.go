@@ -25,6 +25,7 @@ type pom struct {
 type artifact struct {
 	group, name, version model.Text
 	role                 role
+	plugin               bool
 }
 
 // A role says whether a build fetches an artifact.
@@ -38,6 +39,8 @@ const (
 	// managed only sets the version for any module that asks.
 	managed
 )
+
+const ownPlugins = "org.apache.maven.plugins"
 
 var pomParser = &engine.Parser[*pom]{Parse: parsePOM}
 
@@ -72,7 +75,7 @@ func parsePOM(r *engine.Reading) (*pom, error) {
 }
 
 func readArtifact(n *tree.Node, r role) artifact {
-	return artifact{n.Get("groupId").Text(), n.Get("artifactId").Text(), n.Get("version").Text(), r}
+	return artifact{n.Get("groupId").Text(), n.Get("artifactId").Text(), n.Get("version").Text(), r, n.Key().Value == "plugin"}
 }
 
 // read takes in a project or a profile.
@@ -100,8 +103,8 @@ func (p *pom) read(n *tree.Node, r role) {
 func (p *pom) add(list *tree.Node, element string, r role) {
 	for n := range list.Each(element) {
 		a := readArtifact(n, r)
-		if element == "plugin" {
-			a.group.Value = cmp.Or(a.group.Value, "org.apache.maven.plugins")
+		if a.plugin {
+			a.group.Value = cmp.Or(a.group.Value, ownPlugins)
 			p.add(n.Get("dependencies"), "dependency", managed)
 			p.add(n.Get("configuration", "annotationProcessorPaths"), "path", managed)
 		}

@@ -149,6 +149,15 @@ func (r *reactor) entry(j project, a artifact) *model.Package {
 	return pkg
 }
 
+// boundPlugins have their versions from Maven itself.
+var boundPlugins = strings.Fields("antrun assembly clean compiler dependency deploy ear ejb install jar plugin rar release resources site surefire war")
+
+// takesNewest reports whether an artifact is a plugin to which nothing gives a version.
+func (r *reactor) takesNewest(j project, a artifact) bool {
+	bound := a.group.Value == ownPlugins && slices.Contains(boundPlugins, strings.TrimSuffix(strings.TrimPrefix(a.name.Value, "maven-"), "-plugin"))
+	return a.plugin && a.role != managed && !bound && !j.foreign && r.byArtifact[a.name.Value] == nil && j.managedVersion(a).Value == ""
+}
+
 // inheritsVersion reports whether the project has its version from a parent that is not in the repository.
 func (j project) inheritsVersion() bool {
 	return j.foreign && !slices.ContainsFunc(j.line, func(p *pom) bool { return p.self.version != p.parent.version })
@@ -164,6 +173,10 @@ func (r *reactor) loadPOM(f *engine.File) *model.Lock {
 	var computed *model.Package
 	for _, a := range j.uses() {
 		switch pkg := r.entry(j, a); {
+		case pkg == nil && r.takesNewest(j, a):
+			pkg = locks.Declared(model.Text{Value: a.group.Value + ":" + a.name.Value, Span: a.name.Span}, model.Text{})
+			pkg.Floating, pkg.Settle = true, "give the plugin a version, or Maven takes the newest"
+			lock.Packages = append(lock.Packages, pkg)
 		case pkg == nil:
 		case pkg.Doubt != "":
 			computed = cmp.Or(computed, pkg)
