@@ -45,7 +45,7 @@ func generated(s *engine.Snapshot, name string) bool {
 // judgedElsewhere loads the commands that are judged where another job reaches the same text.
 var judgedElsewhere = &engine.Loader[map[*model.Command]bool]{Load: func(s *engine.Snapshot) map[*model.Command]bool {
 	return jobs.JudgedElsewhere(Commands.Get(s), func(name string) bool {
-		return installer.Installs(name) || docker.RunsImages(name) || download.Fetches(name)
+		return installer.Installs(name) || docker.RunsImages(name) || docker.IsRuntime(name) || download.Fetches(name)
 	})
 }}
 

@@ -15,6 +15,8 @@ import (
 // An UnreadProject is the files of one kind, at and below one directory, that pull in outside content and have no reader.
 type UnreadProject struct {
 	Kind string
+	// Message says what is not read.
+	Message string
 	// Span is in the topmost file, where it shows that it pulls something in.
 	Span engine.Span
 	// Related has the other files, or the command that runs a script.
@@ -28,15 +30,28 @@ func loadUnread(s *engine.Snapshot) []UnreadProject {
 	files := s.FindBuilt(unread.Named)
 	loadReadable(s)
 	read := s.Recognised() // a file may have a name from the table and yet be included by one that is read
-	files = slices.DeleteFunc(files, func(f *engine.File) bool { _, found := slices.BinarySearch(read, f.Path); return found })
+	isRead := func(f *engine.File) bool { _, found := slices.BinarySearch(read, f.Path); return found }
+	settings := slices.DeleteFunc(slices.Concat(otherYAML.Get(s), s.FindBuilt(unread.MayDeploy)), func(f *engine.File) bool {
+		return isRead(f) || unread.Named(f.Path)
+	})
+	all := slices.Concat(unread.Projects(slices.DeleteFunc(files, isRead), Locks.Get(s)), unread.Scripts(s, Commands.Get(s)),
+		unread.Images(s, settings), unread.Testcontainers(s, read))
 
 	var projects []UnreadProject
-	for _, p := range append(unread.Projects(files, Locks.Get(s)), unread.Scripts(s, Commands.Get(s))...) {
-		project := UnreadProject{Kind: p.Kind, Span: p.Span}
-		for i, f := range p.Files {
-			if s.NoteUnread(f, p.Kind); i > 0 {
-				project.Related = append(project.Related, engine.Note{Span: f.Whole(), Message: "not read either"})
+	for _, p := range all {
+		project := UnreadProject{Kind: p.Kind, Span: p.Span, Message: p.Message}
+		if p.Message == "" {
+			project.Message = "lockcheck does not read this kind of file (" + p.Kind + "), so what it fetches may not be pinned"
+		}
+		also := "here too"
+		if !p.Read {
+			also = "not read either"
+			for _, at := range append(p.Others, p.Span) {
+				s.NoteUnread(at.File, p.Kind)
 			}
+		}
+		for _, at := range p.Others {
+			project.Related = append(project.Related, engine.Note{Span: at, Message: also})
 		}
 		if p.Run != nil {
 			project.Related = append(project.Related, engine.Note{Span: p.Run.Span, Message: "run here"})

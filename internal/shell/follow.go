@@ -41,7 +41,11 @@ func (p *process) shell(start Start, c *model.Command) []*model.Command {
 	switch {
 	case line.Has("-n"):
 	case line.Has("-c") && len(line.Operands) > 0:
-		return p.inline(start, line.Operands[0], line.Operands[min(2, len(line.Operands)):], flow{pipe: c.Pipe})
+		f := flow{pipe: c.Pipe}
+		if c.Input.Value != "" { // as in `su -c sh <<END`
+			f.input = &c.Input
+		}
+		return p.inline(start, line.Operands[0], line.Operands[min(2, len(line.Operands)):], f)
 	case len(line.Operands) > 0 && !line.Has("-s"):
 		p.scriptFile(start, line.First(), line.Operands[1:], false)
 	case c.Input.Value != "":

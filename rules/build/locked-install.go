@@ -22,7 +22,7 @@ var lockedInstall = &engine.Rule{
 	Code: "BLD003", Name: "locked-install", Category: category, Severity: engine.Warning,
 	Summary:  "Every install takes its packages from a lock, and nothing else.",
 	Doc:      lockedInstallDoc,
-	Settings: []*engine.Setting{installer.CargoBuilds, precommit.Packages, workflow.LatestTools, lockpolicy.Setting},
+	Settings: []*engine.Setting{installer.CargoBuilds, installer.ToolDownloads, precommit.Packages, workflow.LatestTools, lockpolicy.Setting},
 	Run:      checkLockedInstall,
 }
 

@@ -22,7 +22,7 @@ func checkUnreadInput(p *engine.Pass) {
 	for _, project := range inputs.Unread.Get(p.Snapshot) {
 		p.Report(engine.Finding{
 			Span: project.Span, Severity: engine.Unknown, Subject: project.Kind, Related: project.Related,
-			Message: fmt.Sprintf("lockcheck does not read this kind of file (%s), so what it fetches may not be pinned", project.Kind),
+			Message: project.Message,
 			Help:    fmt.Sprintf("check it another way, and then add {rule: unread-input, subject: %q, reason: …} to `ignore` in .lockcheck.yaml", project.Kind),
 		})
 	}

@@ -84,6 +84,9 @@ func overridden(ref *model.Reference) string {
 	return named(ref) + " and " + named(ref.Overrides) + " share one digest, so one of them gets the wrong image"
 }
 
+// maxOrigins is how many of the places that set its values one finding points to.
+const maxOrigins = 20
+
 // reportEachPlace makes one finding of those about the several values that one text takes.
 func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
 	for len(sorted) > 0 {
@@ -97,9 +100,14 @@ func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
 			gravest.Subject, gravest.Suggestion = gravest.Span.Text(), nil
 			gravest.Message += fmt.Sprintf(" (one of %d such images that this stands for)", len(alike))
 		}
-		gravest.Facts = nil
+		gravest.Facts, gravest.Related = nil, slices.Clip(gravest.Related)
 		for _, f := range sorted[:n] {
 			gravest.Facts = append(gravest.Facts, f.Facts...)
+			for _, origin := range f.Related {
+				if len(gravest.Related) < maxOrigins && !slices.Contains(gravest.Related, origin) {
+					gravest.Related = append(gravest.Related, origin)
+				}
+			}
 		}
 		p.Report(gravest)
 		sorted = sorted[n:]

@@ -41,8 +41,7 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 		maps.Copy(build.Unsure, build.Args)
 		maps.DeleteFunc(build.Args, func(_ string, value expand.Value) bool { return !value.Known() })
 	}
-	if n := len(line.Operands); n > 0 && !e.judgedElsewhere[c] && (!build.Incidental || len(build.Unsure)+len(build.Contexts) > 0) {
-		file := cmp.Or(line.Value("-f --file").Value, path.Join(line.Operands[n-1].Value, "Dockerfile"))
+	if file := e.dockerfile(c, line, build); file != "" && (!build.Incidental || len(build.Unsure)+len(build.Contexts) > 0) {
 		if name, presence := c.Locate(e.snapshot, file); presence == model.Present {
 			build.Dockerfile = e.snapshot.File(name)
 		}
@@ -52,6 +51,18 @@ func (e *containerEngine) build(c *model.Command, line argv.Line) {
 	if key := (buildKey{c.Span, build.Dockerfile, strings.Join(argv.Strings(c.Args), " ")}); !e.built[key] {
 		e.built[key], e.usage.Builds = true, append(e.usage.Builds, build)
 	}
+}
+
+// dockerfile returns the path of a build's Dockerfile as the command sees it, or "".
+func (e *containerEngine) dockerfile(c *model.Command, line argv.Line, build usage.Build) string {
+	if len(line.Operands) == 0 || e.judgedElsewhere[c] {
+		return ""
+	}
+	file, context := line.Value("-f --file").Value, line.Operands[len(line.Operands)-1].Value
+	if file == "-" || file == "/dev/stdin" || file == "" && context == "-" {
+		return e.fromStdin(c, build)
+	}
+	return cmp.Or(file, path.Join(context, "Dockerfile"))
 }
 
 func (e *containerEngine) context(c *model.Command, source model.Word) {

@@ -30,6 +30,8 @@ func Images(s *engine.Snapshot, jobs []*model.Job, judgedElsewhere map[*model.Co
 		for _, c := range job.Commands {
 			if RunsImages(c.Name) {
 				e.command(c)
+			} else if IsRuntime(c.Name) {
+				e.runtime(c)
 			} else {
 				e.other(c)
 			}
@@ -43,6 +45,9 @@ func Images(s *engine.Snapshot, jobs []*model.Job, judgedElsewhere map[*model.Co
 func RunsImages(name string) bool {
 	return name == "docker" || name == "podman" || name == "nerdctl" || name == "buildah"
 }
+
+// IsRuntime reports whether a program is the client of a node's container runtime.
+func IsRuntime(name string) bool { return name == "crictl" || name == "ctr" }
 
 // A containerEngine remembers the images that one job has made.
 type containerEngine struct {
@@ -88,6 +93,18 @@ func (e *containerEngine) command(c *model.Command) {
 		e.loaded = true
 	}
 	e.remoteDefinitions(c, verb, line.Operands)
+}
+
+// runtime follows the pulls of such a client.
+func (e *containerEngine) runtime(c *model.Command) {
+	line := argv.Syntax{Valued: "-n --namespace -a --address -r --runtime-endpoint -i --image-endpoint -c --config -t --timeout " +
+		"--creds --auth -u --user --username --platform --snapshotter --hosts-dir --pod-config"}.Parse(c.Args)
+	if argv.Set("images image i").Has(line.First()) {
+		line.Shift()
+	}
+	if line.Shift() == "pull" {
+		e.run(c, line.Operands)
+	}
 }
 
 // other follows a program that is not plainly a container engine.

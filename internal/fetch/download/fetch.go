@@ -37,6 +37,8 @@ func fetcherNamed(name string) func(*model.Command) []fetch {
 		return curl
 	case "wget", "wget2":
 		return wget
+	case "fetch":
+		return bsdFetch
 	case "aria2c", "axel":
 		return aria
 	case "gh", "glab":
@@ -102,6 +104,18 @@ func wget(c *model.Command) []fetch {
 	if list := line.Value("-i --input-file"); list.Value != "" {
 		list.Value = "the addresses in " + list.Value
 		fetches = append(fetches, into(list, line.Value("-P --directory-prefix").Value, "*"))
+	}
+	return fetches
+}
+
+// bsdFetch reads FreeBSD's fetch. Scripts give that name to functions too, so only a spelled-out address counts.
+func bsdFetch(c *model.Command) []fetch {
+	line := argv.Syntax{Valued: "-o --output -B -i -N -S -T -w --ca-cert --user-agent --referer"}.Parse(c.Args)
+	var fetches []fetch
+	for _, url := range line.Operands {
+		if strings.Contains(url.Value, "://") && !line.Has("-s --print-size") {
+			fetches = append(fetches, fetch{url: url, target: cmp.Or(line.Value("-o --output").Value, fileName(url))})
+		}
 	}
 	return fetches
 }

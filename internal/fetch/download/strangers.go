@@ -18,7 +18,7 @@ const orIgnore = "; if it is no input, say so in a `lockcheck:ignore verified-do
 
 // doubt starts a download for the first argument that may make a command fetch something.
 func (t *tracker) doubt(c *model.Command) {
-	if t.followed || !slices.ContainsFunc(c.Args, mayLeadAway) || installer.Judges(c) || docker.RunsImages(c.Name) || takesNothing(c) {
+	if t.followed || !slices.ContainsFunc(c.Args, mayLeadAway) || installer.Judges(c) || docker.RunsImages(c.Name) || docker.IsRuntime(c.Name) || takesNothing(c) {
 		return
 	}
 	for i, arg := range c.Args {

@@ -50,6 +50,7 @@ func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.I
 func (r *reader) follow(job *model.Job, h *history) {
 	c := &call{reader: r, history: h, purpose: sync.OnceValue(func() purpose { return purposeOf(job) })}
 	ruledOut, lockTests := map[*model.Command]bool{}, 0
+	toolDownloads := ToolDownloads.Get(r.snapshot).Bool
 	for i, command := range job.Commands {
 		if ruledOut[command] && command.Conditional {
 			continue
@@ -62,6 +63,9 @@ func (r *reader) follow(job *model.Job, h *history) {
 			}
 		} else if c.Name == "git" {
 			c.submodules()
+		}
+		if toolDownloads {
+			c.ownDownload()
 		}
 		if lockTests < maxLockTests {
 			others, tested := c.ruledOut()

@@ -11,12 +11,16 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
-// A Project is the files of one kind at and below one directory. The first is the topmost.
+// A Project is the files of one kind at and below one directory.
 type Project struct {
-	Kind  string
-	Files []*engine.File
-	// Span is where it shows that the first file pulls something in.
-	Span engine.Span
+	Kind string
+	// Span is where it shows that the topmost file pulls something in, and Others has the same for the rest.
+	Span   engine.Span
+	Others []engine.Span
+	// Message says what is not read, if the kind does not say enough.
+	Message string
+	// Read says that the files are read, and only point to what is not.
+	Read bool
 	// Run is the command that runs it, for a script.
 	Run *model.Command
 }
@@ -39,27 +43,41 @@ func Kinds() []Kind { return kinds }
 
 // Projects groups those of the files that pull something in. The locks say which are answered for.
 func Projects(files []*engine.File, locks []*model.Lock) []*Project {
+	var found []sighting
+	for _, f := range files {
+		kind := names().Of(f.Path)[0]
+		if at, pulls := mention(f, kind.Words); pulls && (kind.LockedAs == "" || !lockedBelow(f.Dir(), kind.LockedAs, locks)) {
+			found = append(found, sighting{kind: kind.Name, dir: home(f), at: at})
+		}
+	}
+	return group(found)
+}
+
+// A sighting is where it shows that a file pulls something in, with the directory of the project that it belongs to.
+type sighting struct {
+	kind, dir string
+	at        engine.Span
+}
+
+// group joins each sighting to the topmost of its kind above it.
+func group(found []sighting) []*Project {
 	type place struct{ kind, dir string }
 	var projects []*Project
 	byPlace := map[place]*Project{}
-	slices.SortStableFunc(files, func(a, b *engine.File) int { return depth(home(a)) - depth(home(b)) })
-	for _, f := range files {
-		kind := names().Of(f.Path)[0]
-		at, pulls := mention(f, kind.Words)
-		if !pulls || kind.LockedAs != "" && lockedBelow(f.Dir(), kind.LockedAs, locks) {
-			continue
-		}
+	slices.SortStableFunc(found, func(a, b sighting) int { return depth(a.dir) - depth(b.dir) })
+	for _, one := range found {
 		var project *Project
-		for dir := range format.Upward(home(f)) {
-			if project = byPlace[place{kind.Name, dir}]; project != nil {
+		for dir := range format.Upward(one.dir) {
+			if project = byPlace[place{one.kind, dir}]; project != nil {
 				break
 			}
 		}
 		if project == nil {
-			project = &Project{Kind: kind.Name, Span: at}
-			byPlace[place{kind.Name, home(f)}], projects = project, append(projects, project)
+			project = &Project{Kind: one.kind, Span: one.at}
+			byPlace[place{one.kind, one.dir}], projects = project, append(projects, project)
+		} else {
+			project.Others = append(project.Others, one.at)
 		}
-		project.Files = append(project.Files, f)
 	}
 	return projects
 }

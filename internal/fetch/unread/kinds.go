@@ -68,6 +68,7 @@ var kinds = []Kind{
 	{Name: "Earthly", Files: "Earthfile"},
 	{Name: "Snapcraft", Files: "snapcraft.yaml", Words: "source: http|source: git"},
 	{Name: "Buildpacks", Files: "project.toml", Words: "buildpacks"},
+	{Name: "Heroku buildpacks", Files: ".buildpacks app.json", Words: "buildpack|BUILDPACK_URL"},
 	{Name: "Apptainer", Files: "Singularity Apptainer", Words: "From:"},
 
 	// Task runners.

@@ -40,20 +40,49 @@ const (
 func Scripts(s *engine.Snapshot, jobs []*model.Job) []*Project {
 	var scripts []*Project
 	seen := map[*engine.File]bool{}
+	note := func(f *engine.File, in *language, run *model.Command) {
+		if f != nil && !seen[f] && !wrapper.Generated(s, f.Path) {
+			seen[f] = true
+			if at, fetches := in.fetch(f); fetches {
+				scripts = append(scripts, &Project{Kind: in.name + " script", Span: at, Run: run})
+			}
+		}
+	}
 	for _, job := range jobs {
 		if job.Kind == model.Standalone {
 			continue
 		}
 		for _, c := range job.Commands {
-			if f, in := scriptOf(s, c); f != nil && !seen[f] && !wrapper.Generated(s, f.Path) {
-				seen[f] = true
-				if at, fetches := in.fetch(f); fetches {
-					scripts = append(scripts, &Project{Kind: in.name + " script", Files: []*engine.File{f}, Span: at, Run: c})
-				}
+			f, in := scriptOf(s, c)
+			note(f, in, c)
+		}
+		for _, step := range job.Unread {
+			for word := range strings.FieldsSeq(step.Value) {
+				f, in := scriptNamed(s, word, step.Span.File)
+				note(f, in, &model.Command{Job: job, Span: step.Span})
 			}
 		}
 	}
 	return scripts
+}
+
+// scriptNamed returns the script that a word of a step in another shell names, from the root or from the step's own file.
+func scriptNamed(s *engine.Snapshot, word string, from *engine.File) (*engine.File, *language) {
+	word = strings.ReplaceAll(strings.Trim(word, `"'();&`), `\`, "/")
+	if first, rest, _ := strings.Cut(word, "/"); strings.ContainsAny(first, "$%}") { // a variable that holds one of the two
+		word = rest
+	}
+	for i, in := range languages {
+		if extension := path.Ext(word); extension == "" || !in.extensions.Has(extension) {
+			continue
+		}
+		for _, name := range []string{path.Clean(word), path.Join(from.Dir(), word)} {
+			if s.Listed(name) {
+				return s.File(name), &languages[i]
+			}
+		}
+	}
+	return nil, nil
 }
 
 // scriptOf returns the file of the repository that a command executes, or has an interpreter run.

@@ -20,6 +20,8 @@ import (
 type config struct {
 	file      *engine.File
 	providers []provider
+	// implied are those that its blocks call for, whether or not they are declared.
+	implied []provider
 	// children are the directories of the local modules that it calls.
 	children []string
 	// root says that it configures a backend or a provider, which is left to root modules.
@@ -38,6 +40,7 @@ func parseConfig(r *engine.Reading) (*config, error) {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(r.Text, word) })
 	}
 	c := &config{file: r.File, root: mentions(`backend "`, "cloud {", "\nprovider \"") || strings.HasPrefix(r.Text, `provider "`)}
+	c.implied = impliedProviders(r)
 	if !mentions("required_providers", `"./`, `"../`) {
 		return c, format.Damage(r) // most files hold only resources, and HCL is slow to parse
 	}

@@ -18,6 +18,9 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		return nil
 	}
 	manifest := c.manifest(nil)
+	if manifest == nil && c.root {
+		manifest = c.impliedManifest(moduleIn(s, f.Dir(), true))
+	}
 	// A shared module may configure a provider too, where Terragrunt applies it from elsewhere.
 	shared := strings.Contains("/"+f.Path, "/modules/")
 	if manifest != nil && !shared && slices.ContainsFunc(moduleIn(s, f.Dir(), true), func(c *config) bool { return c.root }) {
@@ -96,6 +99,8 @@ func compare(s *engine.Snapshot, root string, packages []*model.Package, tofu bo
 					judge(&manifest.Requirements[j], locked)
 				}
 				manifests = append(manifests, manifest)
+			} else if len(c.implied) > 0 { // the lock answers for it, though a resource may name another provider than its type implies
+				manifests = append(manifests, &model.Manifest{File: c.file, Ecosystem: model.Terraform})
 			}
 			for _, child := range c.children {
 				if !queued[child] {

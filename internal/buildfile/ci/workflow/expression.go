@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -20,6 +21,8 @@ type operand struct {
 	// node is a list or mapping of the matrix, and context the name of a context such as env.
 	node    *tree.Node
 	context string
+	// decoded says that the node comes from fromJSON, and so has no place in a file.
+	decoded bool
 }
 
 func unknown(name string) operand { return operand{Value: expand.Missing(name)} }
@@ -183,11 +186,31 @@ func (x *expression) call(function string) operand {
 	if strings.EqualFold(function, "format") && len(args) > 0 {
 		return operand{Value: formatted(args[0].Value, args[1:]), kind: tree.String}
 	}
+	if strings.EqualFold(function, "fromJSON") && len(args) == 1 && args[0].Known() {
+		if node, err := jsonText.Peek(engine.NewFile("", []byte(args[0].Text))); err == nil {
+			return decoded(node, args[0].Origins)
+		}
+	}
 	tests := map[string]func(string, string) bool{"contains": strings.Contains, "startswith": strings.HasPrefix, "endswith": strings.HasSuffix}
 	if test := tests[strings.ToLower(function)]; test != nil && len(args) == 2 && args[0].Known() && args[1].Known() {
 		return boolean(test(strings.ToLower(args[0].Text), strings.ToLower(args[1].Text)))
 	}
 	return unknown(function + "(…)")
+}
+
+var jsonText = &engine.Parser[*tree.Node]{Parse: tree.JSON}
+
+// decoded returns a part of a JSON text that was set at some places.
+func decoded(node *tree.Node, origins []engine.Note) operand {
+	result := operand{Value: expand.Value{Text: node.Value()}, kind: node.Kind(), node: node, decoded: true}
+	switch node.Kind() {
+	case tree.Null:
+		result.Text = ""
+	case tree.List, tree.Map:
+		result.Value = expand.Missing("fromJSON(…)")
+	}
+	result.Origins = origins
+	return result
 }
 
 func formatted(pattern expand.Value, args []operand) expand.Value {

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
 
 const (
@@ -111,9 +113,22 @@ func cutServer(name string) (server, rest string) {
 	return "", name
 }
 
+// containerImages returns the values of an image, or of an expression that gives a whole container.
+func (c *collector) containerImages(j *Job, text string) []expand.Value {
+	isOpen := func(value expand.Value) bool { return !value.Known() }
+	values := c.callers.values(j.Scope(), text)
+	if text = strings.TrimSpace(text); isExpression(text) && slices.ContainsFunc(values, isOpen) {
+		images := c.callers.values(j.Scope(), "${{ ("+text[len("${{"):len(text)-len("}}")]+").image }}")
+		if !slices.ContainsFunc(images, isOpen) {
+			return images
+		}
+	}
+	return values
+}
+
 func (c *collector) job(j *Job) {
 	for _, written := range append([]model.Text{j.Container}, j.Services...) {
-		for _, value := range c.callers.values(j.Scope(), written.Value) {
+		for _, value := range c.containerImages(j, written.Value) {
 			if value.Text = strings.TrimPrefix(value.Text, dockerScheme); value.Text != "" { // with none, no container starts
 				c.Use(image.Use(model.InCI, written, value))
 			}
@@ -125,5 +140,6 @@ func (c *collector) job(j *Job) {
 	}
 	for _, step := range j.Steps {
 		c.builds(step)
+		c.bundlerCache(step)
 	}
 }

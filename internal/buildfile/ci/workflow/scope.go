@@ -216,6 +216,9 @@ func (e *evaluator) member(of operand, key string) operand {
 	}
 	for _, member := range of.node.Members() {
 		if strings.EqualFold(member.Key().Value, key) {
+			if of.decoded {
+				return decoded(member, of.Origins)
+			}
 			return e.fromNode(of.Missing+"."+key, member)
 		}
 	}
