@@ -5,8 +5,14 @@ import (
 
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/bake"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/azure"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/bitbucket"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/buildkite"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/circleci"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/cloudbuild"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/drone"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/gitlab"
+	"github.com/lockcheck/lockcheck/internal/buildfile/ci/readthedocs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
 	"github.com/lockcheck/lockcheck/internal/buildfile/compose"
 	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
@@ -21,6 +27,13 @@ var buildFormats = []*buildfile.Format{
 	workflow.Format,
 	gitlab.Format,
 	cloudbuild.Format,
+	azure.Format,
+	circleci.Format,
+	bitbucket.Format,
+	buildkite.Format,
+	drone.Format,
+	drone.Woodpecker,
+	readthedocs.Format,
 	bake.Format,
 	precommit.Format,
 	devcontainer.Format,

@@ -12,7 +12,9 @@ import (
 // A Reference is one use of an image, action, hook, feature or remote include.
 type Reference struct {
 	Kind ReferenceKind
-	Site Site
+	// Called is the word of its own system for an [Include], such as "orb". Obstacle then says how to pin it.
+	Called string
+	Site   Site
 	// Written is the text at the place of use.
 	Written Text
 	// Resolved is what that comes to once variables are expanded. It is empty if Unresolved is not.
@@ -96,8 +98,10 @@ const (
 // Pinned reports whether the reference is fixed by content.
 func (r *Reference) Pinned() bool { return r.Digest != "" && r.Fault == "" }
 
-// Interpolated reports whether the reference is written with a variable.
-func (r *Reference) Interpolated() bool { return strings.Contains(r.Written.Value, "$") }
+// Interpolated reports whether the reference is written with a variable, as $NAME, << NAME >> or {{ NAME }}.
+func (r *Reference) Interpolated() bool {
+	return strings.Contains(r.Written.Value, "$") || r.Site == InCI && strings.ContainsAny(r.Written.Value, "<{")
+}
 
 var fullVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+.][\w.-]+)?$`) })
 

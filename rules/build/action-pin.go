@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -41,7 +42,7 @@ func unpinned(s *engine.Snapshot, ref *model.Reference) engine.Finding {
 	switch other := inputs.PinnedElsewhere(s, ref); {
 	case ref.Unresolved != "":
 		f.Severity, f.Subject = engine.Unknown, ref.Written.Value
-		f.Message = fmt.Sprintf("the %s %s cannot be judged: %s", ref.Kind, ref.Written.Value, ref.Unresolved)
+		f.Message = fmt.Sprintf("the %s %s cannot be judged: %s", cmp.Or(ref.Called, string(ref.Kind)), ref.Written.Value, ref.Unresolved)
 	case ref.Lock.File != nil:
 		f.Message = ref.Resolved + " is missing from " + ref.Lock.File.Name()
 		f.Help = "run `gh actions-lock` and commit the lock"
@@ -72,7 +73,9 @@ func unpinnedInclude(ref *model.Reference) engine.Finding {
 		Message: "the include " + ref.Resolved + " is not pinned to a commit",
 		Help:    "give its full commit, which `git ls-remote` prints, as `ref` or after the @ of a component",
 	}
-	if strings.Contains(ref.Name, "://") {
+	if ref.Called != "" {
+		f.Message, f.Help = "the "+ref.Called+" "+ref.Resolved+" is not pinned, so its code can change", ref.Obstacle
+	} else if strings.Contains(ref.Name, "://") {
 		f.Message = "the include " + ref.Resolved + " has no integrity hash"
 		f.Help = "write it under `remote`, and add `integrity: sha256-…` with what `openssl dgst -sha256 -binary FILE | base64` prints"
 	}

@@ -28,6 +28,8 @@ type Step struct {
 	// Start is in the checkout, under sh, unless it says otherwise.
 	shell.Start
 	Scripts []model.Text
+	// Sources, if there are any, are what the shell is given for the Scripts.
+	Sources []*script.Source
 	Words   []model.Word
 }
 
@@ -44,6 +46,8 @@ func (p *Plain) Follow(v *script.View) []*model.Job {
 			w.Exec(start, step.Words)
 		case onWindows || !script.IsShell(start.Shell):
 			job.Unread = append(job.Unread, step.Scripts...)
+		case len(step.Sources) > 0:
+			w.Run(start, step.Sources...)
 		default:
 			w.Run(start, p.sources(step.Scripts)...)
 		}

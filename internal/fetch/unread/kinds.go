@@ -78,13 +78,6 @@ var kinds = []Kind{
 	{Name: "nox", Files: "noxfile.py", Words: ".install("},
 
 	// CI systems.
-	{Name: "Azure Pipelines", Files: "azure-pipelines*.yml azure-pipelines.yml azure-pipelines.yaml .azure-pipelines.yml"},
-	{Name: "CircleCI", Files: ".circleci/config.yml"},
-	{Name: "Bitbucket Pipelines", Files: "bitbucket-pipelines.yml"},
-	{Name: "Buildkite", Files: ".buildkite/*.yml .buildkite/*.yaml buildkite.yml"},
-	{Name: "Drone", Files: ".drone.yml"},
-	{Name: "Woodpecker", Files: ".woodpecker.yml .woodpecker.yaml .woodpecker/*.yml .woodpecker/*.yaml"},
-	{Name: "Read the Docs", Files: ".readthedocs.yaml .readthedocs.yml"},
 	{Name: "generated Drone", Files: ".drone.star .drone.jsonnet"},
 	{Name: "Jenkins", Files: "Jenkinsfile *.jenkinsfile *.Jenkinsfile"},
 	{Name: "Travis CI", Files: ".travis.yml"},

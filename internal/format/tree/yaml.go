@@ -31,11 +31,7 @@ func YAML(r *engine.Reading) (*Node, error) {
 
 // YAMLDocuments reads every document that is not empty. Aliases and merge keys are resolved:
 // an aliased value has the place of its anchor.
-func YAMLDocuments(r *engine.Reading) ([]*Node, error) {
-	r.Comments("#")
-	y := yamlReader{builder: newBuilder(r), anchors: map[*yaml.Node]anchor{}}
-	return y.documents(0, len(r.Text))
-}
+func YAMLDocuments(r *engine.Reading) ([]*Node, error) { return Dialect{}.Documents(r) }
 
 // YAMLDocumentsWhere is like [YAMLDocuments], but parses only the documents whose text wanted accepts.
 func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*Node, error) {
@@ -83,6 +79,7 @@ func (y *yamlReader) documents(start, end int) ([]*Node, error) {
 
 type yamlReader struct {
 	builder
+	Dialect
 	anchors map[*yaml.Node]anchor
 	aliased int
 	// start is the offset of the text that the library was given.
@@ -140,6 +137,11 @@ func (y *yamlReader) share(original *Node) *Node {
 func (y *yamlReader) list(from *yaml.Node, start, depth int) (*Node, error) {
 	list := y.node(List, start, start)
 	for _, content := range from.Content {
+		if spliced, err := y.splice(list, content, depth); err != nil {
+			return nil, err
+		} else if spliced {
+			continue
+		}
 		item, err := y.value(content, depth+1)
 		if err != nil {
 			return nil, err
@@ -165,7 +167,7 @@ func (y *yamlReader) mapping(from *yaml.Node, start, depth int) (*Node, error) {
 		y.scalarStatement(k.start, member)
 		if k.name == "<<" && from.Content[i].Style&quoted == 0 {
 			merged = append(append(merged, member), member.Items()...)
-		} else if err := y.put(mapping, k, member); err != nil {
+		} else if err := y.add(mapping, k, member); err != nil {
 			return nil, err
 		}
 	}
