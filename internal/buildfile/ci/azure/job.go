@@ -56,7 +56,6 @@ func (from inherited) job(v value) {
 			j.plain.Services = append(j.plain.Services, service.key)
 		}
 		for _, list := range lists {
-			list.conditional = list.conditional && !v.conditional
 			j.steps(list)
 		}
 		v.in.Add(j.plain)
@@ -88,7 +87,11 @@ func (j *job) steps(list value) {
 	for _, v := range list.list() {
 		switch {
 		case v.get("template").Node != nil:
-			if !v.template(j.vars, func(root value) { j.steps(root.get("steps")) }) {
+			if !v.template(j.vars, func(root value) {
+				for _, steps := range root.all("steps") {
+					j.steps(steps)
+				}
+			}) {
 				j.handed(v.get("parameters"))
 			}
 		case v.get("checkout").Node != nil:
@@ -150,8 +153,8 @@ func (j *job) step(v value) {
 }
 
 func (j *job) script(step jobs.Step, program string, text value) {
-	if text = text.resolved(); text.Node != nil {
-		step.Shell = program
+	for _, text := range text.branches() {
+		step.Shell, step.Scripts, step.Sources = program, nil, nil
 		text.in.Script(&step, text.Node, (&expander{vars: j.vars, inScript: true}).marks(text.in))
 		j.plain.Steps = append(j.plain.Steps, step)
 	}

@@ -42,6 +42,9 @@ func (r *run) bind(root *tree.Node, given value) *scope {
 	for _, argument := range slices.Backward(given.members()) {
 		name := strings.ToLower(argument.key)
 		argument.key = ""
+		if later, ok := s.names["parameters."+name]; ok {
+			argument.otherwise = &later
+		}
 		s.names["parameters."+name] = argument
 	}
 	for _, declared := range r.Entries(root.Get("parameters")) {
@@ -86,6 +89,7 @@ func (v value) template(vars variables, read func(root value)) (local bool) {
 
 // level reads a pipeline, a stage or a job, since a pipeline may leave out the levels between it and its steps.
 func (from inherited) level(v value) {
+	v.conditional = false // whether it runs at all says nothing of what it does
 	if v.get("template").Node != nil {
 		if !v.template(from.vars, from.level) {
 			from.handed(v.get("parameters"))

@@ -2,6 +2,7 @@ package azure
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,6 +25,8 @@ type value struct {
 	key string
 	// conditional says that it stands under an `if`. Every branch is taken.
 	conditional bool
+	// otherwise is what another branch gives for the same parameter.
+	otherwise *value
 }
 
 func (v value) with(node *tree.Node) value {
@@ -81,6 +84,20 @@ func (v value) resolved() value {
 	return v
 }
 
+// branches is like resolved, but gives what each branch of a caller gives.
+func (v value) branches() (all []value) {
+	name, ok := expression(v.Value())
+	if !ok || v.in.lookup(name).Node == nil {
+		return slices.DeleteFunc([]value{v}, func(v value) bool { return v.Node == nil })
+	}
+	for next := new(v.in.lookup(name)); next != nil; next = next.otherwise {
+		given := *next
+		given.conditional = given.conditional || v.conditional
+		v.in.Enter(v.Span(), func() { all = append(all, given.branches()...) })
+	}
+	return all
+}
+
 // bodies returns what a directive inserts, once for each round of a loop. It reports whether the member is a directive.
 func (v value) bodies() ([]value, bool) {
 	directive, _ := expression(v.key)
@@ -112,17 +129,19 @@ func (v value) bodies() ([]value, bool) {
 
 // items returns the values of a list, with those that its directives and parameters insert.
 func (v value) items() (all []value) {
-	if v = v.resolved(); v.Kind() != tree.List {
-		return nil
-	}
-	for _, node := range v.in.Items(v.Node) {
-		item := v.with(node).resolved()
-		if item.Kind() == tree.List {
-			all = append(all, item.items()...)
-		} else if inserted, ok := item.inserted(); ok {
-			all = append(all, inserted...)
-		} else {
-			all = append(all, item)
+	for _, list := range v.branches() {
+		if list.Kind() != tree.List {
+			continue
+		}
+		for _, node := range list.in.Items(list.Node) {
+			item := list.with(node)
+			if item.resolved().Kind() == tree.List {
+				all = append(all, item.items()...)
+			} else if inserted, ok := item.resolved().inserted(); ok {
+				all = append(all, inserted...)
+			} else {
+				all = append(all, item.branches()...)
+			}
 		}
 	}
 	return all

@@ -88,7 +88,7 @@ type expander struct {
 }
 
 var mark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{\{(?:[^}]|\}[^}])*\}\}|\$\([\w.-]+\)|^\s*\$\[.*\]\s*$`)
+	return regexp.MustCompile(`\$\{\{(?:[^}$]|\}[^}]|\$[^{])*\}\}|\$\([\w.-]+\)|^\s*\$\[.*\]\s*$`)
 })
 
 func (e *expander) marks(in *scope) pipeline.Marks {
@@ -118,27 +118,33 @@ func (e *expander) evaluate(in *scope, name string) expand.Value {
 	if strings.HasPrefix(name, "'") && strings.HasSuffix(name, "'") && strings.Count(name, "'") == 2 {
 		return expand.Value{Text: strings.Trim(name, "'")}
 	}
-	return e.definition(name, in.lookup(name))
+	values := []value{in.lookup(name)}
+	for next := values[0].otherwise; next != nil && in.Spend(next.Span(), 1); next = next.otherwise {
+		values = append(values, *next)
+	}
+	return e.oneOf(name, values)
 }
 
 func (e *expander) variable(name string) expand.Value {
 	key := strings.ToLower(name)
-	values := e.vars[key]
-	e.branches = max(e.branches, len(values))
 	switch {
 	case sourceDirs.Has(key):
 		return expand.Value{Text: model.Checkout}
-	case len(values) == 0, len(values) > 1 && e.branch == 0, slices.Contains(e.open, key):
+	case slices.Contains(e.open, key):
 		return expand.Missing(name)
 	}
 	e.open = append(e.open, key)
 	defer func() { e.open = e.open[:len(e.open)-1] }()
-	return e.definition(name, values[max(min(e.branch, len(values)), 1)-1])
+	return e.oneOf(name, e.vars[key])
 }
 
-func (e *expander) definition(name string, v value) expand.Value {
+// oneOf expands the value that a name has in the current branch.
+func (e *expander) oneOf(name string, values []value) expand.Value {
 	result := expand.Missing(name)
-	if v.Node != nil && v.Kind() < tree.List {
+	if e.branches = max(e.branches, len(values)); len(values) == 0 || len(values) > 1 && e.branch == 0 {
+		return result
+	}
+	if v := values[max(min(e.branch, len(values)), 1)-1]; v.Node != nil && v.Kind() < tree.List {
 		v.in.Enter(v.Span(), func() { result = e.text(v).SetAt(name, v.Span()) })
 	}
 	return result

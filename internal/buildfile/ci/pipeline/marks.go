@@ -107,7 +107,11 @@ func (r *Reader) Script(step *jobs.Step, node *tree.Node, marks Marks) {
 	case node.Kind() >= tree.List: // most often a command with `: ` and no quotes
 		r.Doubt(node.Span(), "this command is %s and no text, so it is not checked", node.Kind())
 	case node.Value() != "":
-		step.Scripts, step.Sources = append(step.Scripts, node.Text()), append(step.Sources, r.source(node.Text(), marks))
+		source, written := r.source(node.Text(), marks), strings.TrimSpace(node.Value())
+		if text := strings.TrimSpace(source.Text()); text != written && jobs.Literal(text).Opaque() && r.Expand(node.Text().Trim(), marks).Text == expand.Outside {
+			r.MayFetch(node.Span(), written, "the repository gives no value for "+written+", which is run as a script", "write the commands here, or in a script of the repository")
+		}
+		step.Scripts, step.Sources = append(step.Scripts, node.Text()), append(step.Sources, source)
 	}
 }
 
