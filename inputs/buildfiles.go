@@ -15,6 +15,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/readthedocs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/workflow"
 	"github.com/lockcheck/lockcheck/internal/buildfile/compose"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared/bazel"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared/cmake"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared/meson"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared/terraform"
 	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/kubernetes"
@@ -37,6 +41,10 @@ var buildFormats = []*buildfile.Format{
 	bake.Format,
 	precommit.Format,
 	devcontainer.Format,
+	terraform.Format,
+	cmake.Format,
+	meson.Format,
+	bazel.Format,
 	kubernetes.Format,
 	compose.Format,
 	dockerfile.Format,

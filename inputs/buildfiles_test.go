@@ -4,6 +4,11 @@ import "testing"
 
 // withoutJobs says why a format gives no tasks.
 var withoutJobs = map[string]string{
+	"Terraform modules": "its commands run in a deployment, after the build",
+	"CMake":             "its commands are made of variables that only a run of CMake gives",
+	"Meson":             "a wrap holds no commands",
+	"Bazel":             "its commands are made by Starlark, which is not run",
+
 	"Docker Bake":               "it holds no commands",
 	"Kubernetes":                "its commands run in a deployment, after the build",
 	"Compose":                   "its commands run in a deployment, after the build",

@@ -83,6 +83,9 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 	runs = slices.DeleteFunc(runs, func(run *model.Download) bool { return judgedElsewhere.Get(s)[run.Command] })
 	runs = append(runs, used.Get(s).Downloads...)
 	downloads := worst(runs, func(d *model.Download) (*model.Command, string, int) {
+		if d.Hash.Fault != "" { // of the hashes that branches give one declaration, a malformed one must not be lost
+			return d.Command, d.Hash.Digest, 0
+		}
 		if d.Run {
 			return d.Command, "", 2*int(d.Verdict) + 1
 		}
@@ -97,7 +100,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 	}
 	for _, d := range downloads {
 		d.Unverified = slices.Compact(slices.Sorted(slices.Values(unverified[d.Command.Span])))
-		s.Tally(engine.Input{Span: d.Command.Span, Name: d.URL.Value, State: verdictState(d.Verdict)})
+		tallyDownload(s, d)
 	}
 	return downloads
 }}

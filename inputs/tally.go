@@ -60,6 +60,14 @@ func tallyInstall(s *engine.Snapshot, install *model.Install) {
 	}
 }
 
+func tallyDownload(s *engine.Snapshot, d *model.Download) {
+	in := engine.Input{Span: d.Command.Span, Name: d.URL.Value, State: verdictState(d.Verdict)}
+	if d.By == model.ByVersion && d.Verdict == model.Fixed {
+		in.State, in.Excuse = engine.InputVersionOnly, "its tool takes no hash for it"
+	}
+	s.Tally(in)
+}
+
 func verdictState(verdict model.Verdict) engine.InputState {
 	switch verdict {
 	case model.Fixed:

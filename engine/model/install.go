@@ -66,4 +66,22 @@ type Download struct {
 	Related []engine.Note
 	// Suggestion repairs it, or is nil. It changes what runs, so it is never a finding's own fix.
 	Suggestion *engine.Fix
+
+	// By says what fixes it, or would. A command's download is always [ByHash].
+	By Means
+	// Revision is the commit, tag, branch or range of versions that a build file declares.
+	Revision string
+	// Slot is where a build file would take the missing commit, version or SHA-256 in hex. It may be zero.
+	Slot Slot
 }
+
+// A Means is the best way that a download's tool has to fix it.
+type Means int
+
+// The means.
+const (
+	ByHash Means = iota
+	ByCommit
+	// ByVersion does not fix the content, even where the verdict is [Fixed].
+	ByVersion
+)

@@ -13,6 +13,7 @@ const (
 	Cargo     Ecosystem = "cargo"
 	Go        Ecosystem = "go"
 	RubyGems  Ecosystem = "rubygems"
+	Bazel     Ecosystem = "bazel"
 	Composer  Ecosystem = "composer"
 	Pub       Ecosystem = "pub"
 	Hex       Ecosystem = "hex"

@@ -48,9 +48,9 @@ type Reference struct {
 
 // A Slot is where the digest or commit of a reference is written, or would be.
 type Slot struct {
-	// Pin is to be replaced by PinLead and the digest or commit.
-	Pin     engine.Span
-	PinLead string
+	// Pin is to be replaced by PinLead, the digest or commit, and PinTail.
+	Pin              engine.Span
+	PinLead, PinTail string
 	// Comment, if it is set, is to be replaced by CommentLead and the tag.
 	Comment     engine.Span
 	CommentLead string
@@ -64,7 +64,7 @@ func (s Slot) Fill(digest, tag string) *engine.Fix {
 	if !s.Open() {
 		return nil
 	}
-	fix := &engine.Fix{Title: "Pin to " + digest, Edits: []engine.Edit{{Span: s.Pin, NewText: s.PinLead + digest}}}
+	fix := &engine.Fix{Title: "Pin to " + digest, Edits: []engine.Edit{{Span: s.Pin, NewText: s.PinLead + digest + s.PinTail}}}
 	if s.Comment.File != nil && s.Comment.Text() != tag {
 		fix.Edits = append(fix.Edits, engine.Edit{Span: s.Comment, NewText: s.CommentLead + tag})
 	}

@@ -31,7 +31,7 @@ func checkVerifiedDownload(p *engine.Pass) {
 			finding.Facts = append(finding.Facts, fact.Unversioned(address))
 		}
 		switch {
-		case d.Verdict == model.Fixed:
+		case d.Verdict == model.Fixed, d.By != model.ByHash: // immutable-source and exact-pin have the others
 			continue
 		case d.Verdict == model.Unknowable:
 			finding.Severity = engine.Unknown

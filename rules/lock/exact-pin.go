@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
@@ -20,6 +21,7 @@ var exactPin = &engine.Rule{
 }
 
 func checkExactPin(p *engine.Pass) {
+	reportDeclared(p, model.ByVersion)
 	for lock, pkg := range packages(p) {
 		if !pkg.Floating {
 			continue

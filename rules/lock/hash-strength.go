@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 )
 
@@ -20,6 +21,14 @@ var hashStrength = &engine.Rule{
 }
 
 func checkHashStrength(p *engine.Pass) {
+	for _, d := range inputs.Downloads.Get(p.Snapshot) {
+		if d.Hash.Weak && d.Hash.Fault == "" {
+			p.Report(engine.Finding{
+				Span: d.Hash.Span, Subject: d.URL.Value, Facts: fact.Of(fact.Unversioned(d.URL.Value), d.Hash.Algorithm),
+				Message: d.URL.Value + " is pinned only by " + d.Hash.Algorithm, Help: "declare the file's SHA-256 instead",
+			})
+		}
+	}
 	for lock, pkg := range packages(p) {
 		if pkg.Source.Kind == model.FromPath {
 			continue

@@ -22,6 +22,7 @@ var immutableSource = &engine.Rule{
 }
 
 func checkImmutableSource(p *engine.Pass) {
+	reportDeclared(p, model.ByCommit)
 	for lock, pkg := range packages(p) {
 		checkSource(p, lock, pkg)
 	}

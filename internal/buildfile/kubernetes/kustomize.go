@@ -11,7 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// A kustomization is the part of a kustomization.yaml that decides which images run.
+// A kustomization is the part of a kustomization.yaml that decides which images run, and what is fetched.
 type kustomization struct {
 	file                  *engine.File
 	resources, components []model.Text
@@ -25,6 +25,8 @@ type kustomization struct {
 	labels, annotations       pairs
 	// transformers are paths, or configurations that are written in place. They apply last.
 	transformers []model.Text
+	// otherFiles have no bearing on images, but may be remote.
+	otherFiles []model.Text
 }
 
 // A patch is a file, or text that is written in place.
@@ -75,6 +77,11 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 	}
 	for _, item := range root.Get("transformers").Items() {
 		k.transformers = append(k.transformers, item.Text())
+	}
+	for _, key := range []string{"generators", "validators", "crds", "configurations"} {
+		for _, item := range root.Get(key).Items() {
+			k.otherFiles = append(k.otherFiles, item.Text())
+		}
 	}
 	var errs [4]error
 	k.patches, errs[0] = readPatches(slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items()))

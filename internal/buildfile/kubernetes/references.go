@@ -55,8 +55,8 @@ func outermost(r *renderer, u *usage.Usage) []*kustomization {
 			all = append(all, k)
 			for _, entry := range slices.Concat(k.resources, k.components) {
 				included[r.find(k, entry)] = true
-				u.Addresses = append(u.Addresses, entry)
 			}
+			r.addRemotes(u, k)
 		}
 	}
 	return slices.DeleteFunc(all, func(k *kustomization) bool { return included[k.file] })

@@ -29,7 +29,7 @@ func (u *Usage) Fetch(written model.Text, value expand.Value, how string) {
 		return
 	}
 	address := strings.ReplaceAll(value.Text, expand.Outside, "${"+value.Missing+"}")
-	d := download(written.Span, address)
+	d := NewDownload(written.Span, address)
 	repository, revision, isGit := strings.Cut(value.Text, "#")
 	switch isGit = isGit || strings.HasPrefix(repository, "git") || strings.HasSuffix(repository, ".git") || strings.Contains(repository, ".git?"); {
 	case NamesCommit(value.Text):
@@ -48,7 +48,7 @@ func (u *Usage) Fetch(written model.Text, value expand.Value, how string) {
 
 // MayFetch records a setting that may bring in content, in a way that cannot be followed.
 func (u *Usage) MayFetch(at engine.Span, subject, message, help string) {
-	d := download(at, subject)
+	d := NewDownload(at, subject)
 	d.Verdict, d.Message, d.Help = model.Unknowable, message, help
 	u.Downloads = append(u.Downloads, d)
 }
@@ -60,7 +60,8 @@ func (u *Usage) Install(at engine.Span, subject, message, help string) {
 	})
 }
 
-func download(at engine.Span, subject string) *model.Download {
+// NewDownload returns a download that a setting calls for. It is fixed until it is given another verdict.
+func NewDownload(at engine.Span, subject string) *model.Download {
 	return &model.Download{Command: standIn(at), URL: model.Word{Text: model.Text{Value: subject, Span: at}}}
 }
 

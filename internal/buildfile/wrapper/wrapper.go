@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/locks/jvm"
@@ -47,11 +47,14 @@ func read(s *engine.Snapshot) (u usage.Usage) {
 			continue
 		}
 		archive := func(urlKey, sumKey string) {
-			var hash model.Hash
-			if sum := properties[sumKey]; sum.Value != "" {
-				hash = digest.Hex("sha256", sum)
+			url := properties[urlKey]
+			d := declared.Declaration{URL: url, Run: true, Help: "add " + sumKey + " to " + f.Path + ", with the hash that `sha256sum` prints for the file"}
+			if sum, set := properties[sumKey]; sum.Value != "" {
+				d.Hash = digest.Hex("sha256", sum)
+			} else if !set {
+				d.Slot = declared.NextLine(url.Span, sumKey+"=")
 			}
-			u.Archive(properties[urlKey], hash, "add "+sumKey+" to "+f.Path+", with the hash that `sha256sum` prints for the file")
+			declared.Add(&u, d)
 		}
 		archive("distributionUrl", "distributionSha256Sum")
 		if properties["wrapperUrl"].Value != "" && properties["distributionType"].Value != "only-script" && !s.Listed(path.Join(f.Dir(), "maven-wrapper.jar")) {

@@ -61,9 +61,6 @@ var kinds = []Kind{
 	{Name: "Nix without flakes", Files: "default.nix shell.nix", Words: "<nixpkgs>"},
 
 	// Downloads that a build declares.
-	{Name: "CMake", Files: "CMakeLists.txt *.cmake", Words: "FetchContent_Declare|ExternalProject_Add|CPMAddPackage|file(DOWNLOAD"},
-	{Name: "Meson", Files: "*.wrap", Words: "[wrap-"},
-	{Name: "Bazel", Files: "MODULE.bazel WORKSPACE WORKSPACE.bazel", Words: "bazel_dep|_archive|_repository|_dependencies|_deps"},
 	{Name: "Buck", Files: ".buckconfig"},
 	{Name: "Earthly", Files: "Earthfile"},
 	{Name: "Snapcraft", Files: "snapcraft.yaml", Words: "source: http|source: git"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
+	"github.com/lockcheck/lockcheck/internal/locks/bazel"
 	"github.com/lockcheck/lockcheck/internal/locks/bundler"
 	"github.com/lockcheck/lockcheck/internal/locks/cargo"
 	"github.com/lockcheck/lockcheck/internal/locks/composer"
@@ -40,6 +41,7 @@ import (
 var All = []*locks.Tool{
 	&cargo.Tool,
 	&gomod.Tool,
+	&bazel.Tool,
 	&bundler.Tool,
 	&composer.Tool,
 	&pub.Tool,

@@ -189,7 +189,7 @@ func commands(s *engine.Snapshot) []Input {
 			Kind: "download", Name: fact.Unversioned(url), Shown: "the download of " + url,
 			Span: d.Command.Span, Held: url, standsIn: d.Verdict == model.Unknowable,
 		}
-		all = append(all, in.pinnedIf(d.Verdict == model.Fixed))
+		all = append(all, in.pinnedIf(d.Verdict == model.Fixed && d.By != model.ByVersion))
 	}
 	return all
 }

@@ -1,0 +1,144 @@
+// Package bazel reads the archives and repositories that Bazel's files declare, which its lock does not cover.
+package bazel
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/starlarkfile"
+)
+
+// Format describes modules, workspaces and extensions.
+var Format = &buildfile.Format{Name: "Bazel", Claims: named, Usage: read}
+
+func named(name string) bool {
+	return strings.HasSuffix(name, ".bzl") || strings.HasSuffix(name, "MODULE.bazel") ||
+		strings.Contains(name, "WORKSPACE") && slices.Contains([]string{"WORKSPACE", "WORKSPACE.bazel", "WORKSPACE.bzlmod"}, path.Base(name))
+}
+
+func read(s *engine.Snapshot) (u usage.Usage) {
+	for _, declarations := range format.ParseEach(s, parser, s.FindBuilt(named)) {
+		declared.Add(&u, *declarations...)
+	}
+	return u
+}
+
+var (
+	parser        = &engine.Parser[*[]declared.Declaration]{Limit: starlarkfile.SizeLimit, Parse: parse}
+	fetchingWords = []string{"http_archive", "http_file", "http_jar", "_repository", "_override", ".download"}
+)
+
+func parse(r *engine.Reading) (*[]declared.Declaration, error) {
+	if !slices.ContainsFunc(fetchingWords, func(word string) bool { return strings.Contains(r.Text, word) }) {
+		return nil, cmp.Or(format.Damage(r), engine.ErrOtherFormat)
+	}
+	calls, err := starlarkfile.Parse(r)
+	var declarations []declared.Declaration
+	for _, c := range calls {
+		d := declaration(c)
+		// A rule of the same name from elsewhere may add the pin itself.
+		d.Computed = d.Computed || c.Spread || c.From != "" && !strings.Contains(c.From, "bazel_tools") && c.Name != "go_repository"
+		declarations = append(declarations, d)
+	}
+	return &declarations, err
+}
+
+func declaration(c starlarkfile.Call) declared.Declaration {
+	switch c.Name {
+	case "http_archive", "http_jar", "archive_override", ".archive_override":
+		return archive(c, true)
+	case "http_file":
+		return archive(c, false)
+	case ".download", ".download_and_extract":
+		for i, name := range []string{"url", "output", "sha256"}[:min(3, len(c.Positional))] {
+			c.Named[name] = c.Positional[i]
+		}
+		if c.Named["url"].Texts != nil { // extensions have tags of this name too
+			return archive(c, false)
+		}
+	case "git_repository", "new_git_repository", "git_override":
+		return repository(c, address(c, "remote"))
+	case "go_repository":
+		return goRepository(c)
+	}
+	return declared.Declaration{}
+}
+
+// address returns an argument or, if that may be among those that are spread, a computed text.
+func address(c starlarkfile.Call, name string) model.Text {
+	if text := c.Named[name].Text(); text.Value != "" || !c.Spread {
+		return text
+	}
+	return model.Text{Value: expand.Outside, Span: c.Span}
+}
+
+func archive(c starlarkfile.Call, run bool) declared.Declaration {
+	d := declared.Declaration{URL: address(c, "url"), Run: run, Help: "set sha256 to the hash that `sha256sum` prints for the file"}
+	if urls := slices.Concat(c.Named["url"].Texts, c.Named["urls"].Texts); len(urls) > 0 {
+		d.URL, d.Mirrors = urls[0], urls[1:]
+	}
+	switch sum, integrity := c.Named["sha256"].Text(), c.Named["integrity"].Text(); {
+	case declared.IsComputed(sum), declared.IsComputed(integrity):
+		d.Computed = true
+	case sum.Value != "":
+		d.Hash = digest.Hex("sha256", sum)
+	case strings.TrimSpace(integrity.Value) != "":
+		d.Hash = digest.SRI(integrity)[0]
+	case c.Name == "archive_override": // older releases take no sha256 here, and a slot is for hex digits
+		d.Help = `set integrity to "sha256-" and the file's SHA-256 in base64`
+	default:
+		d.Slot = slot("sha256", c.Named["sha256"].Span, c.Named["urls"].Span.Or(c.Named["url"].Span))
+	}
+	return d
+}
+
+func repository(c starlarkfile.Call, remote model.Text) declared.Declaration {
+	d := declared.Declaration{By: model.ByCommit, URL: remote, Help: "set commit, with no tag or branch, to " + declared.CommitHelp}
+	var written engine.Span
+	for _, name := range []string{"branch", "tag", "commit"} {
+		if revision := c.Named[name]; revision.Text().Value != "" {
+			d.Revision, written = revision.Text(), revision.Span
+		}
+	}
+	d.Slot = slot("commit", written, c.Named["remote"].Span)
+	return d
+}
+
+// goRepository reads Gazelle's rule, which fetches a Go module, an archive or a repository.
+func goRepository(c starlarkfile.Call) declared.Declaration {
+	module := declared.WithScheme(address(c, "importpath"))
+	switch sum := c.Named["sum"].Text(); {
+	case c.Named["urls"].Texts != nil:
+		return archive(c, false)
+	case module.Span.File == nil:
+		return declared.Declaration{}
+	case declared.IsComputed(sum):
+		return declared.Declaration{URL: module, Computed: true}
+	case sum.Value != "":
+		return declared.Declaration{URL: module, Hash: digest.H1(sum)}
+	case c.Named["version"].Texts != nil:
+		return declared.Declaration{URL: module, Help: "set sum to the module's hash from go.sum"}
+	}
+	return repository(c, cmp.Or(c.Named["remote"].Text(), module))
+}
+
+// slot puts an argument in the place of another or, failing that, after one.
+func slot(name string, replaced, previous engine.Span) model.Slot {
+	switch {
+	case replaced.File != nil:
+		return model.Slot{Pin: replaced, PinLead: name + ` = "`, PinTail: `"`}
+	case previous.File != nil && strings.Contains(previous.Text(), "="): // no named argument may precede a positional one
+		return model.Slot{Pin: previous.File.Span(previous.End, previous.End), PinLead: ", " + name + ` = "`, PinTail: `"`}
+	}
+	return model.Slot{}
+}
