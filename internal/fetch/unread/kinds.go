@@ -69,9 +69,6 @@ var kinds = []Kind{
 	{Name: "Apptainer", Files: "Singularity Apptainer", Words: "From:"},
 
 	// Task runners.
-	{Name: "just", Files: "justfile Justfile .justfile", Words: fetchingCommands},
-	{Name: "Task", Files: "Taskfile.yml Taskfile.yaml", Words: fetchingCommands},
-	{Name: "tox", Files: "tox.ini tox.toml", Words: "deps"},
 	{Name: "nox", Files: "noxfile.py", Words: ".install("},
 
 	// CI systems.
