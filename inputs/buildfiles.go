@@ -23,6 +23,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/kubernetes"
 	"github.com/lockcheck/lockcheck/internal/buildfile/precommit"
+	"github.com/lockcheck/lockcheck/internal/buildfile/taskinclude"
 	"github.com/lockcheck/lockcheck/internal/buildfile/wrapper"
 )
 
@@ -49,6 +50,7 @@ var buildFormats = []*buildfile.Format{
 	compose.Format,
 	dockerfile.Format,
 	wrapper.Format,
+	taskinclude.Format,
 }
 
 func claimedExclusively(name string) bool {

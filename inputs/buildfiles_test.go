@@ -10,6 +10,7 @@ var withoutJobs = map[string]string{
 	"Bazel":             "its commands are made by Starlark, which is not run",
 
 	"Docker Bake":               "it holds no commands",
+	"Task":                      "the shell follows its commands, as it does those of make",
 	"Kubernetes":                "its commands run in a deployment, after the build",
 	"Compose":                   "its commands run in a deployment, after the build",
 	"Gradle and Maven wrappers": "they hold no commands",

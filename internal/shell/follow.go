@@ -18,7 +18,7 @@ var Syntax = argv.Syntax{Valued: "-o -O --rcfile --init-file", Ordered: true}
 func (p *process) follow(c *model.Command) []*model.Command {
 	start := startedBy(c)
 	switch runner := p.runners.Started(c.Name); {
-	case runner != nil:
+	case runner != nil && !p.isOwnScript(c):
 		runner.Call(p.Walker, start, c)
 	case script.IsShell(c.Name):
 		return p.shell(start, c)
@@ -28,6 +28,15 @@ func (p *process) follow(c *model.Command) []*model.Command {
 		p.executable(start, "/usr/local/bin/"+c.Program.Value, c.Args)
 	}
 	return nil
+}
+
+// isOwnScript reports whether a program is a shell script of the repository, as ./task may be.
+func (p *process) isOwnScript(c *model.Command) bool {
+	if !strings.Contains(c.Program.Value, "/") {
+		return false
+	}
+	file := p.Open(c.Dir, c.Program.Value)
+	return file != nil && script.IsShell(Interpreter(file))
 }
 
 func startedBy(c *model.Command) Start {

@@ -60,6 +60,16 @@ func (t *Tasks) Export(start Start, variables map[string]model.Word) Start {
 	return start
 }
 
+// CutArguments parts a runner's own arguments from those after --, which it passes on to its tasks.
+func CutArguments(args []model.Word) (own []model.Word, passed []string) {
+	for i, arg := range args {
+		if arg.Value == "--" {
+			return args[:i], argv.Strings(args[i+1:])
+		}
+	}
+	return args, nil
+}
+
 // Quoted returns arguments as a shell must be given them. What is not known of them stays so.
 func Quoted(args ...string) string {
 	quoted := make([]string, len(args))

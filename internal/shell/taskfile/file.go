@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // defaults are the files that Task looks for, in order.
@@ -34,8 +35,21 @@ var Parser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: func(r *en
 	return root, err
 }}
 
-// Location returns the path or address that an entry of `includes` names.
-func Location(include *tree.Node) model.Text { return shortFor(include, "taskfile").Text() }
+// Location returns the path or address that an entry of `includes` names, with the literal variables of its file put in.
+func Location(root, include *tree.Node) model.Text {
+	text := shortFor(include, "taskfile").Text()
+	text.Value = script.Substitute(script.Of(text), script.Delimited(text.Value, "{{", "}}"), func(action string) string {
+		name := strings.Trim(action, "{}. ")
+		if value := root.Get("vars", name).Value(); value != "" && len(value) <= maxAddress {
+			return value
+		}
+		return script.Placeholder(name)
+	}).Text()
+	return text
+}
+
+// maxAddress bounds what one variable adds to a location.
+const maxAddress = 2048
 
 // shortFor returns the value of a key, or the node itself if it is a scalar, which is short for a map with only that key.
 func shortFor(node *tree.Node, key string) *tree.Node {

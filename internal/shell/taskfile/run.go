@@ -70,7 +70,7 @@ func (r *run) load(file *engine.File, at string, p place) {
 }
 
 func (r *run) include(include *tree.Node, dir string, p place) {
-	file, at := r.walker.Given(dir, r.expand("taskfile", Location(include), p.scope), defaults)
+	file, at := r.walker.Given(dir, r.expand("taskfile", shortFor(include, "taskfile").Text(), p.scope), defaults)
 	if file == nil {
 		return
 	}

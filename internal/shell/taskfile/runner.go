@@ -3,7 +3,6 @@ package taskfile
 import (
 	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -38,15 +37,12 @@ type invocation struct {
 }
 
 func command(w *shell.Walker, start shell.Start, c *model.Command) {
-	own := slices.IndexFunc(c.Args, func(arg model.Word) bool { return arg.Value == "--" })
-	if own < 0 {
-		own = len(c.Args)
-	}
-	line := syntax.Parse(c.Args[:own])
+	own, passed := shell.CutArguments(c.Args)
+	line := syntax.Parse(own)
 	if line.Has("-n --dry -l --list -a --list-all --summary --status -i --init -g --global --completion --version -h --help") {
 		return
 	}
-	call := invocation{variables: map[string]string{"CLI_ARGS": shell.Quoted(argv.Strings(c.Args[min(own+1, len(c.Args)):])...)}}
+	call := invocation{variables: map[string]string{"CLI_ARGS": shell.Quoted(passed...)}}
 	dir := model.Join(start.Dir, line.Value("-d --dir").Value)
 	if line.Has("-t --taskfile") {
 		call.file, call.at = w.Given(start.Dir, line.Value("-t --taskfile").Value, defaults)

@@ -2,7 +2,6 @@ package tox
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -32,15 +31,12 @@ const defaults argv.Set = "tox.ini setup.cfg pyproject.toml tox.toml"
 var syntax = argv.Syntax{Valued: "-e -c --conf --root --workdir -x --override --result-json --installpkg --discover --runner --colored -m -f --hashseed"}
 
 func command(w *shell.Walker, start shell.Start, c *model.Command) {
-	own := slices.IndexFunc(c.Args, func(arg model.Word) bool { return arg.Value == "--" })
-	if own < 0 {
-		own = len(c.Args)
-	}
-	line := syntax.Parse(c.Args[:own])
+	own, passed := shell.CutArguments(c.Args)
+	line := syntax.Parse(own)
 	if line.Has("-l -a --listenvs --listenvs-all --showconfig --version -h --help") || argv.Set("list l config c depends de quickstart q exec e").Has(line.First()) {
 		return
 	}
-	e := environment{walker: w, start: start, args: argv.Strings(c.Args[min(own+1, len(c.Args)):]), noTest: line.Has("-n --notest")}
+	e := environment{walker: w, start: start, args: passed, noTest: line.Has("-n --notest")}
 	if e.config, e.root = find(w, start.Dir, line.Value("-c --conf").Value); e.config == nil {
 		return
 	}
