@@ -31,16 +31,16 @@ var parser = &engine.Parser[*file]{Parse: func(r *engine.Reading) (*file, error)
 	members := root.Get("scripts").Members()
 	f := &file{scripts: make(map[string]model.Text, len(members))}
 	for _, member := range members {
-		if name := member.Key().Value; member.Kind() == tree.String && !isComment(name) && !strings.HasPrefix(member.Value(), "//") {
+		if name := member.Key().Value; member.Kind() == tree.String {
 			f.names, f.scripts[name] = append(f.names, name), member.Text()
 		}
 	}
 	return f, nil
 }}
 
-// isComment reports whether a key is one of those that stand in for the comments which JSON lacks.
-func isComment(key string) bool {
-	return key == "" || strings.ContainsAny(key[:1], "/#=-* ") || strings.HasPrefix(strings.TrimLeft(key, "_$@"), "comment")
+// isComment reports whether an entry stands in for the comments that JSON lacks.
+func isComment(key, text string) bool {
+	return key == "" || strings.ContainsAny(key[:1], "/#=-* ") || strings.TrimLeft(key, "_$@") == "comment" || strings.HasPrefix(text, "//")
 }
 
 func named(name string) bool {

@@ -12,7 +12,7 @@ import (
 
 // Runner follows tox into its environments.
 var Runner = &shell.Runner{
-	Programs: "tox",
+	Programs: "tox uvx pipx",
 	Defaults: defaults,
 	Named: func(name string) bool {
 		return (strings.HasSuffix(name, ".ini") || strings.HasSuffix(name, ".toml")) && defaults.Has(path.Base(name))
@@ -31,7 +31,11 @@ const defaults argv.Set = "tox.ini setup.cfg pyproject.toml tox.toml"
 var syntax = argv.Syntax{Valued: "-e -c --conf --root --workdir -x --override --result-json --installpkg --discover --runner --colored -m -f --hashseed"}
 
 func command(w *shell.Walker, start shell.Start, c *model.Command) {
-	own, passed := shell.CutArguments(c.Args)
+	args, isTox := arguments(c)
+	if !isTox {
+		return
+	}
+	own, passed := shell.CutArguments(args)
 	line := syntax.Parse(own)
 	if line.Has("-l -a --listenvs --listenvs-all --showconfig --version -h --help") || argv.Set("list l config c depends de quickstart q exec e").Has(line.First()) {
 		return
@@ -57,6 +61,20 @@ func command(w *shell.Walker, start shell.Start, c *model.Command) {
 	default:
 		e.each(e.listed())
 	}
+}
+
+// arguments returns those that tox is given, which uvx or `pipx run` may fetch and start.
+func arguments(c *model.Command) (args []model.Word, isTox bool) {
+	if c.Name == "tox" {
+		return c.Args, true
+	}
+	launcher := argv.Syntax{Valued: argv.UVValued + " --spec", Ordered: true}
+	line, verb := launcher.Parse(c.Args), "run"
+	if c.Name == "pipx" {
+		verb, line = line.Then(launcher)
+	}
+	program := line.Shift()
+	return line.Operands, verb == "run" && (program == "tox" || strings.HasPrefix(program, "tox@") || strings.HasPrefix(program, "tox=="))
 }
 
 // find returns the configuration that a path names, or else the nearest, and its directory.
