@@ -34,7 +34,7 @@ func (t *tracker) take(c *model.Command) bool {
 	case "deno":
 		return t.deno(c)
 	default:
-		return false
+		return t.inline(c)
 	}
 	return true
 }
@@ -78,10 +78,12 @@ func applies(c *model.Command) bool {
 }
 
 func (t *tracker) manifests(c *model.Command) bool {
-	line := argv.Syntax{Valued: "-f --filename --file -k --kustomize -n --namespace -o --output --context --server -s"}.Parse(c.Args)
+	line := argv.Syntax{Valued: "-f --filename --file -k --kustomize -n --namespace -o --output --context --server -s --image"}.Parse(c.Args)
 	bases, before := line.Values("-k --kustomize"), len(t.payloads)
 	if verb := line.Shift(); verb == "kustomize" || verb == "build" {
 		bases = line.Operands
+	} else if verb == "run" || verb == "debug" {
+		return t.pod(c, line.Value("--image"))
 	} else if !applies(c) {
 		return verb == "delete" || verb == "diff"
 	}
@@ -97,6 +99,20 @@ func (t *tracker) manifests(c *model.Command) bool {
 		}
 	}
 	return len(t.payloads) > before
+}
+
+// pod doubts the image of a pod that a command starts, since the cluster may have it already.
+func (t *tracker) pod(c *model.Command, image model.Word) bool {
+	tagged := image
+	if image.Value != "" && !strings.Contains(path.Base(image.Value), ":") {
+		tagged.Value += ":latest"
+	}
+	if !t.isImage("--image", tagged) {
+		return false
+	}
+	p := t.direct(c, image, untraced, "")
+	p.suspected, p.advice = true, "add @sha256:… to the image"+orIgnore
+	return true
 }
 
 func (t *tracker) helm(c *model.Command) bool {
@@ -179,6 +195,12 @@ func (t *tracker) flakes(c *model.Command) bool {
 	args := c.Args[:slices.IndexFunc(append(slices.Clip(c.Args), model.Word{Text: model.Text{Value: "--"}}), func(w model.Word) bool {
 		return argv.Set("-- -c --command").Has(w.Value)
 	})]
+	args = slices.Clone(args)
+	for i := len(args) - 3; i >= 0; i-- {
+		if argv.Set("--option --arg --argstr").Has(args[i].Value) { // each takes a name and a value
+			args = slices.Delete(args, i, min(i+3, len(args)))
+		}
+	}
 	line := argv.Syntax{Valued: "--extra-experimental-features --experimental-features --inputs-from --substituters --extra-substituters " +
 		"--store -o --out-link --profile"}.Parse(args)
 	verb, u, how := line.Shift(), used, "is installed"

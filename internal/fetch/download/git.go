@@ -19,6 +19,10 @@ func (t *tracker) git(c *model.Command) {
 	switch verb := line.Shift(); verb {
 	case "clone":
 		t.clone(c, dir, line)
+	case "submodule":
+		if line.Shift() == "add" {
+			t.clone(c, dir, line)
+		}
 	case "remote":
 		if line.Shift() == "add" && len(line.Operands) == 2 {
 			t.remote = line.Operands[1]
@@ -79,7 +83,7 @@ func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
 func (t *tracker) merge(c *model.Command, verb string, line argv.Line) {
 	words := append(line.Values("--remote"), line.Operands...)
 	i := slices.IndexFunc(words, func(w model.Word) bool { return t.isAddress(w.Value) })
-	if i < 0 || verb == "subtree" && line.First() == "push" {
+	if i < 0 || verb == "subtree" && line.First() == "push" || isThisRepository(words[i].Value) {
 		return
 	}
 	p := t.start(c, words[i])

@@ -20,7 +20,11 @@ const (
 		"false sleep whiptail dialog open xdg-open add-apt-repository apt-add-repository yum-config-manager"
 	// callers visit an address to test it, or to talk to the service behind it. What they get is no input.
 	callers argv.Set = "curl wget gh glab aws az gcloud gsutil cosign slsa-verifier twine codecov sonar-scanner lighthouse lhci lychee " +
-		"linkchecker wait-on wait-for-it dockerize ab hey k6 pytest playwright cypress trivy grype syft snyk vault fpm"
+		"linkchecker wait-on wait-for-it dockerize ab hey k6 pytest playwright cypress trivy grype syft snyk vault fpm " +
+		"s3cmd s5cmd azcopy rclone"
+	// registryClients take no image with one of askingWords as a subcommand.
+	registryClients argv.Set = "crane gcrane regctl skopeo oras"
+	askingWords     argv.Set = "digest inspect manifest discover resolve ls list-tags tags"
 	// sendingWords, as a subcommand, say that something leaves the job or that a setting is written.
 	sendingWords argv.Set = "upload push publish login logout sign tag attest verify notify config configure set"
 	// printingWords, in the name of a function that the repository does not define, say that it prints its arguments.
@@ -38,14 +42,16 @@ func hasWord(name string, set argv.Set) bool {
 }
 
 // sends reports whether a command's subcommand is one that fetches and installs nothing.
-func sends(c *model.Command) bool {
-	return slices.ContainsFunc(c.Args[:min(2, len(c.Args))], func(w model.Word) bool { return sendingWords.Has(w.Value) })
+func sends(c *model.Command) bool { return hasSubcommand(c, sendingWords) }
+
+func hasSubcommand(c *model.Command, words argv.Set) bool {
+	return slices.ContainsFunc(c.Args[:min(2, len(c.Args))], func(w model.Word) bool { return words.Has(w.Value) })
 }
 
 // takesNothing reports whether a command is known to fetch no input, whatever it is given.
 func takesNothing(c *model.Command) bool {
 	return slices.ContainsFunc([]argv.Set{readers, inert, callers, filters}, func(s argv.Set) bool { return s.Has(c.Name) }) ||
-		hasWord(c.Name, printingWords) || sends(c)
+		hasWord(c.Name, printingWords) || sends(c) || registryClients.Has(c.Name) && hasSubcommand(c, askingWords)
 }
 
 // namesService reports whether an address that a program which is not known is given is that of a service, and of no file.
@@ -53,7 +59,7 @@ func takesNothing(c *model.Command) bool {
 func namesService(c *model.Command, address string) bool {
 	const files argv.Set = ".git .sh .bash .py .tar .gz .tgz .xz .bz2 .zst .zip .7z .deb .rpm .apk .pkg .dmg .msi .exe .jar .whl .run .AppImage .yaml .yml"
 	name := strings.Join(pathParts(address), "/")
-	if files.Has(path.Ext(name)) || hasWord(c.Name, "download fetch install clone pull") {
+	if files.Has(path.Ext(name)) || hasWord(c.Name, "download fetch install clone pull") || strings.HasPrefix(address, "docker://") {
 		return false
 	}
 	return name == "" || hasWord(name, "api oauth login health healthz status issues") || strings.Contains(address, "/#") || hasWord(format.Host(address), "api hooks") ||

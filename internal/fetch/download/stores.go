@@ -74,7 +74,8 @@ func forge(c *model.Command) []fetch {
 }
 
 func isThisRepository(address string) bool {
-	return strings.Contains(strings.ToLower(address), "github_repository")
+	address = strings.ToLower(address)
+	return strings.Contains(address, "github_repository") && !strings.Contains(address, "github_repository_owner")
 }
 
 var bucketSyntax = argv.Syntax{Valued: "--region --profile --endpoint-url --exclude --include --sse --sse-c --sse-c-key --acl --request-payer " +
@@ -87,7 +88,8 @@ func bucket(c *model.Command) []fetch {
 			return nil
 		}
 	}
-	verb, sources, target := line.Shift(), line.Operands, "."
+	verb, target := line.Shift(), "."
+	sources := withoutLastValues(c.Args, line.Operands)
 	switch n := len(sources); {
 	case verb == "get-object":
 		url := line.Value("--key")
@@ -114,6 +116,20 @@ func bucket(c *model.Command) []fetch {
 		}
 	}
 	return fetches
+}
+
+// withoutLastValues drops the values of the options that follow a copy's source and target.
+// The clients have hundreds of options, so those values are told by their place.
+func withoutLastValues(args, operands []model.Word) []model.Word {
+	for i := len(args) - 1; i > 0 && len(operands) > 2; i-- {
+		if last := len(operands) - 1; args[i].Text == operands[last].Text {
+			if !strings.HasPrefix(args[i-1].Value, "-") {
+				break
+			}
+			operands = operands[:last]
+		}
+	}
+	return operands
 }
 
 func azure(c *model.Command) []fetch {
