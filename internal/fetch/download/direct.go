@@ -29,6 +29,8 @@ func (t *tracker) take(c *model.Command) bool {
 		}
 	case "asdf", "mise", "rtx", "gh":
 		return t.plugin(c)
+	case "scp", "rsync":
+		return t.fetch(c, fromHost(c))
 	case "nix":
 		return t.flakes(c)
 	case "deno":

@@ -51,7 +51,15 @@ func hasSubcommand(c *model.Command, words argv.Set) bool {
 // takesNothing reports whether a command is known to fetch no input, whatever it is given.
 func takesNothing(c *model.Command) bool {
 	return slices.ContainsFunc([]argv.Set{readers, inert, callers, filters}, func(s argv.Set) bool { return s.Has(c.Name) }) ||
-		hasWord(c.Name, printingWords) || sends(c) || registryClients.Has(c.Name) && hasSubcommand(c, askingWords)
+		hasWord(c.Name, printingWords) || sends(c) || staysInRegistries(c)
+}
+
+// staysInRegistries reports whether a command only asks about an image, or publishes one by copying it to a registry.
+func staysInRegistries(c *model.Command) bool {
+	if c.Is("skopeo copy") {
+		return strings.HasPrefix(c.Args[len(c.Args)-1].Value, "docker://")
+	}
+	return registryClients.Has(c.Name) && hasSubcommand(c, askingWords)
 }
 
 // namesService reports whether an address that a program which is not known is given is that of a service, and of no file.

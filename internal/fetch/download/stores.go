@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-// This file reads the clients of forges and of cloud storage.
+// This file reads the clients of forges and of cloud storage, and copies from other machines.
 
 // forgeAddress returns the address of a repository as gh or glab is given it.
 func forgeAddress(client, repository string) string {
@@ -102,11 +103,32 @@ func bucket(c *model.Command) []fetch {
 	case n > 1:
 		sources, target = sources[:n-1], sources[n-1].Value
 	}
+	return copies(sources, target, strings.HasSuffix(verb, "sync") || line.Has("-r -R --recursive") || c.Name == "rclone" && verb == "copy")
+}
+
+// fromHost reads scp and rsync. A host with no domain, or in a variable, is taken to be a machine of the job.
+func fromHost(c *model.Command) []fetch {
+	line := argv.Syntax{Valued: "-e -i -o -F -J --rsh --exclude --include --filter"}.Parse(c.Args)
+	operands := withoutLastValues(c.Args, line.Operands)
+	if len(operands) < 2 {
+		return nil
+	}
+	target := operands[len(operands)-1]
+	sources := slices.DeleteFunc(operands[:len(operands)-1], func(w model.Word) bool {
+		host, _, _ := strings.Cut(w.Value, ":")
+		host = host[strings.IndexByte(host, '@')+1:]
+		return !strings.Contains(host, ".") || strings.ContainsAny(host, "/$") || format.IsThisMachine(host)
+	})
+	return copies(sources, target.Value, c.Name == "rsync" && len(sources) > 0 && strings.HasSuffix(sources[0].Value, "/"))
+}
+
+// copies returns the fetches of a copy from elsewhere, of single files or else of whole trees.
+func copies(sources []model.Word, target string, trees bool) []fetch {
 	var fetches []fetch
 	for _, url := range sources {
 		switch name := fileName(url); {
 		case !strings.Contains(url.Value, ":") || strings.Contains(target, ":"): // an upload, or a copy between buckets
-		case strings.HasSuffix(verb, "sync"), line.Has("-r -R --recursive"), c.Name == "rclone" && verb == "copy":
+		case trees:
 			fetches = append(fetches, into(url, target, "*"))
 		case strings.HasSuffix(target, "/"), strings.Trim(target, ".") == "", strings.Contains(name, "*"),
 			target != stdout && path.Ext(target) == "" && path.Ext(name) != "" && argv.Set("tmp bin opt ${HOME} ${RUNNER_TEMP}").Has(path.Base(target)):

@@ -66,7 +66,7 @@ func mentionIn(line string) string {
 			if !onlyAsks(line, rest) {
 				return word
 			}
-		case fetchers.Has(word), word == "pipx" && next == "run", Installs(word) && argv.Set("install i add sync dlx").Has(next):
+		case fetchers.Has(word), word == "pipx" && next == "run", Installs(word) && argv.Set("install i add sync dlx").Has(next) && standsAlone(line, next):
 			// With a version, --locked is no lock of the repository's.
 			if !slices.ContainsFunc(rest, locking.Has) || word == "cargo" || slices.Contains(rest, "--version") && next != "--version" {
 				return word
@@ -78,6 +78,11 @@ func mentionIn(line string) string {
 		}
 	}
 	return ""
+}
+
+// standsAlone reports whether a word is somewhere in a line as more than a part of a path.
+func standsAlone(line, word string) bool {
+	return strings.Count(line, word) > strings.Count(line, "/"+word)+strings.Count(line, `\`+word)
 }
 
 // onlyAsks reports whether a request is one that sends something, or that stays on the machine.
