@@ -40,7 +40,7 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 	case "return":
 		p.returned = !f.mayReturn
 	case "eval":
-		if len(c.Args) > 0 && !c.Args[0].Opaque() {
+		if len(c.Args) > 0 && !c.Args[0].Opaque() && !clearsArray(c.Args) {
 			at := c.Args[0].Span
 			at.End = max(at.End, c.Span.End)
 			p.Enter("eval "+at.Text(), func() {
@@ -60,6 +60,11 @@ func (p *process) builtin(c *model.Command, f flow) (inner []*model.Command, ok 
 		return nil, false
 	}
 	return inner, true
+}
+
+// clearsArray recognises `eval "$name=()"`, which does not parse without the name, and runs nothing.
+func clearsArray(args []model.Word) bool {
+	return len(args) == 1 && strings.HasSuffix(args[0].Value, "}=()") && !strings.ContainsAny(args[0].Value, " ;\n")
 }
 
 // trap follows a handler where it is set. When it runs is not known, so it changes neither the shell nor the way through the job.

@@ -188,7 +188,7 @@ func holdsOptions(word model.Word) bool {
 		return false
 	}
 	written := strings.ToLower(strings.TrimRight(word.Span.Text(), `"}[@]) `))
-	return strings.Contains(written, ":+") || slices.ContainsFunc([]string{"opts", "options", "args", "flags"},
+	return strings.Contains(written, ":+") || slices.ContainsFunc([]string{"opts", "options", "args", "flags", "flag"},
 		func(end string) bool { return strings.HasSuffix(written, end) })
 }
 

@@ -92,3 +92,8 @@ func GuessedDir(file *engine.File, at string) *model.Mount {
 	}
 	return mounts
 }
+
+// IsLoneTest reports whether a command is in a script among tests, taken by itself and not as a job runs it.
+func IsLoneTest(c *model.Command) bool {
+	return c.Job.Kind == model.Standalone && c.Span.File != nil && format.TestsDir(c.Span.File.Path) != ""
+}

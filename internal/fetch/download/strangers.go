@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/docker"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
@@ -35,7 +36,7 @@ func (t *tracker) doubt(c *model.Command) {
 			advice = saveFirst
 		case t.isImage(option, arg):
 			advice = "add @sha256:… to the image"
-		case isCommandText(c, i):
+		case isCommandText(c, i) && !jobs.IsLoneTest(c): // there it is what an assertion is about
 			arg.Value, advice = "`"+firstWords(commandText(c, i))+"`", "run that command directly, or from a script of the repository"
 		}
 		if advice != "" {

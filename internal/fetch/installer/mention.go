@@ -66,6 +66,7 @@ func mentionIn(line string) string {
 			if !onlyAsks(line, rest) {
 				return word
 			}
+		case word == "pwsh", word == "powershell", word == "nuget" && next == "add": // a path such as install/run.ps1, or a setting
 		case fetchers.Has(word), word == "pipx" && next == "run", Installs(word) && argv.Set("install i add sync dlx").Has(next) && standsAlone(line, next):
 			// With a version, --locked is no lock of the repository's.
 			if !slices.ContainsFunc(rest, locking.Has) || word == "cargo" || slices.Contains(rest, "--version") && next != "--version" {

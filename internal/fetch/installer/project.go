@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks"
 )
@@ -150,6 +151,8 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 		return
 	case how == unknownStance:
 		c.unknown(m.Ecosystem.Name, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
+		return
+	case p.dir == "" && jobs.IsLoneTest(c.Command): // on a project that the test writes
 		return
 	case p.dir == "" && (p.expected != model.Missing || c.unknownWriter):
 		c.unknown(m.Ecosystem.Name, typed, "the directory of `"+typed+"` cannot be traced to a project of the repository")

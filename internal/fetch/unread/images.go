@@ -28,7 +28,7 @@ func MayDeploy(name string) bool {
 func Images(s *engine.Snapshot, files []*engine.File) []*Project {
 	var found []sighting
 	for _, f := range files {
-		if f.Size() > tree.YAMLLimit || !format.Mentions(s, f, "mage") && !format.Mentions(s, f, "IMAGE") {
+		if isTestInput(f.Path) || f.Size() > tree.YAMLLimit || !format.Mentions(s, f, "mage") && !format.Mentions(s, f, "IMAGE") {
 			continue
 		}
 		if at, names := firstImage(f); names {
@@ -41,6 +41,11 @@ func Images(s *engine.Snapshot, files []*engine.File) []*Project {
 		p.Message = "this names an image with no digest (" + p.Span.Text() + "), in a kind of file that lockcheck does not read"
 	}
 	return projects
+}
+
+// isTestInput accepts a chart's unit test and a recorded answer, whose images nothing starts.
+func isTestInput(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), "_test") || strings.Contains(name, "/cassettes/")
 }
 
 // firstImage looks at the lines that have a word such as dockerImage or BASE_IMAGE. It parses nothing, for speed.
@@ -88,7 +93,6 @@ func entryAt(text string, offset int) (e entry, next int) {
 // image returns the entry that gives the image which this one is about: itself, or one of the next few lines,
 // as with the default in a schema and the value of a variable.
 func (e entry) image(text string, next int) (entry, bool) {
-	const nearby = 6
 	if e.key == "kind" && e.value == "ImageStreamTag" { // OpenShift's name for a tag
 		return e, true
 	}
@@ -97,16 +101,28 @@ func (e entry) image(text string, next int) (entry, bool) {
 		return e, false
 	}
 	if !isVariable && e.value != "" {
-		return e, floats(e.value, e.key == "image")
+		_, pinned := e.below(text, next, 0, "digest")
+		return e, !pinned && floats(e.value, e.key == "image")
 	}
+	deeper := 1
+	if isVariable {
+		deeper = 0
+	}
+	value, found := e.below(text, next, deeper, "default value")
+	return value, found && floats(value.value, false)
+}
+
+// below returns the first of the next few entries that has a value for one of some keys. It stops at one that is not so much deeper.
+func (e entry) below(text string, next, deeper int, keys argv.Set) (entry, bool) {
+	const nearby = 6
 	for range nearby {
-		var below entry
-		switch below, next = entryAt(text, next); {
-		case below.key == "":
-		case below.indent < e.indent, below.indent == e.indent && (!isVariable || below.key != "value"):
+		var other entry
+		switch other, next = entryAt(text, next); {
+		case other.key == "":
+		case other.indent < e.indent+deeper, other.key == e.key:
 			return e, false
-		case below.key == "default", below.key == "value":
-			return below, floats(below.value, false)
+		case keys.Has(other.key) && other.value != "":
+			return other, true
 		}
 	}
 	return e, false

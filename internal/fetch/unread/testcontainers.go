@@ -2,13 +2,15 @@ package unread
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-// Testcontainers groups the manifests, among some files, that depend on that library. The images are named in the tests' source.
+// Testcontainers makes one project of the manifests, among some files, that depend on that library.
+// The images are named in the tests' source.
 func Testcontainers(s *engine.Snapshot, names []string) []*Project {
 	const (
 		manifests  argv.Set = "pom.xml build.gradle build.gradle.kts libs.versions.toml package.json go.mod pyproject.toml Pipfile Cargo.toml Gemfile composer.json mix.exs"
@@ -22,10 +24,11 @@ func Testcontainers(s *engine.Snapshot, names []string) []*Project {
 		}
 		if f := s.File(name); f != nil && s.DiscoversBuilt(name) {
 			if at, depends := dependsOnTestcontainers(f); depends {
-				found = append(found, sighting{kind: "Testcontainers", dir: home(f), at: at})
+				found = append(found, sighting{kind: "Testcontainers", dir: ".", at: at})
 			}
 		}
 	}
+	slices.SortStableFunc(found, func(a, b sighting) int { return depth(a.at.File.Dir()) - depth(b.at.File.Dir()) })
 	projects := group(found)
 	for _, p := range projects {
 		p.Message = "tests start images through Testcontainers, and lockcheck does not read the source that names them"
