@@ -5,6 +5,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/shell/taskfile"
@@ -33,7 +34,7 @@ func includes(s *engine.Snapshot) (u usage.Usage) {
 					files = append(files, local)
 				}
 			case hash != model.Hash{} || !usage.NamesCommit(location.Value):
-				u.Archive(location, hash, "give the include a `checksum`, the hash that `sha256sum` prints for the file")
+				declared.Add(&u, declared.Declaration{URL: location, Hash: hash, Run: true, Help: "give the include a `checksum`, the hash that `sha256sum` prints for the file"})
 			}
 		}
 	}
