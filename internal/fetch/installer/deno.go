@@ -13,11 +13,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
-var denoVerbs = vocabulary{
-	tool: &deno.Tool, updates: "update outdated:--update outdated:-u", delegates: true,
-	valued: "-c --config --import-map --cert -n --name --root --arch --os --conditions --location --minimum-dependency-age --preload --require " +
-		"--seed -L --log-level --ext -o --output --target --include --filter --port --host",
-}
+const denoValued argv.Set = "-c --config --import-map --cert -n --name --root --arch --os --conditions --location --minimum-dependency-age " +
+	"--preload --require --seed -L --log-level --ext -o --output --target --include --filter --port --host"
+
+var denoVerbs = vocabulary{tool: &deno.Tool, valued: denoValued, updates: "update outdated:--update outdated:-u", delegates: true}
 
 var denoSources = []source{{model.MainRegistry, "", "JSR_URL", ""}}
 
@@ -32,12 +31,12 @@ func installsWithDeno(c *model.Command) bool {
 }
 
 func denoCommand(c *call) {
-	syntax := argv.Syntax{Valued: denoVerbs.valued, Ordered: true}
+	syntax := argv.Syntax{Valued: denoValued, Ordered: true}
 	line := syntax.Parse(c.Args)
 	syntax.Ordered = argv.Set("run x serve").Has(line.First())
 	verb, line := line.Then(syntax)
 	runs := denoRuns.Has(verb)
-	byName := verb != "cache" && !runs && !line.Has("-e --entrypoint") && len(line.Operands) > 0 && !line.Open()
+	byName := verb != "cache" && !runs && !line.Has("-e --entrypoint") && len(line.Operands) > 0 && !line.Open() && !line.Has("--lock")
 	if !runs && !denoInstalls.Has(verb) || byName || line.Has("-g --global --lockfile-only --cached-only --no-remote") {
 		return
 	}
@@ -52,7 +51,7 @@ func denoCommand(c *call) {
 		m.Enforce = typed + " --frozen"
 	}
 	switch first := line.First(); {
-	case line.Has("--lock") && path.Base(cmp.Or(line.Value("--lock").Value, first)) != "deno.lock" && strings.Contains(cmp.Or(line.Value("--lock").Value, first), "lock"):
+	case namesOtherLock(line):
 		c.unknown(model.Deno, typed, "`"+typed+"` names a lock other than deno.lock")
 	case runs && how != requires && (verb == "x" || strings.Contains(first, ":")) && !c.provides(c.lockAt(p.lock))[denoName(first)]:
 		c.loose(model.Deno, typed, line.Operands[:min(1, len(line.Operands))], withoutVersion, advice("add it to deno.json, commit deno.lock, and use `"+m.Enforce+"`")).Isolated = true
@@ -87,4 +86,10 @@ func denoName(specifier string) string {
 		specifier, _ = js.SplitDescriptor(rest)
 	}
 	return specifier
+}
+
+// namesOtherLock reports whether --lock has a value other than deno.lock. The value is optional, so it may seem an operand.
+func namesOtherLock(line argv.Line) bool {
+	name := path.Base(cmp.Or(line.Value("--lock").Value, line.First()))
+	return line.Has("--lock") && name != "deno.lock" && (strings.Contains(name, "lock") || path.Ext(name) == ".json")
 }

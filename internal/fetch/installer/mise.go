@@ -38,7 +38,9 @@ func miseCommand(c *call) {
 	case len(named) > 0:
 		c.loose(model.Mise, typed, named, miseName, advice("add it to mise.toml, run `mise lock`, and use `mise install --locked`")).Isolated = true
 	case runs:
-		m.Enforce = typed + " --locked"
+		if m.Enforce = typed + " --locked"; how == requires {
+			how = trusts // it passes over a tool that the lock lacks, and goes on
+		}
 		c.installOnce(m, p, how, typed)
 	default:
 		c.synced[m.Name+" "+cmp.Or(p.lock, p.dir)] = c.Command

@@ -67,7 +67,7 @@ var namedInstallers = []byName{
 	},
 	{
 		programs: "deno", ecosystem: model.Deno, verbs: []string{"install", "i", "add"}, idle: "-e --entrypoint",
-		syntax: argv.Syntax{Valued: "-n --name --root -c --config --import-map --cert"},
+		syntax: argv.Syntax{Valued: denoValued},
 		fixed:  func(spec string) bool { return !strings.Contains(spec, ":") },
 		help:   "add it to deno.json, commit deno.lock, and use `deno install --frozen`",
 	},

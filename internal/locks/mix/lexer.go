@@ -3,6 +3,7 @@ package mix
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -105,7 +106,11 @@ func (l *lexer) next() term {
 	case c == '"' || c == '\'':
 		return l.labelled(l.quoted(true))
 	case isWordByte(c):
-		return l.labelled(l.word())
+		t := l.word()
+		if i := strings.IndexFunc(t.Value, unicode.IsSpace); i >= 0 {
+			l.fail(start+i, "Elixir takes no space but the plain one here")
+		}
+		return l.labelled(t)
 	case c == ':' && (second == '"' || isWordByte(second)):
 		l.at++
 		t := l.next()

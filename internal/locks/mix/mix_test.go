@@ -55,6 +55,7 @@ func generate(r *rand.Rand) locktest.Repository {
 			"other package":     {Path: manifestName, Old: "optional: false", New: "hex: :pine", Rule: "manifest-in-sync"},
 			"other repository":  {Path: manifestName, Old: "optional: false", New: `organization: "acme"`, Rule: "manifest-in-sync"},
 			"cut short":         {Path: lockName, Old: "\n}\n", Rule: "well-formed"},
+			"no-break space":    {Path: manifestName, Old: "use ", New: "use\u00a0", Rule: "well-formed"},
 			"no comma":          {Path: lockName, Old: "},\n", New: "}\n", Rule: "well-formed"},
 			"nested":            {Path: lockName, Old: "[:mix]", New: strings.Repeat("[", 200) + strings.Repeat("]", 200), Rule: "well-formed"},
 		},

@@ -35,6 +35,9 @@ func parseManifest(r *engine.Reading) (*manifest, error) {
 	if err != nil {
 		return nil, format.UnlessTemplate(r, err)
 	}
+	if root.Kind() <= tree.Null && r.File.Name() == manifestName {
+		return nil, engine.Problemf(r.File.Whole(), "the manifest is empty")
+	}
 	overrides, workspace, resolution := root.Get("dependency_overrides"), root.Get("workspace"), root.Get("resolution")
 	m := &manifest{
 		file: r.File, name: root.Get("name").Value(), workspace: workspace.Values(), member: resolution.Value() == "workspace",

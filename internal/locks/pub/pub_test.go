@@ -89,6 +89,7 @@ func TestForms(t *testing.T) {
 			manifestName: "dependencies: {leaf: {path: ./leaf/}}", lockName: elm + "  leaf: {source: path, description: {path: leaf}}",
 			"leaf/" + manifestName: "dependencies: {fir: any}\ndev_dependencies: {oak: any}",
 		}, []string{"leaf/" + drift, "leaf/pubspec.yaml lock-present warning"}},
+		"empty":         {ruletest.Files{manifestName: "", lockName: elm}, []string{manifestName + " well-formed error"}},
 		"before hashes": {ruletest.Files{lockName: "packages:\n" + hosted("elm", "1.0.0", "") + hosted("fir", "1.0.0", "")}, []string{lockName + " hash-present warning"}},
 	} {
 		t.Run(name, func(t *testing.T) { locktest.Expect(t, c.files, c.want...) })
