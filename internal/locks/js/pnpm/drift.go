@@ -143,6 +143,14 @@ func (d *drift) compareFolder(pkg *model.Package) {
 		}
 	}
 	result := comparison.Compare()
+	for i, r := range result.Requirements {
+		// Where the lock has a release that fits, all that it lacks is the folder's mention of it.
+		if r.Fit == model.Absent || r.Fit == model.Unsatisfied {
+			result.Requirements[i].Soft = r.Soft || slices.ContainsFunc(d.lock.Packages, func(other *model.Package) bool {
+				return other.Name.Value == r.Name.Value && js.Satisfies(other.Version.Value, r.Wanted.Value)
+			})
+		}
+	}
 	js.Advise(result, repairHelp)
 	d.lock.Manifests = append(d.lock.Manifests, result)
 }
