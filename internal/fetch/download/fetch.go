@@ -21,6 +21,8 @@ type fetch struct {
 	several bool
 	// hashed says that the program itself compares it with a hash.
 	hashed bool
+	// answer says that the request sends something, so that what comes back is an input only if it is run.
+	answer bool
 }
 
 // fetcherNamed returns what reads the command line of a program that saves or prints downloads, or nil.
@@ -61,10 +63,11 @@ var curlSyntax = argv.Syntax{Valued: "-o --output --output-dir -H --header -X --
 func curl(c *model.Command) []fetch {
 	line := curlSyntax.Parse(c.Args)
 	method := cmp.Or(line.Value("-X --request").Value, "GET")
-	if method != "GET" || line.Has("-I --head -T --upload-file -F --form --json --unix-socket") ||
-		line.Has("-d --data --data-raw --data-binary --data-urlencode") && !line.Has("-G --get") {
+	if line.Has("-I --head --unix-socket") {
 		return nil
 	}
+	answer := method != "GET" || line.Has("-T --upload-file -F --form --json") ||
+		line.Has("-d --data --data-raw --data-binary --data-urlencode") && !line.Has("-G --get")
 	var targets []string
 	for _, option := range line.Options {
 		if option.Name == "-o" || option.Name == "--output" || option.Name == "-O" || option.Name == "--remote-name" {
@@ -82,7 +85,7 @@ func curl(c *model.Command) []fetch {
 		if dir := line.Value("--output-dir").Value; dir != "" && target != stdout {
 			target = path.Join(dir, target)
 		}
-		fetches = append(fetches, fetch{url: url, target: target})
+		fetches = append(fetches, fetch{url: url, target: target, answer: answer})
 	}
 	return fetches
 }

@@ -22,6 +22,7 @@ const (
 
 // A payload is one download on its way through a job.
 type payload struct {
+	answer  bool // as in [fetch]
 	command *model.Command
 	url     model.Word
 	// path is where it was first saved, and repository says that this is a clone.

@@ -140,7 +140,7 @@ func (t *tracker) fetch(c *model.Command, fetches []fetch) bool {
 	for _, f := range fetches {
 		if strings.Contains(f.url.Value, " ") || !t.nearby(f.url.Value) {
 			p := t.start(c, f.url)
-			p.several, p.pinned = f.several, p.pinned || f.hashed
+			p.several, p.answer, p.pinned = f.several, f.answer, p.pinned || f.hashed
 			t.write(c, p, f.target)
 		}
 	}

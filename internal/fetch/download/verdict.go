@@ -10,6 +10,9 @@ import (
 
 // judge returns the verdict on a download once its job has ended, or nil if it is no input.
 func (p *payload) judge() *model.Download {
+	if p.answer && p.use != run {
+		return nil
+	}
 	d := &model.Download{Command: p.command, URL: p.url, Run: p.use == run}
 	for _, written := range []engine.Span{p.url.Origin, p.url.Span} {
 		if p.url.Varies && strings.Contains(written.Text(), "://") { // one value of several would mislead

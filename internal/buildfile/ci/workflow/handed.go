@@ -93,7 +93,7 @@ func (c *collector) handedImage(st *Step, written model.Text, word string, value
 // leadsAway reports whether an address has a public host name, unlike a service beside the job.
 func leadsAway(address string) bool {
 	host := format.Host(address)
-	return strings.Contains(host, ".") && !strings.HasPrefix(host, "127.") && !argv.Set(".0 .local .localhost .internal .test").Has(path.Ext(host))
+	return strings.Contains(host, ".") && !format.IsThisMachine(host) && !argv.Set(".local .internal .test").Has(path.Ext(host))
 }
 
 // namesImage reports whether a word is an image, by the name of its input or else by a registry and a tag.
@@ -114,7 +114,8 @@ func namesImage(input, word string) bool {
 // fixes reports whether an address, or another input of the step, names a commit or a hash.
 func (st *Step) fixes(address string) bool {
 	for name, given := range st.With {
-		if hasWord(name, "checksum sha hash digest integrity") && given.Value != "" && given.Value != "false" || model.IsCommit(given.Value) {
+		ownCommit := strings.Contains(given.Value, "github.") // as for a status or a comment
+		if hasWord(name, "checksum sha hash digest integrity") && given.Value != "" && given.Value != "false" && !ownCommit || model.IsCommit(given.Value) {
 			return true
 		}
 	}
