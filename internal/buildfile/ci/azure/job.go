@@ -17,14 +17,14 @@ type job struct {
 	inherited
 	plain *jobs.Plain
 	env   jobs.Env
-	// allWindows says that `script` is for cmd in every run of the matrix.
-	allWindows bool
-	checkouts  int
+	// windows says that `script` is for cmd.
+	windows   bool
+	checkouts int
 }
 
 func (from inherited) newJob(v value) *job {
 	name := cmp.Or(v.Get("job"), v.Get("deployment"), v.Node).Text()
-	return &job{inherited: from, plain: &jobs.Plain{Name: name}, env: from.vars.env(), allWindows: from.onWindows()}
+	return &job{inherited: from, plain: &jobs.Plain{Name: name}, env: from.vars.env(), windows: from.onWindows()}
 }
 
 // job reads the containers and steps of a level, if it has any, for each run of its matrix.
@@ -42,13 +42,11 @@ func (from inherited) job(v value) {
 	if len(runs) == 0 {
 		runs = append(runs, from)
 	}
-	allWindows := !slices.ContainsFunc(runs, func(each inherited) bool { return !each.onWindows() })
 	for _, each := range runs {
 		if !v.in.Spend(v.Span(), 1+len(each.vars)) {
 			return
 		}
 		j := each.newJob(v)
-		j.allWindows = allWindows
 		for _, container := range containers {
 			each.container(container)
 		}
@@ -137,7 +135,7 @@ func (j *job) step(v value) {
 		pipeline.Tolerate(&step, lenient.Node)
 	}
 	native := "bash"
-	if j.allWindows || strings.Contains(condition, "windows") && !strings.Contains(condition, "ne(") && !strings.Contains(condition, "not(") {
+	if j.windows || strings.Contains(condition, "windows") && !strings.Contains(condition, "ne(") && !strings.Contains(condition, "not(") {
 		native = "cmd"
 	}
 	for _, member := range v.members() {

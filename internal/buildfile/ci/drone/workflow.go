@@ -50,7 +50,6 @@ func (w workflow) read() {
 	if clone := w.root.Get("clone"); clone.Kind() >= tree.List {
 		clones = w.Entries(clone)
 	}
-	w.spareFiltered(steps)
 	for _, row := range w.rows() {
 		if !w.Spend(w.root.Span(), len(row)+len(steps)+len(services)+len(clones)) {
 			return
@@ -75,23 +74,6 @@ func (w workflow) read() {
 			w.Is(node, tree.Map)
 		}
 		w.Add(job)
-	}
-}
-
-// spareFiltered keeps pins out of the values of the matrix that a condition compares.
-func (w workflow) spareFiltered(steps []*tree.Node) {
-	compared := map[string]bool{}
-	for _, owner := range append([]*tree.Node{w.root}, steps...) {
-		for node := range owner.Get("when").All() {
-			for _, quoted := range strings.FieldsFunc(node.Value(), func(r rune) bool { return r == '"' || r == '\'' }) {
-				compared[quoted] = true
-			}
-		}
-	}
-	for node := range w.root.Get("matrix").All() {
-		if compared[node.Value()] {
-			w.Spare(node, "a condition compares this value of the matrix: add the digest by hand, in both places")
-		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/jobs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/shell"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 const (
@@ -27,7 +31,8 @@ type Reader struct {
 	Snapshot *engine.Snapshot
 
 	parser      *engine.Parser[[]*tree.Node]
-	tasks       []jobs.Task
+	jobs        []*jobs.Plain
+	roots       map[*tree.Node]bool
 	spared      map[engine.Span]string
 	work, depth int
 	// stopped has the files in which the limit on work has been reported.
@@ -37,7 +42,25 @@ type Reader struct {
 // Documents returns those of a file. The engine reports one that cannot be read.
 func (r *Reader) Documents(file *engine.File) []*tree.Node {
 	documents, _ := r.parser.Get(r.Snapshot, file)
+	for _, root := range documents {
+		if !r.roots[root] {
+			r.roots[root] = true
+			r.doubtLostKeys(root)
+		}
+	}
 	return documents
+}
+
+// doubtLostKeys finds a setting that was pasted with a no-break space after its colon, and so reads as text.
+func (r *Reader) doubtLostKeys(root *tree.Node) {
+	for node := range root.All() {
+		for _, text := range []model.Text{node.Key(), node.Text()} {
+			key, _, found := strings.Cut(text.Value, ":\u00a0")
+			if found && !strings.Contains(key, " ") && !argv.Set("name label displayName description").Has(node.Key().Value) {
+				r.Doubt(text.Span, "a no-break space follows `%s:`, so YAML does not take it for a key", key)
+			}
+		}
+	}
 }
 
 // Doubt says why a part of a file is not checked. The engine keeps one reason for each file.
@@ -103,8 +126,38 @@ func (r *Reader) Entries(node *tree.Node) []*tree.Node {
 // Add records a job.
 func (r *Reader) Add(job *jobs.Plain) {
 	if len(job.Steps) > 0 {
-		r.tasks = append(r.tasks, jobs.Task{Follow: job.Follow})
+		r.jobs = append(r.jobs, job)
 	}
+}
+
+// shareShells has a script that one job gives to sh followed in every job. Such a script is written to suit Windows too.
+func (r *Reader) shareShells() {
+	followed := map[engine.Span]shell.Start{}
+	var others []*jobs.Step
+	for _, job := range r.jobs {
+		for i, step := range job.Steps {
+			switch {
+			case len(step.Scripts) == 0:
+			case script.IsShell(cmp.Or(step.Shell, "sh")):
+				followed[step.Scripts[0].Span] = step.Start
+			case len(step.Scripts) == 1:
+				others = append(others, &job.Steps[i])
+			}
+		}
+	}
+	for _, step := range others {
+		if start, ok := followed[step.Scripts[0].Span]; ok {
+			step.Shell, step.Flags = start.Shell, start.Flags
+		}
+	}
+}
+
+func (r *Reader) tasks() []jobs.Task {
+	tasks := make([]jobs.Task, len(r.jobs))
+	for i, job := range r.jobs {
+		tasks[i].Follow = job.Follow
+	}
+	return tasks
 }
 
 // Whole names a job that is all of a file.

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -31,6 +32,32 @@ func (r *Reader) Image(node *tree.Node, value expand.Value) *model.Reference {
 	}
 	r.Use(ref)
 	return ref
+}
+
+// spareCompared keeps pins out of the variables whose value a condition spells out, since it would then never hold.
+func (r *Reader) spareCompared() {
+	compared := map[string]bool{}
+	var collect func(node *tree.Node, inCondition bool)
+	collect = func(node *tree.Node, inCondition bool) {
+		key := node.Key().Value
+		inCondition = key != "steps" && (inCondition || key == "when" || key == "unless" || key == "condition" || key == "if")
+		if inCondition || strings.HasPrefix(key, "${{") {
+			for _, quoted := range strings.FieldsFunc(key+"'"+node.Value(), func(r rune) bool { return r == '"' || r == '\'' }) {
+				compared[quoted] = true
+			}
+		}
+		for _, child := range slices.Concat(node.Items(), node.Members()) {
+			collect(child, inCondition)
+		}
+	}
+	for root := range r.roots {
+		collect(root, false)
+	}
+	for _, ref := range r.References {
+		if ref.Kind == model.Image && ref.Interpolated() && compared[ref.Resolved] {
+			ref.Obstacle = "a condition compares this value: add the digest by hand, in both places"
+		}
+	}
 }
 
 // heldWhole reports whether one definition spells out all of an image.

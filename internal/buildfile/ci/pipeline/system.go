@@ -34,7 +34,7 @@ type System struct {
 func (sys System) Format() *buildfile.Format {
 	parser := &engine.Parser[[]*tree.Node]{Limit: tree.YAMLLimit, Parse: sys.parse}
 	loader := &engine.Loader[*Reader]{Load: func(s *engine.Snapshot) *Reader {
-		r := &Reader{Snapshot: s, parser: parser, spared: map[engine.Span]string{}}
+		r := &Reader{Snapshot: s, parser: parser, roots: map[*tree.Node]bool{}, spared: map[engine.Span]string{}}
 		files := s.FindBuilt(sys.Claims)
 		if sys.Beyond != nil {
 			files = append(files, slices.DeleteFunc(s.Find(sys.Beyond), func(f *engine.File) bool { return slices.Contains(files, f) })...)
@@ -44,12 +44,14 @@ func (sys System) Format() *buildfile.Format {
 			roots = append(roots, r.Documents(file)...)
 		}
 		sys.Read(r, roots)
+		r.shareShells()
+		r.spareCompared()
 		return r
 	}}
 	return &buildfile.Format{
 		Name: sys.Name, Claims: sys.Claims, Exclusive: sys.Certain == nil,
 		Usage: func(s *engine.Snapshot) usage.Usage { return loader.Get(s).Usage },
-		Jobs:  func(s *engine.Snapshot) []jobs.Task { return loader.Get(s).tasks },
+		Jobs:  func(s *engine.Snapshot) []jobs.Task { return loader.Get(s).tasks() },
 	}
 }
 

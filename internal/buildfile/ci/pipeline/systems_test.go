@@ -97,6 +97,8 @@ func TestAzure(t *testing.T) {
 		"resources: {repositories: [{repository: a, name: o/a}, {repository: b, name: o/b, ref: " + commit + "}]}":                                                 "o/a@HEAD; =o/b",
 		"jobs:\n- template: ci/job.yml\n  parameters:\n    ${{ if a }}: {image: 'elm:2', more: [{bash: a}]}\n    ${{ else }}: {image: 'fir:3', more: [{bash: b}]}": "+elm:2; +fir:3; probe plain; a; b",
 		"variables: {i: 'oak:1'}\njobs:\n- ${{ if a }}:\n  - {variables: {i: 'elm:2'}, container: $(i)}":                                                           "+elm:2",
+		"pool: {vmImage: $(os)}\nstrategy: {matrix: {a: {os: windows-2022}, b: {os: ubuntu-24.04}}}\nsteps: [{script: probe}]":                                     "probe",
+		"parameters: {i: 'oak:1'}\ncontainer: ${{ parameters.i }}\nsteps:\n- ${{ if eq(parameters.i, 'oak:1') }}: []":                                              "oak:1",
 		"steps: [{checkout: 'git://p/r@v1'}]": "git://p/r@v1",
 		"steps:\n- template: gone.yml":        "line 2: the repository has no template gone.yml",
 		"pool: a\nsteps: probe":               `line 2: "steps" must be a list, not a string`,
@@ -142,6 +144,7 @@ func TestBuildkite(t *testing.T) {
 		"steps: [{image: 'oak:{{matrix}}', command: 'probe {{matrix}}', matrix: [1, 2]}]":                 "oak:1; oak:2; probe 1; probe 2",
 		"steps: [{image: '{{matrix.i}}', matrix: {setup: {i: ['oak:1']}}}]":                               "+oak:1",
 		"steps: [{plugins: [{kubernetes: {podSpec: {containers: [{image: 'oak:1', command: [a b]}]}}}]}]": "+oak:1; sh -ec a b; a b",
+		"steps:\n- command:\u00a0probe":                                                                   "line 2: a no-break space follows `command:`, so YAML does not take it for a key",
 		"steps: [{plugins: ['a#${V}']}]":                                                                  "?a#${V}",
 	})
 }
