@@ -18,6 +18,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared/bazel"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared/cmake"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared/meson"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared/swift"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared/terraform"
 	"github.com/lockcheck/lockcheck/internal/buildfile/devcontainer"
 	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
@@ -41,6 +42,7 @@ var buildFormats = []*buildfile.Format{
 	readthedocs.Format,
 	bake.Format,
 	precommit.Format,
+	swift.Format,
 	devcontainer.Format,
 	terraform.Format,
 	cmake.Format,

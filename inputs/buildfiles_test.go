@@ -9,6 +9,7 @@ var withoutJobs = map[string]string{
 	"Meson":             "a wrap holds no commands",
 	"Bazel":             "its commands are made by Starlark, which is not run",
 
+	"Swift binary targets":      "they hold no commands",
 	"Docker Bake":               "it holds no commands",
 	"Task":                      "the shell follows its commands, as it does those of make",
 	"Kubernetes":                "its commands run in a deployment, after the build",

@@ -22,6 +22,9 @@ const (
 	Nix       Ecosystem = "nix"
 	Terraform Ecosystem = "terraform"
 	Ion       Ecosystem = "ion"
+	Swift     Ecosystem = "swift"
+	CocoaPods Ecosystem = "cocoapods"
+	Helm      Ecosystem = "helm"
 	Maven     Ecosystem = "maven"
 	NuGet     Ecosystem = "nuget"
 )

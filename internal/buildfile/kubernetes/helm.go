@@ -35,10 +35,10 @@ var templateParser = &engine.Parser[[]model.Text]{Limit: tree.YAMLLimit, Parse: 
 	return images, nil
 }}
 
-// addCharts records the images that the templates of Helm charts pin, and one unresolved image for
-// each chart that has others. It returns the files that are no templates.
+// addCharts records the images that the values of Helm charts name and that their templates pin, and one
+// unresolved image for each chart that has others. It returns the files that are no templates.
 func addCharts(s *engine.Snapshot, u *usage.Usage, files []*engine.File) (others []*engine.File) {
-	noted := map[string]bool{}
+	noted, values := map[string]bool{}, addValues(s, u, files)
 	for _, file := range files {
 		chart := chartOf(s, file.Path)
 		if chart == "" {
@@ -49,7 +49,7 @@ func addCharts(s *engine.Snapshot, u *usage.Usage, files []*engine.File) (others
 		for _, written := range images {
 			if ref := image.Reference(model.InDeployment, written, written.Value); ref.Pinned() && ref.Source != "" {
 				u.Use(ref)
-			} else if !noted[chart] {
+			} else if !noted[chart] && !values.settle(chart, written.Value) {
 				noted[chart] = true
 				u.Use(image.Unresolved(model.InDeployment, written, "the images of a Helm chart are known only once it is rendered"))
 			}

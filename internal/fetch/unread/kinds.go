@@ -17,9 +17,6 @@ type Kind struct {
 // kinds follows no order. A row goes once a reader claims its files, as a test in package inputs requires.
 var kinds = []Kind{
 	// Package managers.
-	{Name: "SwiftPM", Files: "Package.swift Package.resolved", Words: "url:|\"pins\""},
-	{Name: "CocoaPods", Files: "Podfile", Words: "pod "},
-	{Name: "Helm", Files: "Chart.yaml"},
 	{Name: "sbt", Files: "build.sbt project/plugins.sbt"},
 	{Name: "Mill", Files: "build.mill build.sc"},
 	{Name: "Ivy", Files: "ivy.xml"},

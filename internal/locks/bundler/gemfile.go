@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/locks/ruby"
 )
 
 // A gemfile is what the literal lines of a Gemfile say.
@@ -51,12 +52,12 @@ func parseGemfile(r *engine.Reading) (*gemfile, error) {
 		return nil, err
 	}
 	r.Comments("#")
-	g := &gemfileReader{gemfile: gemfile{file: r.File}, scopes: []scope{{plain: true}}}
-	for tokens := range statements(r.File) {
+	g := &gemfileReader{gemfile: gemfile{file: r.File}, blocks: ruby.Blocks[scope]{Top: scope{plain: true}}}
+	for tokens := range ruby.Statements(r.File) {
 		r.Statement(tokens[0].Span.Start, tokens[len(tokens)-1].Span.End)
 		g.read(tokens)
 	}
-	if g.confused || len(g.scopes) != 1 {
+	if g.confused || !g.blocks.Balanced() {
 		g.open, g.sources = true, nil
 		for i := range g.gems {
 			g.gems[i].conditional = true
@@ -67,18 +68,18 @@ func parseGemfile(r *engine.Reading) (*gemfile, error) {
 
 type gemfileReader struct {
 	gemfile
-	scopes []scope
-	// confused says that the blocks were not followed, or that `gem` has been redefined.
+	blocks ruby.Blocks[scope]
+	// confused says that `gem` has been redefined.
 	confused bool
 	// returned says that the rest of the file may not run.
 	returned bool
 }
 
-func (g *gemfileReader) read(tokens []token) {
-	first, current := tokens[0], g.scopes[len(g.scopes)-1]
-	current.conditional = current.conditional || g.returned || slices.ContainsFunc(tokens, isCondition)
+func (g *gemfileReader) read(tokens []ruby.Token) {
+	first, current := tokens[0], g.blocks.Current()
+	current.conditional = current.conditional || g.returned || slices.ContainsFunc(tokens, ruby.IsCondition)
 	inner := current
-	if first.kind != word {
+	if first.Kind != ruby.Word {
 		first.Value = ""
 	}
 	switch first.Value {
@@ -102,55 +103,29 @@ func (g *gemfileReader) read(tokens []token) {
 		inner.conditional, g.open = true, true
 	}
 	for i, t := range tokens {
-		g.note(t, i > 0 && tokens[i-1].is(word, "def"), i > 0)
-		switch {
-		case opens(tokens, i):
-			g.scopes = append(g.scopes, inner)
-		case !closes(tokens, i):
-		case len(g.scopes) == 1:
-			g.confused = true
-		default:
-			g.scopes = g.scopes[:len(g.scopes)-1]
-		}
+		g.note(t, i > 0 && tokens[i-1].Is(ruby.Word, "def"), i > 0)
 	}
+	g.blocks.Follow(tokens, inner)
 }
 
 // note takes from one token what bears on the whole file.
-func (g *gemfileReader) note(t token, defined, inside bool) {
+func (g *gemfileReader) note(t ruby.Token, defined, inside bool) {
 	switch {
-	case t.kind == lost, defined && t.Value == "gem":
+	case defined && t.Value == "gem":
 		g.confused = true
-	case t.is(word, "return"):
+	case t.Is(ruby.Word, "return"):
 		g.returned = true
-	case inside && t.kind == word && (t.Value == "gem" || t.Value == "gemspec" || strings.Contains(t.Value, "eval")):
+	case inside && t.Kind == ruby.Word && (t.Value == "gem" || t.Value == "gemspec" || strings.Contains(t.Value, "eval")):
 		g.open = true
-	case t.kind == literal && strings.Contains(t.Value, "://"):
+	case t.Kind == ruby.Literal && strings.Contains(t.Value, "://"):
 		g.registries = append(g.registries, model.Registry{URL: t.Text})
 	}
 }
 
-func isCondition(t token) bool {
-	return t.kind == word && slices.Contains([]string{"if", "unless", "while", "until", "rescue"}, t.Value)
-}
-
-// opens reports whether a token starts a block. After an expression, `if` only modifies it.
-func opens(tokens []token, i int) bool {
-	t := tokens[i]
-	if t.is(word, "do") || t.is(mark, "{") {
-		return true
-	}
-	starts := i == 0 || tokens[i-1].kind == mark && strings.Contains("=;(", tokens[i-1].Value)
-	return starts && t.kind == word && slices.Contains([]string{"if", "unless", "while", "until", "case", "begin", "def", "class", "module"}, t.Value)
-}
-
-func closes(tokens []token, i int) bool {
-	return (tokens[i].is(word, "end") || tokens[i].is(mark, "}")) && (i == 0 || !tokens[i-1].is(mark, "."))
-}
-
 // readSource returns the registry of a `source` line, if that is literal.
-func (g *gemfileReader) readSource(tokens []token, around scope) model.Text {
-	arguments := splitArguments(slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.is(word, "do") }))
-	if around.conditional || len(arguments) != 1 || len(arguments[0]) != 1 || arguments[0][0].kind != literal {
+func (g *gemfileReader) readSource(tokens []ruby.Token, around scope) model.Text {
+	arguments := ruby.Arguments(slices.DeleteFunc(slices.Clone(tokens), func(t ruby.Token) bool { return t.Is(ruby.Word, "do") }))
+	if around.conditional || len(arguments) != 1 || len(arguments[0]) != 1 || arguments[0][0].Kind != ruby.Literal {
 		return model.Text{}
 	}
 	g.sources = append(g.sources, arguments[0][0].Text)
@@ -158,63 +133,20 @@ func (g *gemfileReader) readSource(tokens []token, around scope) model.Text {
 }
 
 // parseGem reads the arguments of a call that asks for a gem. It returns false if the name is computed.
-func parseGem(tokens []token, around scope) (gem, bool) {
-	if end := slices.IndexFunc(tokens, func(t token) bool { return isCondition(t) || t.is(mark, ";") }); end >= 0 {
-		tokens = tokens[:end]
-	}
-	arguments := splitArguments(tokens)
-	if len(arguments) == 0 || len(arguments[0]) != 1 || arguments[0][0].kind != literal {
-		return gem{}, false
-	}
-	result := gem{scope: around, name: arguments[0][0].Text, options: map[string]model.Text{}}
-	var constraints []string
-	for _, argument := range arguments[1:] {
-		switch first := argument[0]; {
-		case first.kind == label:
-			result.setOption(first.Value, argument[1:])
-		case len(argument) == 1 && first.kind == literal && result.labelled():
-			// an item in the list of an option
-		case len(argument) == 1 && first.kind == literal:
-			constraints = append(constraints, first.Value)
-			result.constraint.Span = result.constraint.Span.Or(first.Span)
-			result.constraint.Span.End = first.Span.End
-		case !result.labelled() || first.is(mark, "*"):
-			result.computed, result.restricted = true, true // it may hold any option
+func parseGem(tokens []ruby.Token, around scope) (gem, bool) {
+	request, ok := ruby.ParseRequest(tokens)
+	result := gem{scope: around, name: request.Name, constraint: request.Constraint, options: request.Options, computed: request.Computed}
+	result.restricted = result.restricted || request.Computed // it may hold any option
+	for name, value := range request.Options {
+		switch name {
+		case "platform", "platforms":
+			result.restricted = true
+		case "source":
+			result.registry = value
+		case "require", "group", "groups", "install_if", "force_ruby_platform":
+		default: // a source, perhaps one that git_source defines
+			result.plain, result.computed = false, result.computed || value.Span.File == nil
 		}
 	}
-	result.constraint.Value = strings.Join(constraints, ", ")
-	return result, true
-}
-
-// splitArguments cuts at every comma and drops brackets, so the items of a list count one by one.
-func splitArguments(tokens []token) [][]token {
-	arguments := [][]token{nil}
-	for _, t := range tokens {
-		switch last := len(arguments) - 1; {
-		case t.is(mark, ","):
-			arguments = append(arguments, nil)
-		case t.kind != mark || !strings.Contains(`()[]{}\`, t.Value):
-			arguments[last] = append(arguments[last], t)
-		}
-	}
-	return slices.DeleteFunc(arguments, func(argument []token) bool { return argument == nil })
-}
-
-func (g *gem) labelled() bool { return len(g.options) > 0 }
-
-func (g *gem) setOption(name string, value []token) {
-	known := len(value) == 1 && value[0].kind == literal
-	g.options[name] = model.Text{}
-	if known {
-		g.options[name] = value[0].Text
-	}
-	switch name {
-	case "platform", "platforms":
-		g.restricted = true
-	case "source":
-		g.registry = g.options[name]
-	case "require", "group", "groups", "install_if", "force_ruby_platform":
-	default: // a source, perhaps one that git_source defines
-		g.plain, g.computed = false, g.computed || !known
-	}
+	return result, ok
 }

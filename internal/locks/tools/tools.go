@@ -7,6 +7,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
+	"github.com/lockcheck/lockcheck/internal/locks/apple/cocoapods"
+	"github.com/lockcheck/lockcheck/internal/locks/apple/swiftpm"
 	"github.com/lockcheck/lockcheck/internal/locks/bazel"
 	"github.com/lockcheck/lockcheck/internal/locks/bundler"
 	"github.com/lockcheck/lockcheck/internal/locks/cargo"
@@ -15,6 +17,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/conda/pixi"
 	"github.com/lockcheck/lockcheck/internal/locks/flake"
 	"github.com/lockcheck/lockcheck/internal/locks/gomod"
+	"github.com/lockcheck/lockcheck/internal/locks/infra/helm"
 	"github.com/lockcheck/lockcheck/internal/locks/infra/mise"
 	"github.com/lockcheck/lockcheck/internal/locks/ion"
 	"github.com/lockcheck/lockcheck/internal/locks/js/bun"
@@ -48,6 +51,9 @@ var All = []*locks.Tool{
 	&mix.Tool,
 	&deno.Tool,
 	&mise.Tool,
+	&swiftpm.Tool,
+	&cocoapods.Tool,
+	&helm.Tool,
 	&ion.Tool,
 	&flake.Tool,
 	&terraform.Tool,

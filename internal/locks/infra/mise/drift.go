@@ -18,7 +18,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	lock := &model.Lock{File: f, Format: "mise", Ecosystem: model.Mise, Relock: lockCommand(f)}
 	locked := map[string][]model.Text{}
 	for _, e := range entries {
-		e.HashDeferred, e.AddHash = true, lock.RelockHelp() + "; if the publisher gives no checksum, `mise install` on that platform records one"
+		e.HashDeferred, e.AddHash = true, lock.RelockHelp()+"; if the publisher gives no checksum, `mise install` on that platform records one"
 		lock.Packages = append(lock.Packages, &e.Package)
 		locked[shortName(e.Name.Value)] = append(locked[shortName(e.Name.Value)], e.Version)
 		if e.backend != e.Name.Value {

@@ -1,4 +1,5 @@
-package bundler
+// Package ruby reads what is literal in manifests that are Ruby programs, such as a Gemfile or a Podfile.
+package ruby
 
 import (
 	"iter"
@@ -9,33 +10,36 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
-// A token is a word, a string or a mark of Ruby.
-type token struct {
+// A Token is a word, a string or a mark of Ruby.
+type Token struct {
 	model.Text
-	kind tokenKind
+	Kind Kind
 }
 
-type tokenKind int
+// Kind is the sort of a token.
+type Kind int
 
+// The kinds of token.
 const (
-	mark tokenKind = iota
-	word
-	// label is "name:" or ":name =>", without its marks.
-	label
-	symbol
-	literal
-	// interpolated is a string whose value is not known.
-	interpolated
-	// lost is a string that does not end on its line, or the start of a here document.
-	lost
+	Mark Kind = iota
+	Word
+	// Label is "name:" or ":name =>", without its marks.
+	Label
+	Symbol
+	Literal
+	// Interpolated is a string whose value is not known.
+	Interpolated
+	// Lost is a string that does not end on its line, or the start of a here document.
+	Lost
 )
 
-func (t token) is(kind tokenKind, value string) bool { return t.kind == kind && t.Value == value }
+// Is reports whether the token has a kind and a value.
+func (t Token) Is(kind Kind, value string) bool { return t.Kind == kind && t.Value == value }
 
-// statements yields the tokens of each line, together with the lines that continue it.
-func statements(f *engine.File) iter.Seq[[]token] {
-	return func(yield func([]token) bool) {
-		var tokens []token
+// Statements yields the tokens of each line, together with the lines that continue it.
+func Statements(f *engine.File) iter.Seq[[]Token] {
+	return func(yield func([]Token) bool) {
+		var tokens []Token
 		commented := false
 		for line := range format.Lines(f) {
 			switch {
@@ -60,16 +64,16 @@ func statements(f *engine.File) iter.Seq[[]token] {
 	}
 }
 
-func continues(last token) bool {
-	return last.kind == label || last.kind == mark && strings.Contains(`,\([&=?:`, last.Value) ||
-		last.is(word, "and") || last.is(word, "or") || last.is(mark, "||")
+func continues(last Token) bool {
+	return last.Kind == Label || last.Kind == Mark && strings.Contains(`,\([&=?:`, last.Value) ||
+		last.Is(Word, "and") || last.Is(Word, "or") || last.Is(Mark, "||")
 }
 
-func appendTokens(tokens []token, line model.Text) []token {
+func appendTokens(tokens []Token, line model.Text) []Token {
 	text := line.Value
-	add := func(kind tokenKind, start, end int) {
+	add := func(kind Kind, start, end int) {
 		span := line.Span.File.Span(line.Span.Start+start, line.Span.Start+end)
-		tokens = append(tokens, token{model.Text{Value: text[start:end], Span: span}, kind})
+		tokens = append(tokens, Token{model.Text{Value: text[start:end], Span: span}, kind})
 	}
 	for i := 0; i < len(text) && text[i] != '#'; {
 		start, rest := i, text[i:]
@@ -83,41 +87,41 @@ func appendTokens(tokens []token, line model.Text) []token {
 		case isWordByte(c):
 			i += wordLength(rest)
 			if strings.HasPrefix(text[i:], ":") && !strings.HasPrefix(text[i:], "::") {
-				add(label, start, i)
+				add(Label, start, i)
 				i++
 			} else {
-				add(word, start, i)
+				add(Word, start, i)
 			}
 		case c == ':' && wordLength(rest[1:]) > 0:
 			i += 1 + wordLength(rest[1:])
-			add(symbol, start+1, i)
+			add(Symbol, start+1, i)
 		case strings.HasPrefix(rest, "=>") && len(tokens) > 0:
-			tokens[len(tokens)-1].kind = label
+			tokens[len(tokens)-1].Kind = Label
 			i += 2
 		case strings.HasPrefix(rest, "<<") && !strings.HasPrefix(rest, "<< "):
 			i += 2
-			add(lost, start, i)
+			add(Lost, start, i)
 		case strings.HasPrefix(rest, "||"):
 			i += 2
-			add(mark, start, i)
+			add(Mark, start, i)
 		default:
 			i++
-			add(mark, start, i)
+			add(Mark, start, i)
 		}
 	}
 	return tokens
 }
 
 // scanString returns the kind and length of the string that starts text.
-func scanString(text string) (tokenKind, int) {
-	kind, depth := literal, 0
+func scanString(text string) (Kind, int) {
+	kind, depth := Literal, 0
 	for i := 1; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
-			kind = interpolated
+			kind = Interpolated
 			i++
 		case text[0] == '"' && strings.HasPrefix(text[i:], "#{"):
-			kind = interpolated
+			kind = Interpolated
 			depth++
 		case c == '}' && depth > 0:
 			depth--
@@ -125,7 +129,7 @@ func scanString(text string) (tokenKind, int) {
 			return kind, i + 1
 		}
 	}
-	return lost, len(text)
+	return Lost, len(text)
 }
 
 func isWordByte(c byte) bool {
