@@ -106,6 +106,8 @@ var samples = map[string]map[string]string{
 		"[wrap-git]\nrevision = <commit>\n":                                         broken,
 	},
 	"deps.bzl": {
+		`oci.pull(image = "images.example/elm", tag = "1")`:                                                                  unverified,
+		`oci_pull(image = "images.example/elm@sha256:<sum>")`:                                                                "",
 		`http_archive(name = "élm", url = "<zip>")`:                                                                          runs,
 		`maybe(http_archive, name = "elm", urls = ["<zip>"], sha256 = "")`:                                                   runs,
 		`http_file(name = "elm", urls = ["<zip>"], integrity = "sha256-5eed")`:                                               malformed,
@@ -127,12 +129,14 @@ var samples = map[string]map[string]string{
 		`http_archive(url = "<zip>"`:                                                                                         broken,
 	},
 	"kustomization.yaml": {
-		"bases:\n- github.com/acme/elm/web":                          moves,
-		"components:\n- ssh://git@git.example/elm?version=<commit>":  "",
-		"resources:\n- <git>//web?ref=c0dec0d":                       moves,
-		"resources:\n- https://github.com/acme/elm/releases/a.yaml":  unverified,
-		"resources:\n- https://raw.example/acme/elm/<commit>/a.yaml": "",
-		"patches:\n- path: https://files.example/patch.yaml":         unverified,
+		"helmCharts:\n- {name: elm, repo: 'https://charts.example', version: 1.2.0}": "",
+		"helmCharts:\n- {name: elm, repo: 'https://charts.example', version: 1.2}":   ranges,
+		"bases:\n- github.com/acme/elm/web":                                          moves,
+		"components:\n- ssh://git@git.example/elm?version=<commit>":                  "",
+		"resources:\n- <git>//web?ref=c0dec0d":                                       moves,
+		"resources:\n- https://github.com/acme/elm/releases/a.yaml":                  unverified,
+		"resources:\n- https://raw.example/acme/elm/<commit>/a.yaml":                 "",
+		"patches:\n- path: https://files.example/patch.yaml":                         unverified,
 	},
 	"gradle/wrapper/gradle-wrapper.properties": {"distributionUrl=https\\://files.example/gradle.zip\n": runs},
 }
@@ -166,6 +170,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestOtherFilesHaveASay(t *testing.T) {
+	expect(t, ruletest.Files{"MODULE.bazel": "bazel_dep(name = 'elm')\n# lockcheck:ignore immutable-source ours\ngit_override(\nremote = 'git@git.example:elm')"}, "")
 	uses := `CPMAddPackage("gh:acme/elm#${ELM}")`
 	expect(t, ruletest.Files{"CMakeLists.txt": uses, "a.cmake": "set(ELM " + commit + ")"}, "")
 	expect(t, ruletest.Files{"CMakeLists.txt": uses, "a.cmake": "set(ELM " + commit + ")", "b.cmake": "set(ELM v1)"}, mayMove)

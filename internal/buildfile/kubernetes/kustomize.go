@@ -27,6 +27,7 @@ type kustomization struct {
 	transformers []model.Text
 	// otherFiles have no bearing on images, but may be remote.
 	otherFiles []model.Text
+	charts     []pulledChart
 }
 
 // A patch is a file, or text that is written in place.
@@ -83,6 +84,7 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 			k.otherFiles = append(k.otherFiles, item.Text())
 		}
 	}
+	k.charts = readPulledCharts(root)
 	var errs [4]error
 	k.patches, errs[0] = readPatches(slices.Concat(root.Get("patchesStrategicMerge").Items(), root.Get("patches").Items()))
 	k.latePatches, errs[1] = readPatches(root.Get("patchesJson6902").Items())

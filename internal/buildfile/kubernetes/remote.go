@@ -10,9 +10,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// addRemotes records the bases and files that a kustomization fetches.
+// addRemotes records the bases, files and charts that a kustomization fetches.
 func (r *renderer) addRemotes(u *usage.Usage, k *kustomization) {
 	entries := slices.Concat(k.resources, k.components, k.transformers, k.otherFiles)
 	for _, p := range slices.Concat(k.patches, k.latePatches) {
@@ -23,6 +24,34 @@ func (r *renderer) addRemotes(u *usage.Usage, k *kustomization) {
 			declared.Add(u, remote(entry))
 		}
 	}
+	for _, chart := range k.charts {
+		if !slices.ContainsFunc(chart.copies, func(dir string) bool { return r.snapshot.Beside(k.file, dir+"/Chart.yaml") != nil }) {
+			declared.Add(u, chart.Declaration)
+		}
+	}
+}
+
+// A pulledChart is an entry of helmCharts. It is fetched unless the repository has one of its copies.
+type pulledChart struct {
+	declared.Declaration
+	copies []string
+}
+
+func readPulledCharts(root *tree.Node) (charts []pulledChart) {
+	home := cmp.Or(root.Get("helmGlobals", "chartHome").Value(), "charts")
+	for _, item := range root.Get("helmCharts").Items() {
+		url, name, version := item.Get("repo").Text(), item.Get("name").Value(), item.Get("version").Text()
+		if url.Value == "" {
+			continue
+		}
+		copies := []string{path.Join(home, name), path.Join(home, name+"-"+version.Value, name)}
+		url.Value = strings.TrimSuffix(url.Value, "/") + "/" + name
+		if version.Value != "" && strings.Count(version.Value, ".") < 2 && strings.Trim(version.Value, "v0123456789.") == "" {
+			version.Value += ".x" // as Helm reads it
+		}
+		charts = append(charts, pulledChart{declared.Declaration{By: model.ByVersion, URL: url, Revision: version, Help: "set `version` to one release"}, copies})
+	}
+	return charts
 }
 
 func isRemote(entry string) bool {

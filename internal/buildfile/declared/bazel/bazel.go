@@ -35,7 +35,7 @@ func read(s *engine.Snapshot) (u usage.Usage) {
 
 var (
 	parser        = &engine.Parser[*[]declared.Declaration]{Limit: starlarkfile.SizeLimit, Parse: parse}
-	fetchingWords = []string{"http_archive", "http_file", "http_jar", "_repository", "_override", ".download"}
+	fetchingWords = []string{"http_archive", "http_file", "http_jar", "_repository", "_override", ".download", "pull("}
 )
 
 func parse(r *engine.Reading) (*[]declared.Declaration, error) {
@@ -47,7 +47,8 @@ func parse(r *engine.Reading) (*[]declared.Declaration, error) {
 	for _, c := range calls {
 		d := declaration(c)
 		// A rule of the same name from elsewhere may add the pin itself.
-		d.Computed = d.Computed || c.Spread || c.From != "" && !strings.Contains(c.From, "bazel_tools") && c.Name != "go_repository"
+		wrapped := c.From != "" && !strings.Contains(c.From, "bazel_tools") && !slices.Contains([]string{"go_repository", "oci_pull", "container_pull"}, c.Name)
+		d.Computed = d.Computed || c.Spread || wrapped
 		declarations = append(declarations, d)
 	}
 	return &declarations, err
@@ -70,6 +71,8 @@ func declaration(c starlarkfile.Call) declared.Declaration {
 		return repository(c, address(c, "remote"))
 	case "go_repository":
 		return goRepository(c)
+	case "oci_pull", "container_pull", ".pull":
+		return image(c)
 	}
 	return declared.Declaration{}
 }
@@ -130,6 +133,22 @@ func goRepository(c starlarkfile.Call) declared.Declaration {
 		return declared.Declaration{URL: module, Help: "set sum to the module's hash from go.sum"}
 	}
 	return repository(c, cmp.Or(c.Named["remote"].Text(), module))
+}
+
+// image reads the rules that pull one, whose digest is an argument or ends its name.
+func image(c starlarkfile.Call) declared.Declaration {
+	name, sum, _ := cmp.Or(c.Named["image"].Text(), c.Named["repository"].Text()).Cut("@")
+	if name.Value == "" {
+		return declared.Declaration{}
+	}
+	name.Value = "oci://" + path.Join(c.Named["registry"].Text().Value, name.Value)
+	d := declared.Declaration{URL: name, Computed: strings.HasSuffix(name.Value, expand.Outside), Help: `set digest to the image's, as in "sha256:HEX"`}
+	if sum = cmp.Or(c.Named["digest"].Text(), sum); declared.IsComputed(sum) {
+		d.Computed = true
+	} else if sum.Value != "" {
+		d.Hash = digest.Prefixed(sum, ":")
+	}
+	return d
 }
 
 // slot puts an argument in the place of another or, failing that, after one.
