@@ -48,21 +48,27 @@ func named(name string) bool {
 }
 
 // localTools are what most scripts run. None fetches anything, or runs its arguments.
-const localTools argv.Set = "tsc vite vitest jest node eslint echo rimraf prettier tsup rollup webpack mocha tap rm exit next tsx ts-node " +
-	"esbuild babel biome tsdown unbuild vue-tsc ava ng nuxt astro storybook react-scripts stylelint oxlint publint typedoc del-cli"
+const localTools argv.Set = "tsc vite vitest jest eslint echo rimraf prettier tsup rollup webpack mocha tap next esbuild babel biome " +
+	"tsdown unbuild vue-tsc ava ng nuxt astro storybook react-scripts stylelint oxlint publint typedoc del-cli"
 
-// fetchesNothing reports whether a script plainly runs only local tools and other scripts. That saves
-// parsing nearly all the scripts of a large workspace.
-func fetchesNothing(text string) bool {
-	if strings.ContainsAny(text, "$`(") || strings.Contains(text, "://") {
+// plainlyRuns reports whether a script is nothing but simple commands that all pass a test. To know that
+// saves parsing nearly all the scripts of a large workspace.
+func plainlyRuns(text string, passes func(program, args string) bool) bool {
+	if strings.ContainsAny(text, "$`(>") || strings.Contains(text, "://") {
 		return false
 	}
 	for command := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '&' || r == '|' || r == ';' || r == '\n' }) {
-		program, rest, _ := strings.Cut(strings.TrimSpace(command), " ")
-		name, runs := strings.CutPrefix(rest, "run ")
-		if !localTools.Has(program) && (!runs || !managers.Has(program) || strings.Contains(name, " ")) {
+		if program, args, _ := strings.Cut(strings.TrimSpace(command), " "); !passes(program, args) {
 			return false
 		}
 	}
 	return true
+}
+
+func isLocalTool(program, _ string) bool { return localTools.Has(program) }
+
+// mattersOnlyInJobs reports whether a command tells nothing where no job reaches it. Another script is followed by itself.
+func mattersOnlyInJobs(program, args string) bool {
+	name, runs := strings.CutPrefix(args, "run ")
+	return (localTools + " node tsx ts-node rm exit").Has(program) || runs && managers.Has(program) && !strings.Contains(name, " ")
 }

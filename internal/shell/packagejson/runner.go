@@ -141,7 +141,7 @@ func whole(w *shell.Walker, start shell.Start, name string) {
 		return
 	}
 	for _, name := range f.names {
-		if text := f.scripts[name].Value; !isComment(name, text) && !fetchesNothing(text) {
+		if text := f.scripts[name].Value; !isComment(name, text) && !plainlyRuns(text, mattersOnlyInJobs) {
 			w.Tasks(func(tasks *shell.Tasks) { project{f, w, tasks, start}.run(name, nil) })
 		}
 	}
