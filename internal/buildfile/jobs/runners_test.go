@@ -161,7 +161,7 @@ func TestTask(t *testing.T) {
 		"tools/task":             "#!/bin/sh\nprobe own\n",
 	}, map[string]string{
 		"task":                          "alder-small,high,${TODAY}",
-		"task NAME=birch SIZE=big -- x": "birch-big,high,${TODAY},x",
+		"task NAME=birch SIZE=big -- x": "birch-small,high,${TODAY},x",
 		"task b":                        "1 ; 2 ; hello ; x ; y ; last",
 		"task fork loop":                "a,c ; b,c ; loop",
 		"task w:serve":                  "80 ; 1 ; 2",

@@ -1,6 +1,7 @@
 package taskfile
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -54,6 +55,7 @@ func (r *run) load(file *engine.File, at string, p place) {
 	p.scope.values["TASKFILE"], p.scope.values["TASKFILE_DIR"] = at, path.Dir(at)
 	p.start.Flags = slices.Concat(p.start.Flags, root.Get("set").Values())
 	r.define(root.Get("vars"), p.scope, p.start, r.overrides)
+	maps.Copy(p.scope.values, r.overrides) // one that the file does not define comes too late for those that it does
 	p.start = r.export(root.Get("env"), p.scope, p.start)
 	for _, node := range root.Get("tasks").Members() {
 		t := &task{p, p.prefixes[0] + node.Key().Value, node}

@@ -1,7 +1,6 @@
 package taskfile
 
 import (
-	"maps"
 	"path"
 	"strings"
 
@@ -78,7 +77,9 @@ func (call invocation) begin(w *shell.Walker, start shell.Start, follow func(*ru
 	for name, word := range start.Env {
 		values[name] = word.Value
 	}
-	maps.Copy(values, call.variables)
+	if args, given := call.variables["CLI_ARGS"]; given {
+		values["CLI_ARGS"] = args
+	}
 	start.Dir, start.Shell, start.Flags = call.dir, "bash", []string{"-e"}
 	w.Tasks(func(tasks *shell.Tasks) {
 		r := &run{walker: w, tasks: tasks, overrides: call.variables, inherited: start.Env, named: map[string]*task{}, done: map[*task]bool{}}
