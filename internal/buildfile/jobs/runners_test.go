@@ -203,6 +203,7 @@ func TestTox(t *testing.T) {
 		"tox.ini":               sampleTox,
 		"own/tox.ini":           "[flake8]\nselect = E\n",
 		"own/tox.toml":          sampleToxTOML,
+		"old/tox.ini":           "[testenv]\rCommands = probe old\r",
 		"shared/pyproject.toml": "[tool.tox.env_run_base]\ncommands = [['probe', 'shared']]\n",
 		"legacy/pyproject.toml": "[tool.tox]\nlegacy_tox_ini = '''\n[testenv]\ncommands = probe legacy\n'''\n",
 	}, map[string]string{
@@ -210,6 +211,7 @@ func TestTox(t *testing.T) {
 		"TOXENV=py313-unit tox -- c": "new,c",
 		"python -m tox run -e style": "shared ; high,low,x y,|,/repository/z ; style",
 		"uvx --with tox-uv tox@4 -e py312; pipx run tox -e py312; pipx install tox": "old ; old",
+		"tox -c old/tox.ini":             "old",
 		"tox --notest; tox list":         "",
 		"cd own && tox && tox -e b -- c": "x y,z ; x y,c ; b",
 		"tox -c shared; tox -c legacy":   "shared ; legacy",

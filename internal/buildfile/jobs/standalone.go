@@ -69,7 +69,10 @@ func mayHoldCommands(name string) bool {
 func byItself(v *script.View, file *engine.File) []*model.Job {
 	job := &model.Job{Kind: model.Standalone, Name: model.Text{Value: file.Path, Span: file.Whole()}}
 	as := path.Join(model.Checkout, file.Path)
-	runner := cmp.Or(runners.All.Naming(file.Path), runners.All.Interpreting(file))
+	runner := runners.All.Naming(file.Path)
+	if runner == nil { // only then is the first line worth opening the file for
+		runner = runners.All.Interpreting(file)
+	}
 	switch {
 	case runner != nil && runner.Defaults.Has(file.Name()):
 		runner.Whole(NewWalker(v, job, Checkout()), shell.Start{Dir: path.Dir(as)}, file.Name())

@@ -93,8 +93,9 @@ func (c *config) readINI(at engine.Span) error {
 	var in section
 	var current *setting
 	offset, indent, continued := at.Start, 0, false
-	for physical := range strings.Lines(at.Text()) {
-		text := model.Text{Value: physical, Span: at.File.Span(offset, offset+len(physical))}.Trim()
+	for physical := range strings.Lines(strings.ReplaceAll(at.Text(), "\r", "\n")) { // Python takes any line end
+		span := at.File.Span(offset, offset+len(physical))
+		text := model.Text{Value: span.Text(), Span: span}.Trim()
 		depth := text.Span.Start - offset
 		offset += len(physical)
 		if text.Value == "" || text.Value[0] == '#' || text.Value[0] == ';' {
@@ -111,7 +112,7 @@ func (c *config) readINI(at engine.Span) error {
 		default:
 			key := text.Slice(0, i).Trim()
 			current, indent = &setting{key: key.Span}, depth
-			in[plainKey(key.Value)] = current
+			in[plainKey(strings.ToLower(key.Value))] = current
 			current.add(text.Slice(i+1, len(text.Value)).Trim(), false)
 		}
 		continued = strings.HasSuffix(text.Trim().Value, `\`)
