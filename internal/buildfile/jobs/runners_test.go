@@ -254,3 +254,7 @@ func FuzzRunners(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAliasThatGivesBackItsOwnNameEnds(t *testing.T) {
+	reaches(t, ruletest.Files{"justfile": "alias b := a::b\na:\n\tprobe once\n"}, map[string]string{"just b": "once"})
+}

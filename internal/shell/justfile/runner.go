@@ -72,7 +72,7 @@ func command(w *shell.Walker, start shell.Start, name string, args []model.Word)
 	}
 	begin(w, start, source, at, dir, func(m *module) {
 		m.values, m.noDeps = overrides, line.Has("--no-deps")
-		for words = m.invoke(words); len(words) > 0; {
+		for words = m.invoke(words); len(words) > 0 && m.tasks.Spend(0); { // a faulty alias may give back its own name
 			words = m.invoke(words)
 		}
 	})
