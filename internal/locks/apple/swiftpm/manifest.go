@@ -2,6 +2,7 @@ package swiftpm
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -43,8 +44,11 @@ func parseManifest(r *engine.Reading) (*manifest, error) {
 	if err := format.Damage(r); err != nil {
 		return nil, err
 	}
-	// Swift sources have this name too, but SwiftPM demands both of a manifest.
-	if !strings.Contains(r.Text, "PackageDescription") && !strings.Contains(r.Text, "swift-tools-version") && strings.Contains(r.Text, "{") {
+	if strings.TrimSpace(r.Text) == "" {
+		return nil, engine.Problemf(r.File.Whole(), "the file is empty, so it describes no package")
+	}
+	// Ordinary sources may have this name too. They show none of the marks of a manifest.
+	if !slices.ContainsFunc([]string{"PackageDescription", "swift-tools-version", ".package("}, func(sign string) bool { return strings.Contains(r.Text, sign) }) {
 		return nil, engine.ErrOtherFormat
 	}
 	r.Comments("//")

@@ -127,6 +127,11 @@ func TestOnlyWhatAlwaysCountsIsMissed(t *testing.T) {
 	}
 }
 
+func TestFilesThatAreNoManifests(t *testing.T) {
+	locktest.Expect(t, ruletest.Files{"Sources/Shop/Package.swift": "struct Package { let label = /[(]/ }"})
+	locktest.Expect(t, ruletest.Files{manifestName: "\n", lockName: `{"pins": [], "version": 2}`}, "Package.swift well-formed error")
+}
+
 func TestTheLockServesOneOfSeveralManifests(t *testing.T) {
 	asks := func(least string) string {
 		return header + `let package = Package(dependencies: [.package(url: "https://forge.example/acme/elm", from: "` + least + `")])`

@@ -41,6 +41,9 @@ func parseList(r *engine.Reading) (*list, error) {
 	if r.File.Name() == lockName && nodes == nil {
 		return nil, engine.Problemf(r.File.Whole(), `the lock has no "dependencies"`)
 	}
+	if r.File.Name() == chartName && root == nil {
+		return nil, engine.Problemf(r.File.Whole(), "the file is empty, so it describes no chart")
+	}
 	l := &list{file: r.File, version: root.Get("version").Text(), digest: root.Get("digest").Text()}
 	if nodes.Kind() == tree.List {
 		l.dependencies = []dependency{}
@@ -85,9 +88,12 @@ func (d dependency) floats() bool {
 	return !d.local() && (!js.IsExact(strings.TrimLeft(d.version.Value, "= ")) || strings.Contains(d.version.Value, ","))
 }
 
-// vendored reports whether the archive of a version is committed beside the file that names it.
-func (d dependency) vendored(s *engine.Snapshot) bool {
-	return s.Tracked(path.Join(d.name.Span.File.Dir(), "charts", d.name.Value+"-"+d.version.Value+".tgz"))
+// archive returns the committed copy of a version, or nil.
+func (d dependency) archive(s *engine.Snapshot) *engine.File {
+	if name := path.Join(d.name.Span.File.Dir(), "charts", d.name.Value+"-"+d.version.Value+".tgz"); s.Tracked(name) {
+		return s.File(name)
+	}
+	return nil
 }
 
 // Settled reports whether a Chart.yaml names one version of each dependency, which is all that a lock could do.
@@ -105,7 +111,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	m := l.manifest()
 	if m.Lock == "" && LockOf(s, f) == "" { // with a lock, or the want of one, they are counted there
 		for _, d := range l.dependencies {
-			if !d.local() && !d.vendored(s) {
+			if !d.local() && d.archive(s) == nil {
 				s.Tally(engine.Input{Span: d.name.Span, Name: d.name.Value, State: engine.InputVersionOnly, Excuse: "Helm records none", Help: commitArchives})
 			}
 		}

@@ -2,8 +2,10 @@ package helm
 
 import (
 	"cmp"
+	"crypto"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -23,6 +25,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		lock.Packages = append(lock.Packages, d.packageOf(s))
 		named[d.name.Value] = append(named[d.name.Value], d)
 	}
+	lock.Hashless = !slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Pin() == model.PinnedByHash })
 	asked := requested(s, f.Dir())
 	if asked == nil {
 		return lock
@@ -41,13 +44,15 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 
 func (d dependency) packageOf(s *engine.Snapshot) *model.Package {
 	pkg := &model.Package{Name: d.name, Version: d.version, Root: true, Source: model.Source{URL: d.repository}}
-	switch {
-	case d.local():
+	if d.local() {
 		pkg.Source.Kind = model.FromPath
-	case d.vendored(s):
-		pkg.Source.Kind = model.FromParent
-	default:
-		pkg.HashOptional, pkg.Floating = true, isRange(d.version.Value)
+		return pkg
+	}
+	pkg.HashOptional, pkg.Floating = true, isRange(d.version.Value)
+	if archive := d.archive(s); archive != nil {
+		if sum, err := archive.Digest(crypto.SHA256); err == nil { // one that the checkout lacks leaves the version
+			pkg.Artifacts = []model.Artifact{{ID: "archive", Hashes: []model.Hash{{Algorithm: "sha256", Digest: sum, Span: archive.Whole()}}}}
+		}
 	}
 	return pkg
 }
