@@ -37,7 +37,7 @@ func Generated(s *engine.Snapshot, name string) bool {
 }
 
 func read(s *engine.Snapshot) (u usage.Usage) {
-	for _, f := range s.FindBuilt(func(name string) bool { return named(name) && !jvm.IsResource(name) }) {
+	for _, f := range s.FindBuilt(func(name string) bool { return named(name) && !jvm.IsResource(s, name) }) {
 		properties, ok := jvm.Properties.Get(s, f)
 		if !ok {
 			continue

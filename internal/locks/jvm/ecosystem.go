@@ -38,14 +38,6 @@ func Bare(version model.Text) model.Text {
 	return version
 }
 
-// IsResource reports whether a path lies among a module's resources or tests. A build file there is
-// a template or a test's input, and no part of the build.
-func IsResource(name string) bool {
-	steps := strings.Split(name, "/")
-	i := slices.Index(steps, "src")
-	return i >= 0 && i+2 < len(steps) && (steps[i+1] == "it" || steps[i+1] == "test" || steps[i+2] == "resources")
-}
-
 // Sums are the hashes that a build's file of checksums holds, by NAME:VERSION.
 type Sums map[string]*model.Package
 

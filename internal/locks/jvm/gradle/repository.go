@@ -29,7 +29,7 @@ type repository struct {
 
 var repositories = &engine.Loader[*repository]{Load: func(s *engine.Snapshot) *repository {
 	find := func(match func(string) bool) []*engine.File {
-		return s.Find(func(name string) bool { return match(name) && !jvm.IsResource(name) })
+		return s.Find(func(name string) bool { return match(name) && !jvm.IsResource(s, name) })
 	}
 	r := &repository{Snapshot: s, scripts: map[string]*script{}, lockfiles: map[string]*lockfile{}, locked: map[string]bool{}}
 	r.built = locks.Built(s, isScript)

@@ -40,7 +40,7 @@ func isLockfile(name string) bool {
 
 func load(s *engine.Snapshot, f *engine.File) (lock *model.Lock) {
 	switch {
-	case jvm.IsResource(f.Path):
+	case jvm.IsResource(s, f.Path):
 	case isScript(f.Path):
 		lock = repositories.Get(s).loadScript(f)
 	case isLockfile(f.Path):
@@ -57,7 +57,7 @@ func load(s *engine.Snapshot, f *engine.File) (lock *model.Lock) {
 
 // loadCatalog only sees that a catalog can be read. An entry asks for nothing until a script uses it.
 func loadCatalog(s *engine.Snapshot, f *engine.File) *model.Manifest {
-	if !jvm.IsResource(f.Path) {
+	if !jvm.IsResource(s, f.Path) {
 		catalogParser.Get(s, f)
 	}
 	return nil

@@ -28,7 +28,7 @@ type reactor struct {
 }
 
 var reactors = &engine.Loader[*reactor]{Load: func(s *engine.Snapshot) *reactor {
-	files := s.Find(func(name string) bool { return path.Base(name) == pomName && !jvm.IsResource(name) })
+	files := s.Find(func(name string) bool { return path.Base(name) == pomName && !jvm.IsResource(s, name) })
 	r := &reactor{Snapshot: s, poms: format.ParseEach(s, pomParser, files), byArtifact: map[string][]*pom{}}
 	r.broken = len(r.poms) < len(files)
 	r.built = locks.Built(s, func(name string) bool {

@@ -25,7 +25,7 @@ var Tool = locks.Tool{
 
 func load(s *engine.Snapshot, f *engine.File) (lock *model.Lock) {
 	switch {
-	case jvm.IsResource(f.Path):
+	case jvm.IsResource(s, f.Path):
 	case strings.HasSuffix(f.Path, ".xml"):
 		lock = reactors.Get(s).loadPOM(f)
 	default:
