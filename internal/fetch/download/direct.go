@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
@@ -240,15 +241,33 @@ func (t *tracker) deno(c *model.Command) bool {
 	return true
 }
 
-// inDenoLock reports whether the lock in a command's directory records a module, which Deno then compares with its hash.
+// inDenoLock reports whether the nearest lock records a module, which Deno then compares with its hash.
+// The members of a workspace share the lock at its root.
 func (t *tracker) inDenoLock(c *model.Command, module string) bool {
-	name, presence := c.Locate(t.snapshot, "deno.lock")
-	if presence != model.Present || t.snapshot.File(name) == nil {
+	var lock *engine.File
+	for up := 0; lock == nil && up <= strings.Count(c.Dir, "/"); up++ {
+		if name, presence := c.Locate(t.snapshot, strings.Repeat("../", up)+"deno.lock"); presence == model.Present {
+			lock = t.snapshot.File(name)
+		}
+	}
+	if lock == nil {
 		return false
 	}
-	text := t.snapshot.File(name).Text()
-	if version := strings.LastIndexByte(module, '@'); !t.isAddress(module) && version > len("npm:") {
-		module = module[:version]
+	if !t.isAddress(module) {
+		module = denoPackage(module)
 	}
+	text := lock.Text()
 	return strings.Contains(text, `"`+module+`"`) || strings.Contains(text, `"`+module+`@`)
+}
+
+// denoPackage cuts the version and the path within the package off a specifier such as jsr:@std/http@1/file-server.
+func denoPackage(specifier string) string {
+	scope := ""
+	if first, rest, _ := strings.Cut(specifier, "/"); strings.Contains(first, ":@") {
+		scope, specifier = first+"/", rest
+	}
+	if end := strings.IndexAny(specifier, "@/"); end >= 0 {
+		specifier = specifier[:end]
+	}
+	return scope + specifier
 }

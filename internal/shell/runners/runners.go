@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/makefile"
 	"github.com/lockcheck/lockcheck/internal/shell/packagejson"
 	"github.com/lockcheck/lockcheck/internal/shell/taskfile"
+	"github.com/lockcheck/lockcheck/internal/shell/tasktable"
 	"github.com/lockcheck/lockcheck/internal/shell/tox"
 )
 
@@ -17,4 +18,6 @@ var All = shell.Runners{
 	justfile.Runner,
 	taskfile.Runner,
 	tox.Runner,
+	tasktable.Deno,
+	tasktable.Mise,
 }
