@@ -52,8 +52,7 @@ var judgedElsewhere = &engine.Loader[map[*model.Command]bool]{Load: func(s *engi
 // InstallRuns loads each run of a command that fetches packages, job by job and in order. One line
 // of a script has a run for each job that reaches it.
 var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
-	runs := installer.Read(s, jobs.SpelledOut(Commands.Get(s)), Locks.Get(s))
-	return slices.DeleteFunc(runs, func(run *model.Install) bool { return judgedElsewhere.Get(s)[run.Command] })
+	return installer.Read(s, jobs.SpelledOut(Commands.Get(s)), Locks.Get(s), judgedElsewhere.Get(s))
 }}
 
 // Installs loads each install once, with the worst verdict of its runs.
@@ -68,11 +67,31 @@ var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) [
 		return i.Command, i.Subject, 2 * int(i.Verdict)
 	})
 	dropDisputed(s, installs, InstallRuns.Get(s), func(i *model.Install) (*model.Command, **engine.Fix) { return i.Command, &i.Suggestion })
+	poolRelated(installs, InstallRuns.Get(s))
 	for _, install := range installs {
 		tallyInstall(s, install)
 	}
 	return installs
 }}
+
+// poolRelated gives each install the related places of all the runs of its command, once each.
+func poolRelated(installs, runs []*model.Install) {
+	type pair struct{ command, related engine.Span }
+	related, seen := map[engine.Span][]engine.Note{}, map[pair]bool{}
+	for _, run := range runs {
+		at := run.Command.Span
+		for _, note := range run.Related {
+			if key := (pair{at, note.Span}); note.Span != at && !seen[key] {
+				related[at], seen[key] = append(related[at], note), true
+			}
+		}
+	}
+	for _, install := range installs {
+		if len(seen) > 0 && install.Verdict == model.Unenforced {
+			install.Related = related[install.Command.Span]
+		}
+	}
+}
 
 // Downloads loads each command that fetches an input by its address, once, with the worst verdict of its runs.
 var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot) []*model.Download {

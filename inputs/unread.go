@@ -35,7 +35,7 @@ func loadUnread(s *engine.Snapshot) []UnreadProject {
 		return isRead(f) || unread.Named(f.Path)
 	})
 	all := slices.Concat(unread.Projects(slices.DeleteFunc(files, isRead), Locks.Get(s)), unread.Scripts(s, Commands.Get(s)),
-		unread.Images(s, settings), unread.Testcontainers(s, read))
+		unread.Images(s, settings), unread.Testcontainers(s, read), unread.Pages(s.FindBuilt(unread.IsPage)))
 
 	var projects []UnreadProject
 	for _, p := range all {
@@ -70,5 +70,5 @@ func claimed(name string) bool {
 
 // mayBeInput reports whether a file would be read, or named as unread, if it lay elsewhere.
 func mayBeInput(name string) bool {
-	return claimed(name) || pip.Named(name) || unread.Named(name) || strings.HasSuffix(name, ".sh")
+	return claimed(name) || pip.Named(name) || unread.Named(name) || unread.IsPage(name) || strings.HasSuffix(name, ".sh")
 }

@@ -22,7 +22,7 @@ var lockedInstall = &engine.Rule{
 	Code: "BLD003", Name: "locked-install", Category: category, Severity: engine.Warning,
 	Summary:  "Every install takes its packages from a lock, and nothing else.",
 	Doc:      lockedInstallDoc,
-	Settings: []*engine.Setting{installer.CargoBuilds, installer.ToolDownloads, precommit.Packages, workflow.LatestTools, lockpolicy.Setting},
+	Settings: []*engine.Setting{installer.AllInstalls, installer.CargoBuilds, installer.ToolDownloads, precommit.Packages, workflow.LatestTools, lockpolicy.Setting},
 	Run:      checkLockedInstall,
 }
 
@@ -63,7 +63,7 @@ func checkLockedInstall(p *engine.Pass) {
 func installFinding(install *model.Install) engine.Finding {
 	finding := engine.Finding{
 		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help,
-		Facts: installFacts(install), Related: install.Command.Trail(),
+		Facts: installFacts(install), Related: append(install.Command.Trail(), install.Related...),
 		Formerly: strings.ReplaceAll(install.Subject, model.Checkout+"/", ""),
 	}
 	if install.Verdict == model.Unknowable {

@@ -61,19 +61,20 @@ func cargoCommand(c *call) {
 // cargoBuild judges the first command of a job that resolves a project with a lock, which settles it for the rest.
 func cargoBuild(c *call, line argv.Line, typed string, locked bool) {
 	m, how := cargo.Tool, consults
+	if locked {
+		how = requires
+	} else if line.Open() {
+		how = unknownStance
+	}
 	p := c.find(m, path.Dir(line.Value("--manifest-path").Value))
 	switch {
 	case p.lock == "", !locked && c.altered[p.lock] == "" && !CargoBuilds.Get(c.snapshot).Bool:
 		return
-	case c.follows(c.synced["cargo "+p.lock]):
+	case c.settled("cargo "+p.lock, how):
 		if locked {
 			c.prove(m, p)
 		}
 		return
-	case locked:
-		how = requires
-	case line.Open():
-		how = unknownStance
 	}
 	if m.Enforce = typed + " --locked"; !locked || !c.Unheeded {
 		c.synced["cargo "+p.lock] = c.Command

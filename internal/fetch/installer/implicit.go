@@ -26,7 +26,7 @@ func (c *call) findAny(m locks.Tool, dir string, manifests []string) (locks.Tool
 // installOnce judges a command that installs what a project lacks on its way to something else.
 // Only the first of a job does.
 func (c *call) installOnce(m locks.Tool, p project, how stance, typed string) {
-	if key := m.Name + " " + cmp.Or(p.lock, p.dir); p.dir != "" && !c.follows(c.synced[key]) {
+	if key := m.Name + " " + cmp.Or(p.lock, p.dir); p.dir != "" && !c.settled(key, how) {
 		c.synced[key] = c.Command
 		c.installProject(m, p, how, typed)
 	}

@@ -50,16 +50,40 @@ func mavenCommand(c *call) {
 			c.loosens(c.pinsAbove(dir, ".mvn/checksums/*.*"), "-D"+maven.Checking+loose)
 		}
 	}
+	mavenArtifact(c, line, dir)
 	// A plugin with no version, as GROUP:ARTIFACT:GOAL, is the newest unless a POM names one.
 	specs := slices.DeleteFunc(line.Operands, func(goal model.Word) bool {
 		parts := strings.Split(goal.Value, ":")
 		return (len(parts) != 3 || c.inPOM(parts[0]+":"+parts[1])) && (len(parts) != 4 || !mavenFloats(parts[2]))
 	})
-	if parts := strings.Split(javaProperty(line, "artifact"), ":"); len(parts) > 2 && mavenFloats(parts[2]) {
-		specs = append(specs, model.Word{Text: model.Text{Value: strings.Join(parts, ":")}})
+	c.loose(model.Maven, c.Name, specs, mavenName, advice(nameOneRelease)).Isolated = true
+}
+
+const nameOneRelease = "name one release of it, as GROUP:ARTIFACT:VERSION"
+
+// mavenArtifact judges the artifact that a goal such as dependency:get is told to fetch, which no POM lists.
+func mavenArtifact(c *call, line argv.Line, dir string) {
+	spec := javaProperty(line, "artifact")
+	fetches := slices.ContainsFunc(line.Operands, func(goal model.Word) bool {
+		parts := strings.Split(goal.Value, ":")
+		return argv.Set("get copy unpack").Has(parts[len(parts)-1]) && (parts[0] == "dependency" || slices.Contains(parts, "maven-dependency-plugin"))
+	})
+	if id := javaProperty(line, "artifactId"); fetches && spec == "" && id != "" {
+		spec = javaProperty(line, "groupId") + ":" + id + ":" + javaProperty(line, "version")
 	}
-	name := func(spec string) string { return strings.Join(strings.Split(spec, ":")[:2], ":") }
-	c.loose(model.Maven, c.Name, specs, name, advice("name one release of it, as GROUP:ARTIFACT:VERSION")).Isolated = true
+	help := "download it by its address and check its hash, or commit Maven's trusted checksums under .mvn/checksums"
+	if parts := strings.Split(spec, ":"); len(parts) > 2 && mavenFloats(parts[2]) {
+		help = nameOneRelease
+	} else if !fetches || spec == "" || c.pinsAbove(dir, ".mvn/checksums/*.*") != "" {
+		return
+	}
+	c.loose(model.Maven, c.Name, []model.Word{{Text: model.Text{Value: spec}}}, mavenName, advice(help)).Isolated = true
+}
+
+// mavenName returns the GROUP:ARTIFACT that some coordinates start with.
+func mavenName(spec string) string {
+	parts := strings.Split(spec, ":")
+	return strings.Join(parts[:min(2, len(parts))], ":")
 }
 
 func mavenFloats(version string) bool {

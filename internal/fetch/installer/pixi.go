@@ -57,7 +57,7 @@ func pixiInstall(c *call, typed string, line argv.Line) {
 		p = c.find(m, dir)
 	}
 	key := "pixi " + cmp.Or(p.lock, p.dir)
-	if how > requires && c.follows(c.synced[key]) {
+	if how > requires && c.settled(key, how) {
 		return
 	}
 	if how != trusts { // which never compares the lock with the manifest

@@ -173,10 +173,7 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 		install.Message = "`" + typed + "` does not enforce " + p.lock + ": it departs from it if the manifest has moved"
 		install.Help = "use `" + m.Enforce + "`"
 	}
-	// A script that no build reaches may be the very one that updates the lock.
-	if c.Job.Kind != model.Standalone || install.Verdict == model.Fixed {
-		c.report(install)
-	}
+	c.reportProject(install, p, how)
 }
 
 // hasDependencies reports whether a manifest may ask for any package.

@@ -3,6 +3,7 @@
 package installer
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -19,6 +20,10 @@ type reader struct {
 	written func() map[string]bool
 	// provided caches the package and command names of each lock.
 	provided map[*model.Lock]map[string]bool
+	// judgedElsewhere has the commands whose text another job reaches in a way that tells more.
+	judgedElsewhere map[*model.Command]bool
+	// unenforced has, under [AllInstalls], the install of each command that may depart from its lock.
+	unenforced map[*model.Command]*model.Install
 }
 
 // A call is one command, as a tool's reader sees it.
@@ -32,9 +37,12 @@ type call struct {
 	purpose func() purpose
 }
 
-// Read returns every install of the jobs, in order.
-func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.Install {
-	r := &reader{snapshot: s, locks: locks, provided: map[*model.Lock]map[string]bool{}}
+// Read returns every install of the jobs, in order, but for those of the commands that are judged elsewhere.
+func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock, judgedElsewhere map[*model.Command]bool) []*model.Install {
+	r := &reader{
+		snapshot: s, locks: locks, provided: map[*model.Lock]map[string]bool{},
+		judgedElsewhere: judgedElsewhere, unenforced: map[*model.Command]*model.Install{},
+	}
 	r.written = sync.OnceValue(func() map[string]bool { return mentioned(jobs) })
 	histories := map[*model.Job]*history{}
 	for _, job := range jobs {
@@ -43,7 +51,7 @@ func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock) []*model.I
 		r.follow(job, h)
 		r.unread(job)
 	}
-	return r.installs
+	return slices.DeleteFunc(r.installs, func(run *model.Install) bool { return judgedElsewhere[run.Command] })
 }
 
 // follow judges the commands of one job.

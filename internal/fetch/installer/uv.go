@@ -144,13 +144,13 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	m.Enforce = typed + " --locked"
 	// One sync settles the lock for the rest of the job, unless it is frozen and so never compares it with the project.
 	key := cmp.Or(p.lock, p.dir)
-	settled := c.follows(c.synced["uv "+key]) || how == trusts && c.follows(c.synced["uv frozen "+key])
+	settled := c.settled("uv "+key, how) || how == trusts && c.follows(c.synced["uv frozen "+key])
 	if typed == "uv run" && (settled || p.dir == "" || p.lock == "" && !c.isProject(p)) { // it does without a project
 		return
 	}
 	if how == trusts {
 		c.synced["uv frozen "+key] = c.Command
-	} else if how != requires || !c.Unheeded {
+	} else if how == requires && !c.Unheeded || how > requires && (!settled || line.Has("-U --upgrade")) {
 		c.synced["uv "+key] = c.Command
 	}
 	switch {

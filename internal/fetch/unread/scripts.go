@@ -36,7 +36,7 @@ const (
 	installers  = `"pip", "install"|'pip', 'install'|"pip install |'pip install |` + "`npm install |`npm i |\"npm install |'npm install |Install-Module |Install-Package "
 )
 
-// Scripts returns the scripts in other languages that jobs run and that fetch something.
+// Scripts returns the scripts in other languages that jobs run and that fetch something, and those that set a project up.
 func Scripts(s *engine.Snapshot, jobs []*model.Job) []*Project {
 	var scripts []*Project
 	seen := map[*engine.File]bool{}
@@ -63,7 +63,7 @@ func Scripts(s *engine.Snapshot, jobs []*model.Job) []*Project {
 			}
 		}
 	}
-	return scripts
+	return append(scripts, setupScripts(s, seen)...)
 }
 
 // scriptNamed returns the script that a word of a step in another shell names, from the root or from the step's own file.

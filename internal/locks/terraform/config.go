@@ -24,8 +24,6 @@ type config struct {
 	implied []provider
 	// children are the directories of the local modules that it calls.
 	children []string
-	// root says that it configures a backend or a provider, which is left to root modules.
-	root bool
 }
 
 // A provider is one entry of required_providers.
@@ -39,8 +37,7 @@ func parseConfig(r *engine.Reading) (*config, error) {
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(r.Text, word) })
 	}
-	c := &config{file: r.File, root: mentions(`backend "`, "cloud {", "\nprovider \"") || strings.HasPrefix(r.Text, `provider "`)}
-	c.implied = impliedProviders(r)
+	c := &config{file: r.File, implied: impliedProviders(r)}
 	if !mentions("required_providers", `"./`, `"../`) {
 		return c, format.Damage(r) // most files hold only resources, and HCL is slow to parse
 	}

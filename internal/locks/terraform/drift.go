@@ -3,7 +3,6 @@ package terraform
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -18,12 +17,11 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		return nil
 	}
 	manifest := c.manifest(nil)
-	if manifest == nil && c.root {
-		manifest = c.impliedManifest(moduleIn(s, f.Dir(), true))
+	if manifest == nil && len(c.implied) > 0 && firstImplying(s, f.Dir()) == f {
+		manifest = (&config{file: f, providers: c.implied}).manifest(nil)
 	}
-	// A shared module may configure a provider too, where Terragrunt applies it from elsewhere.
-	shared := strings.Contains("/"+f.Path, "/modules/")
-	if manifest != nil && !shared && slices.ContainsFunc(moduleIn(s, f.Dir(), true), func(c *config) bool { return c.root }) {
+	// Of NAME.tf and NAME.tofu only one is read, so a lock beside them does not list the other.
+	if manifest != nil && !s.Listed(path.Join(f.Dir(), lockFile)) {
 		manifest.Lock = create
 	}
 	return manifest
@@ -99,7 +97,7 @@ func compare(s *engine.Snapshot, root string, packages []*model.Package, tofu bo
 					judge(&manifest.Requirements[j], locked)
 				}
 				manifests = append(manifests, manifest)
-			} else if len(c.implied) > 0 { // the lock answers for it, though a resource may name another provider than its type implies
+			} else if len(c.implied)+len(c.providers) > 0 { // the lock answers for it, though it is overridden, or its types imply other providers than it uses
 				manifests = append(manifests, &model.Manifest{File: c.file, Ecosystem: model.Terraform})
 			}
 			for _, child := range c.children {

@@ -3,6 +3,7 @@ package terraform
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -25,13 +26,21 @@ func impliedProviders(r *engine.Reading) []provider {
 	return implied
 }
 
-// impliedManifest returns, for the file that first shows a module to be a root, the first that implies a provider.
-// It returns nil if the module declares any.
-func (c *config) impliedManifest(module []*config) *model.Manifest {
-	root := slices.IndexFunc(module, func(other *config) bool { return other.root })
-	first := slices.IndexFunc(module, func(other *config) bool { return len(other.implied) > 0 })
-	if root < 0 || module[root] != c || first < 0 || slices.ContainsFunc(module, func(other *config) bool { return len(other.providers) > 0 }) {
-		return nil
+// implying keeps the answers of [firstImplying] by directory, as each file of a module asks.
+var implying = &engine.Loader[*sync.Map]{Load: func(*engine.Snapshot) *sync.Map { return &sync.Map{} }}
+
+// firstImplying returns the first file of a module that implies a provider. It returns nil if the module declares any.
+func firstImplying(s *engine.Snapshot, dir string) *engine.File {
+	if known, ok := implying.Get(s).Load(dir); ok {
+		return known.(*engine.File)
 	}
-	return (&config{file: module[first].file, providers: module[first].implied}).manifest(nil)
+	var first *engine.File
+	module := moduleIn(s, dir, true)
+	if !slices.ContainsFunc(module, func(c *config) bool { return len(c.providers) > 0 }) {
+		if i := slices.IndexFunc(module, func(c *config) bool { return len(c.implied) > 0 }); i >= 0 {
+			first = module[i].file
+		}
+	}
+	implying.Get(s).Store(dir, first)
+	return first
 }

@@ -62,7 +62,7 @@ func TestForms(t *testing.T) {
 		"built in":     {files: ruletest.Files{lockName: elm, "a.tf": requires(`terraform = { source = "terraform.io/builtin/terraform" }`)}},
 		"aliases":      {files: ruletest.Files{lockName: elm, "a.tf": requires(`x = { source = "HashiCorp/Elm", configuration_aliases = [x.b] }`)}},
 		"override":     {files: ruletest.Files{lockName: elm, "a.tf": stale, "a_override.tf": requires(`elm = { version = "2.3.0" }`)}},
-		"not called":   {files: ruletest.Files{lockName: elm, "m/a.tf": stale}},
+		"not called":   {ruletest.Files{lockName: elm, "m/a.tf": stale}, []string{"m/a.tf lock-present warning"}},
 		"OpenTofu":     {files: ruletest.Files{lockName: locked("registry.opentofu.org/hashicorp/elm"), "a.tf": stale, "a.tofu": requires(`elm = {}`)}},
 		"another host": {ruletest.Files{lockName: elm, "a.tf": requires(`elm = { source = "tf.example/hashicorp/elm" }`)}, []string{"a.tf manifest-in-sync error"}},
 		"child in a cycle": {

@@ -6,14 +6,17 @@ import (
 	"github.com/lockcheck/lockcheck/internal/version"
 )
 
-const create = "terraform init"
+const (
+	create   = "terraform init"
+	lockFile = ".terraform.lock.hcl"
+)
 
 // Tool describes Terraform and OpenTofu.
 var Tool = locks.Tool{
 	Name:         "terraform",
 	Ecosystem:    &locks.Ecosystem{Name: model.Terraform, Versions: version.SemVer},
 	Manifests:    []string{"*.tf", "*.tf.json", "*.tofu"},
-	Locks:        []string{".terraform.lock.hcl"},
+	Locks:        []string{lockFile},
 	Create:       create,
 	Load:         load,
 	LoadManifest: loadManifest,

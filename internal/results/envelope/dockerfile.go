@@ -65,7 +65,7 @@ func (s Subject) aptPinned(file *dockerfile.File, instructions []dockerfile.Inst
 		})
 	}
 	var f findings
-	for _, install := range installer.Read(s.Snapshot, stages, nil) {
+	for _, install := range installer.Read(s.Snapshot, stages, nil, nil) {
 		switch c := install.Command; {
 		case !isApt(c.Name), exempt(c.Span):
 		case install.Verdict == model.Floating:
