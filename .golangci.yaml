@@ -19,7 +19,7 @@ linters:
     gocognit:
       min-complexity: 30
     misspell:
-      ignore-rules: [mosquitto]
+      ignore-rules: [mosquitto, packageid, substituters]
     nolintlint:
       require-explanation: true
       require-specific: true

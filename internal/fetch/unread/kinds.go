@@ -44,7 +44,7 @@ var kinds = []Kind{
 	{Name: "dub", Files: "dub.json dub.sdl", Words: "dependenc"},
 	{Name: "LuaRocks", Files: "*.rockspec", Words: "dependencies"},
 	{Name: "CPAN", Files: "cpanfile Makefile.PL Build.PL", Words: "requires|PREREQ_PM"},
-	{Name: "setuptools", Files: "setup.py setup.cfg", Words: "install_requires", LockedAs: model.PyPI},
+	{Name: "setuptools", Files: "setup.py setup.cfg", Words: "install_requires|tests_require", LockedAs: model.PyPI},
 	{Name: "conda-build", Files: "meta.yaml recipe.yaml", Words: "requirements:"},
 	{Name: "Bower", Files: "bower.json", Words: "ependencies"},
 	{Name: "Meteor", Files: ".meteor/packages"},
@@ -60,7 +60,7 @@ var kinds = []Kind{
 	// Downloads that a build declares.
 	{Name: "Buck", Files: ".buckconfig"},
 	{Name: "Earthly", Files: "Earthfile"},
-	{Name: "Snapcraft", Files: "snapcraft.yaml", Words: "source: http|source: git"},
+	{Name: "Snapcraft", Files: "snapcraft.yaml"},
 	{Name: "Buildpacks", Files: "project.toml", Words: "buildpacks"},
 	{Name: "Heroku buildpacks", Files: ".buildpacks app.json", Words: "buildpack|BUILDPACK_URL"},
 	{Name: "Apptainer", Files: "Singularity Apptainer", Words: "From:"},

@@ -3,6 +3,7 @@ package pub
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -140,11 +141,11 @@ func (d dependency) requirement() model.Requirement {
 
 // String describes the source for a message.
 func (o origin) String() string {
-	text := o.kind
+	parts := []string{o.kind}
 	for _, part := range []string{o.address.Value, o.ref, o.dir} {
 		if part != "" && part != "." {
-			text += " " + part
+			parts = append(parts, part)
 		}
 	}
-	return text
+	return strings.Join(parts, " ")
 }

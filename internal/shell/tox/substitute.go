@@ -16,9 +16,10 @@ const maxDepth = 16
 func closing(text string) int {
 	depth := 0
 	for i := 0; i < len(text) && depth <= maxDepth; i++ {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}

@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -63,9 +64,7 @@ func expect(t *testing.T, name string, others ruletest.Files, wants map[string]s
 	for text, want := range wants {
 		for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")} {
 			files := ruletest.Files{name: saved}
-			for other, content := range others {
-				files[other] = content
-			}
+			maps.Copy(files, others)
 			if got := summary(files); got != want {
 				t.Errorf("%s\n got %s\nwant %s", saved, got, want)
 				break

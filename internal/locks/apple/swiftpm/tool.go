@@ -18,9 +18,10 @@ const (
 	lockName     = "Package.resolved"
 	create       = "swift package resolve"
 
-	// InWorkspace is where the lock lies in an Xcode workspace, and InProject where it does in a project.
+	// InWorkspace is where the lock lies in an Xcode workspace.
 	InWorkspace = "xcshareddata/swiftpm/" + lockName
-	InProject   = "project.xcworkspace/" + InWorkspace
+	// InProject is where it lies in an Xcode project.
+	InProject = "project.xcworkspace/" + InWorkspace
 )
 
 // Tool describes the Swift Package Manager.

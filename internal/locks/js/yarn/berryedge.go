@@ -25,7 +25,7 @@ const builtIn = ` @babel/core @babel/plugin-proposal-private-property-in-object 
 // connectAll gives each package its edges, and makes a root of each that Yarn may need by a way
 // that has none.
 func (b berryGraph) connectAll() {
-	for _, name := range strings.Fields(builtIn) {
+	for name := range strings.FieldsSeq(builtIn) {
 		b.unexplained[name] = true
 	}
 	for i, pkg := range b.lock.Packages {
