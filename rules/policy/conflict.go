@@ -6,7 +6,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
-	"github.com/lockcheck/lockcheck/internal/locks/layer"
+	"github.com/lockcheck/lockcheck/internal/locks/python/layer"
 )
 
 func relation(l model.Layer) string {

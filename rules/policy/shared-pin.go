@@ -7,7 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
-	"github.com/lockcheck/lockcheck/internal/locks/layer"
+	"github.com/lockcheck/lockcheck/internal/locks/python/layer"
 )
 
 //go:embed shared-pin.md

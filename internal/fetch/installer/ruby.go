@@ -8,7 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
-	"github.com/lockcheck/lockcheck/internal/locks/bundler"
+	"github.com/lockcheck/lockcheck/internal/locks/ruby/bundler"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 

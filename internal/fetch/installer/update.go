@@ -9,9 +9,9 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
-	"github.com/lockcheck/lockcheck/internal/locks/bundler"
 	"github.com/lockcheck/lockcheck/internal/locks/cargo"
 	"github.com/lockcheck/lockcheck/internal/locks/composer"
+	"github.com/lockcheck/lockcheck/internal/locks/ruby/bundler"
 	"github.com/lockcheck/lockcheck/internal/locks/tools"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )

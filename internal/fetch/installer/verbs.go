@@ -7,7 +7,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
-	"github.com/lockcheck/lockcheck/internal/locks/bundler"
 	"github.com/lockcheck/lockcheck/internal/locks/cargo"
 	"github.com/lockcheck/lockcheck/internal/locks/composer"
 	"github.com/lockcheck/lockcheck/internal/locks/conda/condalock"
@@ -20,6 +19,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/locks/python/pipenv"
 	"github.com/lockcheck/lockcheck/internal/locks/python/poetry"
 	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
+	"github.com/lockcheck/lockcheck/internal/locks/ruby/bundler"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 

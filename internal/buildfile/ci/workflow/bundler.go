@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path"
 
-	"github.com/lockcheck/lockcheck/internal/locks/bundler"
+	"github.com/lockcheck/lockcheck/internal/locks/ruby/bundler"
 )
 
 // bundlerCache records the install that setup-ruby makes of a Gemfile with no lock. With a lock, it is frozen.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/locks/layer"
+	"github.com/lockcheck/lockcheck/internal/locks/python/layer"
 )
 
 // Built returns the packages of an output that are built from source.
