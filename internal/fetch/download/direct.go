@@ -168,7 +168,8 @@ func (t *tracker) keysAt(c *model.Command) {
 func (t *tracker) plugin(c *model.Command) bool {
 	line := argv.Syntax{Valued: "--pin"}.Parse(c.Args)
 	group := line.Shift()
-	if group != "plugin-add" && !(argv.Set("plugin plugins extension extensions ext").Has(group) && argv.Set("add install i").Has(line.Shift())) {
+	adds := group == "plugin-add" || argv.Set("plugin plugins extension extensions ext").Has(group) && argv.Set("add install i").Has(line.Shift())
+	if !adds {
 		// asdf moves a plugin to a commit in a second step.
 		for _, p := range t.latest() {
 			if n := len(line.Operands); n > 1 && p.command.Name == "asdf" && c.Is("asdf "+p.plugin) && model.IsCommit(line.Operands[n-1].Value) {
