@@ -149,7 +149,7 @@ func ordeals() []ordeal {
 		{"npm", npmProject}, {"pnpm", pnpmProject}, {"yarn", yarnProject}, {"cargo", cargoProject}, {"uv", uvProject},
 		{"poetry", poetryProject}, {"bundler", bundlerProject}, {"ion", ionProject},
 	} {
-		add(ordeal{name: "chain/" + chain.name, small: 1000, large: 100_000, want: `(?m)^1 error, 0 warnings, 0 unknown; 1,?0[0,]+ of`,
+		add(ordeal{name: "chain/" + chain.name, small: 1000, large: 100_000, want: `(?m)^1 error, 0 warnings, 0 unknown\n.*: 10+ pinned`,
 			format: "text", build: func(r repository, n int) {
 				for name, text := range chain.project(0, n) {
 					r.write(name, text)
