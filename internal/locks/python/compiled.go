@@ -61,7 +61,7 @@ func (p *Project) compiled(c pip.Command) (asked *pip.File, others []string) {
 	asked = &pip.File{File: p.File}
 	for _, d := range p.Dependencies {
 		switch wanted := sections[d.Section] || d.Section.Extra != "" && c.Has("--all-extras"); {
-		case !wanted || d.Obscure || d.Name.Value == p.Name.Value || d.Source.Kind != model.FromRegistry || slices.Contains(altered, d.Name.Value):
+		case !wanted || d.Unknown || d.Name.Value == p.Name.Value || d.Source.Kind != model.FromRegistry || slices.Contains(altered, d.Name.Value):
 			others = append(others, d.Name.Value)
 		default:
 			r := pep508.Requirement{Name: d.Name, Range: d.Range, Specifier: slices.Concat(d.Specifiers...), Marker: d.Marker}

@@ -29,8 +29,8 @@ type Dependency struct {
 	Marker     string
 	// Conditional says that a resolver may rightly have left it out, as under a marker.
 	Conditional bool
-	// Obscure says that only the name could be understood.
-	Obscure bool
+	// Unknown says that only the name could be understood.
+	Unknown bool
 }
 
 // Dependencies reads the strings of a list of requirements.
@@ -57,7 +57,7 @@ func ParseDependency(text model.Text) Dependency {
 	r, err := pep508.Parse(text)
 	d := Dependency{
 		Name: r.Name, Extras: r.Extras, Range: r.Range, Source: pip.Source(r.URL),
-		Marker: r.Marker, Conditional: r.Marker != "", Obscure: err != nil,
+		Marker: r.Marker, Conditional: r.Marker != "", Unknown: err != nil,
 	}
 	if err != nil && r.Name.Value == "" { // the marker is at fault
 		head, _, _ := text.Cut(";")
@@ -104,7 +104,7 @@ func (d Dependency) Against(entries []*model.Package) model.Requirement {
 	case d.Conditional:
 	case len(entries) == 0 && d.Name.Value != "":
 		r.Fit = model.Absent
-	case d.Obscure:
+	case d.Unknown:
 		r.Fit = model.Undecided
 	case len(entries) > 0 && !slices.ContainsFunc(entries, d.accepts):
 		return d.Unsatisfied(entries[0].Version, entries[0].Source)

@@ -134,7 +134,7 @@ func pypiDependency(node *tree.Node) python.Dependency {
 	d.Conditional = d.Marker != ""
 	if d.Range.Value != "*" {
 		specifier, err := pep440.ParseSpecifier(d.Range.Value)
-		d.Specifiers, d.Obscure = []pep440.Specifier{specifier}, err != nil
+		d.Specifiers, d.Unknown = []pep440.Specifier{specifier}, err != nil
 	}
 	return d
 }

@@ -95,7 +95,7 @@ func readDependency(node *tree.Node, category string) python.Dependency {
 		text = "==" + text
 	}
 	specifier, err := pep440.ParseSpecifier(text)
-	d.Specifiers, d.Obscure = []pep440.Specifier{specifier}, err != nil
+	d.Specifiers, d.Unknown = []pep440.Specifier{specifier}, err != nil
 	return d
 }
 

@@ -25,7 +25,7 @@ func TestConstraints(t *testing.T) {
 		{"(>=1,<2 || >=3, != 3.1)", "1.5 3.2", "2.5 3.1"},
 	} {
 		var d python.Dependency
-		if d.Specifiers, d.Obscure = parseConstraint(c.constraint); d.Obscure {
+		if d.Specifiers, d.Unknown = parseConstraint(c.constraint); d.Unknown {
 			t.Errorf("%s is not understood", c.constraint)
 		}
 		for want, versions := range map[bool]string{true: c.allowed, false: c.refused} {

@@ -82,7 +82,7 @@ func readTable(table *tree.Node, group string) []python.Dependency {
 			if d.Range = node.Get("version").Text(); node.Kind() == tree.String {
 				d.Range = node.Text()
 			}
-			d.Specifiers, d.Obscure = parseConstraint(d.Range.Value)
+			d.Specifiers, d.Unknown = parseConstraint(d.Range.Value)
 			all = append(all, d)
 		}
 	}

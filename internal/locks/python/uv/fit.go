@@ -101,7 +101,7 @@ func (f fitting) remembered() []record {
 func (f fitting) fit(dep dependency) model.Requirement {
 	r := dep.Model()
 	records := f.recorded[recordSlot(dep.Section, dep.Name.Value)]
-	if dep.Name.Value == "" || dep.Obscure && len(records) > 0 {
+	if dep.Name.Value == "" || dep.Unknown && len(records) > 0 {
 		r.Fit = model.Undecided
 		return r
 	}

@@ -64,13 +64,13 @@ func (d *drift) fitLimits(list *tree.Node, records []record, kind limitKind) []m
 			matched[r.Name.Span] = true
 		}
 		idle := entries == nil && kind != buildConstraint // uv does not write the lock again for that
-		if r.Fit == model.Met && !limit.Obscure && !idle && !d.solver.Implies(when, anyOf(same)) {
+		if r.Fit == model.Met && !limit.Unknown && !idle && !d.solver.Implies(when, anyOf(same)) {
 			r = restated(limit, was)
 			if len(was) > 0 {
 				r.Help = refreshHelp(d.file) // the two may add up to the same
 			}
 		}
-		explained[name] = explained[name] || isDrift(r) || limit.Obscure
+		explained[name] = explained[name] || isDrift(r) || limit.Unknown
 		requirements = append(requirements, r)
 	}
 	for _, r := range records {
