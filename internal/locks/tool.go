@@ -54,6 +54,7 @@ type Ecosystem struct {
 	Name     model.Ecosystem
 	Versions version.Scheme
 	// PublicHosts are the names of the registry that is used when nothing names another, the usual one first.
+	// One that starts with a star stands for any host of that domain.
 	PublicHosts []string
 	// HintsOnly says that its locks only suggest hosts, so that it needs no list of trusted ones.
 	HintsOnly bool

@@ -63,8 +63,7 @@ func checkDefault(p *engine.Pass, lock *model.Lock) {
 			first = pkg
 		}
 	}
-	trusted := func(host string) bool { return address{host: host}.among(hosts) }
-	if first == nil || public == nil || slices.ContainsFunc(public, trusted) || namesMain(lock.Registries) {
+	if first == nil || public == nil || trustsPublic(hosts, public) || namesMain(lock.Registries) {
 		return
 	}
 	finding := engine.Finding{
@@ -82,6 +81,15 @@ func checkDefault(p *engine.Pass, lock *model.Lock) {
 	p.Report(finding)
 }
 
+// trustsPublic reports whether the trusted hosts have one of the names of a public registry.
+func trustsPublic(hosts, public []string) bool {
+	return slices.ContainsFunc(public, func(name string) bool {
+		domain, anyHost := strings.CutPrefix(name, "*")
+		inDomain := func(host string) bool { return strings.HasSuffix(strings.ToLower(host), domain) }
+		return address{host: name}.among(hosts) || anyHost && slices.ContainsFunc(hosts, inDomain)
+	})
+}
+
 // checkInstallDefaults holds to the trusted hosts the installs that have no lock and name no registry.
 func checkInstallDefaults(p *engine.Pass) {
 	if !trustedHosts.Get(p.Snapshot).Set() {
@@ -95,8 +103,7 @@ func checkInstallDefaults(p *engine.Pass) {
 	for _, install := range inputs.InstallRuns.Get(p.Snapshot) {
 		hosts, public := hostsFor(p, install.Ecosystem), tools.Ecosystem(install.Ecosystem).PublicHosts
 		byName := install.Verdict == model.Floating || install.Verdict == model.Fixed && install.Subject != ""
-		trusted := func(host string) bool { return address{host: host}.among(hosts) }
-		if !byName || len(hosts) == 0 || public == nil || slices.ContainsFunc(public, trusted) || namesSource(install) {
+		if !byName || len(hosts) == 0 || public == nil || trustsPublic(hosts, public) || namesSource(install) {
 			continue
 		}
 		at := scope{install.Command.Job, install.Ecosystem}
