@@ -47,7 +47,11 @@ func (p *process) caseClause(clause *syntax.CaseClause, f flow) []*model.Command
 	case kept != nil:
 		p.now = *kept
 	case len(subject.From) > 0:
-		p.emit([]model.Word{{Text: model.Text{Value: "test", Span: subject.Span}}, subject}, p.env, f.tested())
+		compared := []model.Word{{Text: model.Text{Value: "test", Span: subject.Span}}, subject}
+		for _, item := range clause.Items {
+			compared = append(compared, p.word(item.Patterns[0], f))
+		}
+		p.emit(compared, p.env, f.tested())
 	default:
 		p.now = p.now.as(unknown)
 	}
