@@ -77,16 +77,16 @@ func checkPolicyKept(p *engine.Pass) {
 	if family == nil || p.Snapshot.Absent(family.File.Path) {
 		return
 	}
-	var free []history.Input
+	var free []string
 	for lock, old := range history.Locks(p.Snapshot, p.Base) {
 		if old.Mandate != nil && lock.Mandate == nil {
-			free = append(free, history.Input{Shown: lock.File.Path})
+			free = append(free, lock.File.Path)
 		}
 	}
 	if len(free) > 0 {
 		p.Report(engine.Finding{
 			Span: history.Remnant(p.Snapshot, family.File), Subject: family.File.Path, Content: family.File.Text(), Fallback: true,
-			Message: "the lock policy covered " + names(free) + " at the base, and does not now", Help: "restore it" + orAccept,
+			Message: "the lock policy covered " + listed(free) + " at the base, and does not now", Help: "restore it" + orAccept,
 		})
 	}
 }
