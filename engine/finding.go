@@ -44,6 +44,9 @@ type Finding struct {
 	// Message gives the cause, and Help a next step that works.
 	Message, Help string
 	Related       []Note
+	// Cause is shared by the findings that one action repairs, also across rules and files. It is
+	// their headline, such as "web/yarn.lock is out of date". Most findings have none.
+	Cause string
 	// Content is the hash seen, for a finding about changed content. It becomes part of the
 	// fingerprint, so that a baseline cannot hide a later change.
 	Content string
@@ -57,8 +60,12 @@ type Finding struct {
 	// Fallback says that another rule usually reports the same cause. The command leaves it out if its
 	// file has another error, not accepted by a baseline, on the same line or about the same subject.
 	Fallback bool
-	// Fix is safe to apply unseen. Suggestion changes what is built, so only an editor offers it.
+	// Fix is safe to apply unseen. Suggestion changes what is built, so it is left to `lockcheck pin`
+	// and the editor. Lookup is a suggestion that needs a server's answer, which only `pin` asks for.
 	Fix, Suggestion *Fix
+	Lookup          *Lookup
+	// Pinnable says that `lockcheck pin` repairs it. The engine sets it for a suggestion or a lookup.
+	Pinnable bool
 
 	// Rule and Fingerprint are set by the engine.
 	Rule        *Rule
@@ -97,6 +104,7 @@ func (f *Finding) redact() {
 		}
 	}
 	f.Subject, f.Message, f.Help = printable(f.Span, f.Subject), printable(f.Span, f.Message), printable(f.Span, f.Help)
+	f.Cause = printable(f.Span, f.Cause)
 	related := make([]Note, 0, len(f.Related))
 	for _, note := range f.Related {
 		if note.Span.File != nil {

@@ -17,6 +17,21 @@ type Fix struct {
 	Plain bool
 }
 
+// A Lookup is a fix that needs a server's answer.
+type Lookup struct {
+	// Question says what is asked, such as an address. Lookups for one place that ask the same make the same fix.
+	Question string
+	// Do asks, and returns the fix. An [Unpinnable] error, or an answer that the thing is absent, leaves the
+	// finding to a person. Any other error means that there was no answer.
+	Do func(context.Context, Remote) (*Fix, error)
+}
+
+// Unpinnable is the reason for which a server's answer leads to no one right edit.
+type Unpinnable string
+
+// Error returns the reason.
+func (u Unpinnable) Error() string { return string(u) }
+
 // An Edit replaces a span with other text.
 type Edit struct {
 	Span    Span

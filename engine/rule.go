@@ -78,6 +78,7 @@ func (p *Pass) Report(f Finding) {
 	if f.Severity == 0 {
 		f.Severity = p.rule.Severity
 	}
+	f.Pinnable = f.Pinnable || f.Suggestion != nil || f.Lookup != nil
 	f.redact()
 	p.findings = append(p.findings, f)
 }

@@ -66,7 +66,7 @@ var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) [
 		}
 		return i.Command, i.Subject, 2 * int(i.Verdict)
 	})
-	dropDisputed(s, installs, InstallRuns.Get(s), func(i *model.Install) (*model.Command, **engine.Fix) { return i.Command, &i.Suggestion })
+	dropDisputed(s, installs, InstallRuns.Get(s), func(i *model.Install) (*model.Command, *model.Repair) { return i.Command, &i.Repair })
 	poolRelated(installs, InstallRuns.Get(s))
 	for _, install := range installs {
 		tallyInstall(s, install)
@@ -110,7 +110,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 		}
 		return d.Command, "", 2 * int(d.Verdict)
 	})
-	dropDisputed(s, downloads, runs, func(d *model.Download) (*model.Command, **engine.Fix) { return d.Command, &d.Suggestion })
+	dropDisputed(s, downloads, runs, func(d *model.Download) (*model.Command, *model.Repair) { return d.Command, &d.Repair })
 	unverified := map[engine.Span][]string{}
 	for _, run := range runs {
 		if run.Verdict != model.Fixed {

@@ -7,13 +7,13 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
-// dropDisputed takes the suggestion from each of kept unless every run of its line makes the same one:
+// dropDisputed takes the repair from each of kept unless every run of its line makes the same one:
 // an edit that suits one directory or one value of a variable may break another. Runs are shared, so it changes copies.
-func dropDisputed[T any](s *engine.Snapshot, kept, runs []*T, parts func(*T) (*model.Command, **engine.Fix)) {
-	suggested := map[*model.Command][]*engine.Fix{}
+func dropDisputed[T any](s *engine.Snapshot, kept, runs []*T, parts func(*T) (*model.Command, *model.Repair)) {
+	suggested := map[*model.Command][]model.Repair{}
 	for _, run := range runs {
-		if c, fix := parts(run); *fix != nil {
-			suggested[c] = append(suggested[c], *fix)
+		if c, repair := parts(run); *repair != (model.Repair{}) {
+			suggested[c] = append(suggested[c], *repair)
 		}
 	}
 	if len(suggested) == 0 {
@@ -30,13 +30,20 @@ func dropDisputed[T any](s *engine.Snapshot, kept, runs []*T, parts func(*T) (*m
 		}
 	}
 	for i, run := range kept {
-		c, fix := parts(run)
-		same := func(other *engine.Fix) bool { return slices.Equal(other.Edits, (*fix).Edits) }
+		c, repair := parts(run)
+		same := func(other model.Repair) bool { return sameRepair(other, *repair) }
 		disagrees := func(other *model.Command) bool { return !slices.ContainsFunc(suggested[other], same) }
-		if *fix != nil && slices.ContainsFunc(commands[line(c)], disagrees) {
+		if *repair != (model.Repair{}) && slices.ContainsFunc(commands[line(c)], disagrees) {
 			kept[i] = new(*run)
 			_, own := parts(kept[i])
-			*own = nil
+			*own = model.Repair{}
 		}
 	}
+}
+
+func sameRepair(a, b model.Repair) bool {
+	if a.Suggestion != nil && b.Suggestion != nil {
+		return slices.Equal(a.Suggestion.Edits, b.Suggestion.Edits)
+	}
+	return a.Lookup != nil && b.Lookup != nil && a.Lookup.Question == b.Lookup.Question
 }

@@ -16,11 +16,11 @@ func TestASuggestionMustSuitEveryRun(t *testing.T) {
 		for _, c := range Commands.Get(s)[0].Commands {
 			if c.Name == "tool" && c.Dir != "/none/2" {
 				e, _ := c.Edit(c.Args[0], c.Dir[1:2])
-				runs = append(runs, &model.Install{Command: c, Suggestion: &engine.Fix{Edits: []engine.Edit{e}}})
+				runs = append(runs, &model.Install{Command: c, Repair: model.Repair{Suggestion: &engine.Fix{Edits: []engine.Edit{e}}}})
 			}
 		}
 		kept := []*model.Install{runs[0]}
-		dropDisputed(s, kept, runs, func(i *model.Install) (*model.Command, **engine.Fix) { return i.Command, &i.Suggestion })
+		dropDisputed(s, kept, runs, func(i *model.Install) (*model.Command, *model.Repair) { return i.Command, &i.Repair })
 		if got := kept[0].Suggestion != nil; got != want || runs[0].Suggestion == nil {
 			t.Errorf("%s: kept is %t, want %t; the run itself has %v", dirs, got, want, runs[0].Suggestion)
 		}

@@ -37,7 +37,9 @@ type (
 		Subject     string     `json:"subject"`
 		Message     string     `json:"message"`
 		Help        string     `json:"help"`
+		Cause       string     `json:"cause,omitempty"`
 		Fixable     bool       `json:"fixable"`
+		Pinnable    bool       `json:"pinnable"`
 		Fingerprint string     `json:"fingerprint"`
 		Related     []jsonNote `json:"related"`
 	}
@@ -94,7 +96,7 @@ func writeJSONReport(w io.Writer, r *Report) error {
 			Rule: f.Rule.Name, Code: f.Rule.Code, Category: f.Rule.Category, Severity: f.Severity.String(),
 			Path: f.Span.File.Path, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
 			Subject: f.Subject, Message: f.Message, Help: f.Help, Fixable: f.Fix != nil, Fingerprint: f.Fingerprint,
-			Related: []jsonNote{},
+			Cause: f.Cause, Pinnable: f.Pinnable, Related: []jsonNote{},
 		}
 		for _, note := range f.Related {
 			at, _ := region(note.Span)

@@ -11,8 +11,7 @@ type Install struct {
 	// Subject is the packages or the file concerned. Message and Help explain any verdict but [Fixed].
 	Subject, Message, Help string
 	Related                []engine.Note
-	// Suggestion repairs it, or is nil. It changes what runs, so it is never a finding's own fix.
-	Suggestion *engine.Fix
+	Repair
 
 	// Locks are the paths of the locks, or other requirements files, that it installs from.
 	Locks []string
@@ -28,6 +27,13 @@ type Install struct {
 	// Family is the NAME of `lockcheck lock install NAME`, and Python the environment that it fills.
 	Family Word
 	Python string
+}
+
+// A Repair is what `lockcheck pin` would do about an install or a download. It is zero if no one edit is right.
+type Repair struct {
+	// Suggestion needs no server, and Lookup needs one. At most one is set.
+	Suggestion *engine.Fix
+	Lookup     *engine.Lookup
 }
 
 // System is the space of an operating system's packages.
@@ -64,8 +70,7 @@ type Download struct {
 	// Run says that the content is executed as it came.
 	Run     bool
 	Related []engine.Note
-	// Suggestion repairs it, or is nil. It changes what runs, so it is never a finding's own fix.
-	Suggestion *engine.Fix
+	Repair
 
 	// By says what fixes it, or would. A command's download is always [ByHash].
 	By Means

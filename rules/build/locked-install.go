@@ -64,7 +64,7 @@ func installFinding(install *model.Install) engine.Finding {
 	finding := engine.Finding{
 		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help,
 		Facts: installFacts(install), Related: append(install.Command.Trail(), install.Related...),
-		Formerly: strings.ReplaceAll(install.Subject, model.Checkout+"/", ""),
+		Formerly: strings.ReplaceAll(install.Subject, model.Checkout+"/", ""), Suggestion: install.Suggestion, Lookup: install.Lookup,
 	}
 	if install.Verdict == model.Unknowable {
 		finding.Severity = engine.Unknown

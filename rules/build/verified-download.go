@@ -25,7 +25,7 @@ func checkVerifiedDownload(p *engine.Pass) {
 		finding := engine.Finding{
 			Span: d.Command.Span, Subject: script.AsWritten(d.URL.Value, d.Command), Formerly: d.URL.Value,
 			Message: script.AsWritten(d.Message, d.Command), Help: script.AsWritten(d.Help, d.Command),
-			Related: append(d.Command.Trail(), d.Related...),
+			Related: append(d.Command.Trail(), d.Related...), Suggestion: d.Suggestion, Lookup: d.Lookup,
 		}
 		for _, address := range d.Unverified {
 			finding.Facts = append(finding.Facts, fact.Unversioned(address))
