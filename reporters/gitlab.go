@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -23,11 +24,13 @@ var gitlabLevels = [...]string{engine.Unknown: "info", engine.Warning: "minor", 
 
 // writeGitLab writes a Code Quality report.
 func writeGitLab(w io.Writer, r *Report) error {
-	issues := make([]gitlabIssue, len(r.Findings))
-	for i, f := range r.Findings {
+	entries := ByCause(r.Findings)
+	issues := make([]gitlabIssue, len(entries))
+	for i, e := range entries {
+		f := e.Lead()
 		issues[i] = gitlabIssue{
 			Description: f.Rule.Code + " " + f.Rule.Name + ": " + withHelp(f, "; "), // GitLab does not show check_name
-			CheckName:   f.Rule.Name, Fingerprint: f.Fingerprint, Severity: gitlabLevels[f.Severity],
+			CheckName:   f.Rule.Name, Fingerprint: cmp.Or(e.causeFingerprint(), f.Fingerprint), Severity: gitlabLevels[f.Severity],
 		}
 		issues[i].Location.Path = r.forgePath(f.Span.File)
 		issues[i].Location.Lines.Begin = f.Span.File.Position(f.Span.Start).Line

@@ -1,7 +1,6 @@
 package reporters
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"net/url"
@@ -30,16 +29,16 @@ func writeSARIF(w io.Writer, r *Report) error {
 	for _, rule := range r.Rules {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, describeRule(rule))
 	}
-	findings := r.Findings
-	if len(findings) > maxSARIFResults {
-		gravestFirst := func(a, b engine.Finding) int { return cmp.Compare(b.Severity, a.Severity) }
-		findings = slices.SortedStableFunc(slices.Values(findings), gravestFirst)[:maxSARIFResults]
+	entries := ByCause(r.Findings)
+	if len(entries) > maxSARIFResults {
 		run.Invocations[0].Notifications = []sarifNotification{{Level: "warning", Message: sarifText{
-			Text: fmt.Sprintf("Only the gravest %d of %d findings are listed.", maxSARIFResults, len(r.Findings)),
+			Text: fmt.Sprintf("Only the gravest %d of %d findings are listed.", maxSARIFResults, len(entries)),
 		}}}
+		slices.SortStableFunc(entries, gravestFirst)
+		entries = entries[:maxSARIFResults]
 	}
-	for _, f := range findings {
-		run.Results = append(run.Results, r.sarifResult(f))
+	for _, e := range entries {
+		run.Results = append(run.Results, r.sarifResult(e))
 	}
 	return WriteJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }
@@ -62,7 +61,8 @@ func sarifLevel(severity engine.Severity) string {
 	return severity.String()
 }
 
-func (r *Report) sarifResult(f engine.Finding) sarifResult {
+func (r *Report) sarifResult(e Entry) sarifResult {
+	f := e.Lead()
 	sentences := []string{sarifLiteral(f.Message)}
 	if f.Help != "" {
 		sentences = append(sentences, "Help: "+sarifLiteral(f.Help))
@@ -71,22 +71,34 @@ func (r *Report) sarifResult(f engine.Finding) sarifResult {
 		RuleID: f.Rule.Code, RuleIndex: slices.Index(r.Rules, f.Rule), Level: sarifLevel(f.Severity),
 		Locations: []sarifLocation{r.sarifLocation(f.Span)},
 		// GitHub's own key is left to its upload action, which computes it from the file.
-		Fingerprints: sarifFingerprints{Lockcheck: f.Fingerprint},
+		Fingerprints: sarifFingerprints{Lockcheck: f.Fingerprint, Cause: e.causeFingerprint()},
 	}
-	for i, note := range f.Related[:min(len(f.Related), maxSARIFLocations)] {
-		location := r.sarifLocation(note.Span)
-		location.ID, location.Message = i+1, &sarifText{Text: sarifLiteral(note.Message)}
+	// relate returns a link to a new related location. GitHub shows only those that are linked.
+	relate := func(span engine.Span, message, label string) string {
+		location := r.sarifLocation(span)
+		location.ID, location.Message = len(result.Related)+1, &sarifText{Text: sarifLiteral(message)}
 		result.Related = append(result.Related, location)
-		sentences = append(sentences, fmt.Sprintf("See [%s](%d)", location.Message.Text, location.ID)) // GitHub shows only those that are linked
+		return fmt.Sprintf("[%s](%d)", sarifLiteral(label), location.ID)
+	}
+	for _, note := range f.Related[:min(len(f.Related), maxSARIFLocations)] {
+		sentences = append(sentences, "See "+relate(note.Span, note.Message, note.Message))
+	}
+	var links []string
+	for _, site := range e[1:min(len(e), 1+maxSARIFLocations-len(result.Related))] {
+		label := fmt.Sprintf("%s:%d", Plain(r.forgePath(site.Span.File)), site.Span.File.Position(site.Span.Start).Line)
+		links = append(links, relate(site.Span, site.Message, label))
+	}
+	if len(e) > 1 {
+		sentences = append(sentences, "Also at "+places(links, len(e)-1-len(links)))
 	}
 	result.Message.Text = strings.Join(sentences, ". ") + "."
 	return result
 }
 
-var linkEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+var sarifEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-// sarifLiteral keeps text from forming a link.
-func sarifLiteral(text string) string { return linkEscaper.Replace(text) }
+// sarifLiteral keeps text from forming a link or a placeholder.
+func sarifLiteral(text string) string { return sarifEscaper.Replace(text) }
 
 func (r *Report) sarifLocation(span engine.Span) sarifLocation {
 	start, end := region(span)

@@ -62,6 +62,7 @@ type (
 	}
 	sarifFingerprints struct {
 		Lockcheck string `json:"lockcheck/v1"`
+		Cause     string `json:"lockcheckCause/v1,omitempty"`
 	}
 	sarifLocation struct {
 		ID       int           `json:"id,omitempty"`

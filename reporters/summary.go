@@ -88,3 +88,11 @@ func count(n int, noun string) string {
 	}
 	return fmt.Sprint(n, " ", noun)
 }
+
+// places lists some places, and counts those that are left out.
+func places(shown []string, hidden int) string {
+	if hidden > 0 {
+		shown = append(shown, count(hidden, "more place"))
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,0 +1,62 @@
+package reporters
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
+
+// An Entry is findings that a report shows as one. The first is among the gravest, and leads.
+type Entry []engine.Finding
+
+// ByCause makes one entry of the findings that share a cause, and one of each that has none.
+// Entries are in the order of their earliest findings.
+func ByCause(findings []engine.Finding) []Entry {
+	entries := gather(Entry(findings), func(f *engine.Finding) (string, bool) { return f.Cause, f.Cause != "" })
+	for _, e := range entries {
+		slices.SortStableFunc(e, func(a, b engine.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	}
+	return entries
+}
+
+// gather groups the items that have the same key, and keeps their order. One without a key stays alone.
+func gather[G ~[]T, T any, K comparable](items G, key func(*T) (K, bool)) []G {
+	var groups []G
+	index := map[K]int{}
+	for i := range items {
+		k, keyed := key(&items[i])
+		if at, seen := index[k]; keyed && seen {
+			groups[at] = append(groups[at], items[i])
+			continue
+		}
+		if keyed {
+			index[k] = len(groups)
+		}
+		groups = append(groups, items[i:i+1:i+1])
+	}
+	return groups
+}
+
+// Lead returns the finding that stands for the entry. If others share its cause, its message starts with that and their count.
+func (e Entry) Lead() engine.Finding {
+	f := e[0]
+	if len(e) > 1 && f.Cause != "" {
+		f.Message = fmt.Sprintf("%s (%d places); here, %s", f.Cause, len(e), f.Message)
+	}
+	return f
+}
+
+// causeFingerprint stays the same while the sites of a cause come and go. It is empty if there is no cause.
+func (e Entry) causeFingerprint() string {
+	if e[0].Cause == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(e[0].Cause))
+	return hex.EncodeToString(sum[:16])
+}
+
+func gravestFirst(a, b Entry) int { return cmp.Compare(b[0].Severity, a[0].Severity) }
