@@ -83,6 +83,8 @@ type Repository struct {
 	OnGitHub bool
 	// Anonymous leaves out the user's credentials and git configuration.
 	Anonymous bool
+	// Head asks for the default branch alone, under the name HEAD.
+	Head bool
 }
 
 // Refs has each branch and tag by its full name, such as refs/tags/v1.

@@ -27,8 +27,12 @@ import (
 func (c *Client) Refs(ctx context.Context, repository engine.Repository) (engine.Refs, error) {
 	g := gitCall{client: c, anonymous: repository.Anonymous}
 	address := addressOf(repository)
-	return ask(ctx, c, question{fmt.Sprint("refs ", g.anonymous), address}, func(ctx context.Context) (engine.Refs, error) {
-		listing, err := g.contact(ctx, []string{"ls-remote", "--heads", "--tags"}, address)
+	command, patterns := []string{"ls-remote", "--heads", "--tags"}, []string(nil)
+	if repository.Head {
+		command, patterns = command[:1], []string{"HEAD"}
+	}
+	return ask(ctx, c, question{fmt.Sprint("refs ", g.anonymous, patterns), address}, func(ctx context.Context) (engine.Refs, error) {
+		listing, err := g.contact(ctx, command, address, patterns...)
 		if err != nil {
 			return nil, err
 		}
