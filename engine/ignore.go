@@ -2,9 +2,9 @@ package engine
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -20,6 +20,11 @@ type Ignore struct {
 	Reason string
 	// Path is a glob, and Subject a pattern in which * stands for any text. Either may be empty.
 	Path, Subject string
+	// Until is the last day, in UTC, on which it silences anything, as YYYY-MM-DD. Empty means no end.
+	// With any other text it silences nothing.
+	Until string
+	// Shared says that it serves many repositories, so that it need not silence anything in this one.
+	Shared bool
 
 	statement Span // what a comment silences; zero for an entry of the configuration
 	literal   bool // its parser found it in a string
@@ -27,6 +32,36 @@ type Ignore struct {
 
 // Inline reports whether the ignore is a comment rather than an entry of the configuration.
 func (ig *Ignore) Inline() bool { return ig.statement.File != nil }
+
+// Dated reports whether Until is a date.
+func (ig *Ignore) Dated() bool {
+	_, err := time.Parse(time.DateOnly, ig.Until)
+	return err == nil
+}
+
+// cutUntil takes `until: DATE` or `until=DATE` out of a reason. After the colon only what looks like
+// a date counts, since "until: upstream signs it" is a reason like any other.
+func cutUntil(reason string) (until, rest string) {
+	words := strings.Fields(reason)
+	for i, word := range words {
+		word, end := strings.ToLower(strings.TrimLeft(word, "([")), i+1
+		value, assigned := strings.CutPrefix(word, "until=")
+		if !assigned {
+			var found bool
+			if value, found = strings.CutPrefix(word, "until:"); !found {
+				continue
+			}
+		}
+		if value == "" && end < len(words) {
+			value, end = words[end], end+1
+		}
+		value = strings.Trim(value, `"')],;.:`)
+		if assigned || strings.IndexAny(value, "0123456789") == 0 && strings.Count(value, "-")+strings.Count(value, "/") >= 2 {
+			return cmp.Or(value, word), strings.Join(slices.Delete(words, i, end), " ")
+		}
+	}
+	return "", reason
+}
 
 // Comments tells the engine that leader starts a comment, so that it can find inline ignores.
 func (r *Reading) Comments(leader string) {
@@ -119,7 +154,8 @@ func (r *Reading) ignores() []*Ignore {
 		ignore := &Ignore{Span: comment}
 		ignore.Rule = words
 		if i := strings.IndexFunc(words, unicode.IsSpace); i >= 0 {
-			ignore.Rule, ignore.Reason = words[:i], strings.TrimSpace(words[i:])
+			ignore.Rule = words[:i]
+			ignore.Until, ignore.Reason = cutUntil(strings.TrimSpace(words[i:]))
 		}
 		line := r.File.Position(comment.Start).Line
 		if r.startsLine(comment) {
@@ -156,52 +192,4 @@ func (r *Reading) statementAt(line Span) Span {
 		return r.statements[i-1]
 	}
 	return line
-}
-
-// An IgnoreUse is an ignore and what became of it in a run.
-type IgnoreUse struct {
-	*Ignore
-	// Rules are the rules that it names; none if one of its names is unknown.
-	Rules []*Rule
-	// Used says whether it silenced a finding.
-	Used bool
-
-	subject, caseless *regexp.Regexp
-	distrusted        bool // the trusted revision lacks it
-}
-
-func newIgnoreUse(ig *Ignore, registry *Registry) *IgnoreUse {
-	use := &IgnoreUse{Ignore: ig}
-	use.Rules, _ = registry.Resolve(strings.Split(ig.Rule, ","))
-	if ig.Subject != "" {
-		use.subject, use.caseless = wildcard(ig.Subject), wildcard(lowerRepository(ig.Subject))
-	}
-	return use
-}
-
-func wildcard(pattern string) *regexp.Regexp {
-	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "\ufffd"))
-	return regexp.MustCompile("^" + strings.ReplaceAll(quoted, `\*`, ".*") + "$")
-}
-
-// lowerRepository puts REPOSITORY@REF in lower case, but for the ref.
-func lowerRepository(subject string) string {
-	if i := strings.LastIndexByte(subject, '@'); i >= 0 {
-		return strings.ToLower(subject[:i]) + subject[i:]
-	}
-	return strings.ToLower(subject)
-}
-
-func (u *IgnoreUse) silences(f Finding) bool {
-	if u.Inline() && (f.Span.Start < u.statement.Start || f.Span.Start > u.statement.End) {
-		return false
-	}
-	return u.Reason != "" && !f.Rule.Mandatory && slices.Contains(u.Rules, f.Rule) &&
-		(u.Path == "" || MatchAny([]string{u.Path}, f.Span.File.Path)) &&
-		(u.subject == nil || u.names(f))
-}
-
-func (u *IgnoreUse) names(f Finding) bool {
-	return u.subject.MatchString(f.Subject) || u.subject.MatchString(f.Formerly) ||
-		f.Rule.Caseless && u.caseless.MatchString(lowerRepository(f.Subject))
 }

@@ -10,7 +10,10 @@ type Result struct {
 	Findings []Finding
 	// Ignored counts the findings that ignores silenced, and Baselined those that [Result.Accept] dropped.
 	Ignored, Baselined int
-	Coverage           Coverage
+	// Ignores has those of the configuration, and then those in the files that the run reports on.
+	// Their reasons are as written, so pass them through [Span.Redact] before they are printed.
+	Ignores  []*IgnoreUse
+	Coverage Coverage
 	// Unread and PassedOver say, sorted by path, what the run did not look at.
 	Unread     []UnreadFile
 	PassedOver []PassedOverDir
@@ -18,6 +21,7 @@ type Result struct {
 	Err error
 
 	snapshot *Snapshot
+	plan     *plan
 }
 
 // Judged reports whether the run would have reported a rule's findings in a file, had there been any.
@@ -26,7 +30,8 @@ func (r *Result) Judged(rule, path string) bool {
 	if f := r.snapshot.File(path); f != nil && !f.loaded.Load() {
 		return false
 	}
-	return r.Err == nil && slices.ContainsFunc(r.Rules, func(ran *Rule) bool { return ran.Name == rule }) &&
+	ranThere := func(ran *Rule) bool { return ran.Name == rule && !r.plan.off(ran, path) }
+	return r.Err == nil && slices.ContainsFunc(r.Rules, ranThere) &&
 		r.snapshot.Covers(path) && !r.snapshot.Unreadable(path) && !r.snapshot.restsOnAbsent(path)
 }
 

@@ -52,6 +52,8 @@ type Account struct {
 	Problems []*Problem
 	// Ignores has those of the configuration, and those of each file that was read.
 	Ignores []*IgnoreUse
+	// Rules are those that ran, for all files or for some.
+	Rules []*Rule
 }
 
 // A Pass is one run of one rule. Call its methods from one goroutine.
@@ -67,6 +69,9 @@ type Pass struct {
 	running  []*Rule
 	findings []Finding
 	err      error
+	// partial has the rules that are on for only some files. dependsOnZone says that Running was asked about one.
+	partial       []*Rule
+	dependsOnZone bool
 }
 
 // Report adds a finding.
@@ -88,7 +93,12 @@ func (p *Pass) Report(f Finding) {
 func (p *Pass) Fail(err error) { p.err = errors.Join(p.err, err) }
 
 // Running reports whether the rule with a name is part of this run. Where one cause fits two
-// rules, the more general one asks this and leaves the finding to the other.
+// rules, the more general one asks this and leaves the finding to the other. If the answer
+// differs from file to file, the rule that asks is called again with each.
 func (p *Pass) Running(name string) bool {
-	return slices.ContainsFunc(p.running, func(r *Rule) bool { return r.Name == name })
+	named := func(r *Rule) bool { return r.Name == name }
+	if slices.ContainsFunc(p.partial, named) {
+		p.dependsOnZone = true
+	}
+	return slices.ContainsFunc(p.running, named)
 }

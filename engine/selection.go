@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -24,7 +25,7 @@ type Selection struct {
 	Preset Preset
 	// Changes apply in order: the configuration's, then the command line's.
 	Changes []Change
-	// Only narrows the result, and turns on the rules that it names one by one.
+	// Only narrows the result, and turns on the rules that it names one by one, if they are on for no path.
 	Only []string
 }
 
@@ -32,32 +33,50 @@ type Selection struct {
 // lists have the same, Disable wins.
 type Change struct {
 	Enable, Disable []string
+	// Paths has globs for the files in whose findings the change holds. With none it holds for all.
+	Paths []string
 }
 
-// selector works out which rules a job runs.
+// A PathSeverity is [Job.Severity] for the findings in some files.
+type PathSeverity struct {
+	// Paths has globs, for [MatchAny].
+	Paths    []string
+	Severity map[*Rule]Severity
+}
+
+// selector works out which rules are on.
 type selector struct {
 	job   Job
 	on    map[*Rule]bool
 	named map[*Rule]bool
 }
 
-func selectRules(job Job) ([]*Rule, error) {
+func newSelector(job Job) selector {
 	s := selector{job: job, on: map[*Rule]bool{}, named: map[*Rule]bool{}}
 	for _, rule := range job.Registry.rules {
 		s.on[rule] = job.Selection.Preset != None && s.usual(rule)
 	}
-	for _, change := range job.Selection.Changes {
-		if err := s.apply(change); err != nil {
-			return nil, err
-		}
-	}
-	if err := s.narrow(job.Selection.Only); err != nil {
-		return nil, err
-	}
+	return s
+}
 
+// merge applies a change that holds for only some paths, and lets keep say which rules are then on.
+func (s selector) merge(change Change, keep func(elsewhere, there bool) bool) error {
+	if len(change.Paths) == 0 {
+		return s.apply(change)
+	}
+	elsewhere := maps.Clone(s.on)
+	err := s.apply(change)
+	for rule, there := range s.on {
+		s.on[rule] = keep(elsewhere[rule], there)
+	}
+	return err
+}
+
+// runnable returns the rules that are on and whose needs are met.
+func (s selector) runnable() ([]*Rule, error) {
 	var rules []*Rule
-	for _, rule := range job.Registry.rules {
-		lacking := job.lacks(rule.Needs)
+	for _, rule := range s.job.Registry.rules {
+		lacking := s.job.lacks(rule.Needs)
 		switch {
 		case s.on[rule] && lacking == "":
 			rules = append(rules, rule)

@@ -54,3 +54,7 @@ func (st *Setting) Get(s *Snapshot) Value {
 	}
 	return st.Default
 }
+
+// Configuration returns the paths of the configuration files that are in force.
+// It is meant for lockcheck's own rules.
+func (s *Snapshot) Configuration() []string { return s.options.Configuration }

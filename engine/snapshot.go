@@ -33,6 +33,8 @@ type Options struct {
 	Settings map[*Setting]Value
 	// Strict gives each setting its value under the strict preset, unless Settings has it.
 	Strict bool
+	// Configuration has the paths of the files from which these options were read.
+	Configuration []string
 	// Editing says that many snapshots will follow this one, so that all that is parsed is kept for them.
 	Editing bool
 }

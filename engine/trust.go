@@ -68,7 +68,7 @@ func newTrustedFindings(r *runner) *trustedFindings {
 	job := r.job
 	job.Snapshot = job.Trusted.Under(job.Snapshot.options)
 	t := &trustedFindings{
-		runner: &runner{ctx: r.ctx, job: job, selected: r.selected},
+		runner: &runner{ctx: r.ctx, job: job, plan: r.plan},
 		ran:    map[*Rule]bool{}, facts: map[trustedFact]bool{}, followed: map[*Rule]bool{}, renames: func() Renames { return nil },
 	}
 	if job.Renamed != nil {

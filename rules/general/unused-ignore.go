@@ -28,6 +28,9 @@ func reviewIgnores(p *engine.Pass, account engine.Account) {
 			finding.Message = fmt.Sprintf("this ignore names %q, which is not a rule", ignore.Rule)
 		case ignore.Reason == "":
 			finding.Message = "this ignore of " + ignore.Rule + " gives no reason, so it silences nothing"
+		case ignore.Until != "" && !ignore.Dated():
+			finding.Message = fmt.Sprintf("this ignore of %s holds until %q, which is not a date, so it silences nothing", ignore.Rule, ignore.Until)
+			finding.Help = "write its last day as `until: YYYY-MM-DD`"
 		case !ignore.Used && hadItsChance(p, ignore, account):
 			finding.Message, finding.Help = "this ignore of "+ignore.Rule+" silences nothing", "remove it"
 		default:
@@ -42,7 +45,9 @@ func hadItsChance(p *engine.Pass, ignore *engine.IgnoreUse, account engine.Accou
 	if !ignore.Inline() && len(account.Problems) > 0 {
 		return false // what it is for may be in a file that could not be read
 	}
-	// A reviewing rule, such as this one, has yet to report.
-	pending := func(rule *engine.Rule) bool { return !rule.Mandatory && (!p.Running(rule.Name) || rule.Review != nil) }
+	pending := func(rule *engine.Rule) bool {
+		ran := slices.Contains(account.Rules, rule) && (!ignore.Inline() || p.Running(rule.Name))
+		return !rule.Mandatory && (!ran || rule.Review != nil) // a reviewing rule, such as this one, has yet to report
+	}
 	return !slices.ContainsFunc(ignore.Rules, pending)
 }
