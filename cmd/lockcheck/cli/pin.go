@@ -13,14 +13,24 @@ import (
 func (a *app) pinCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pin [PATH...]",
-		Short: "Resolve tags to digests and commits, and write them in place",
-		Long: "Ask registries and git hosts where each unpinned image, action and hook points, and write the digest or commit in place.\n\n" +
-			"The exit code is 0 if all is pinned, 1 if something is left for a person, and 2 if a server did not answer.",
+		Short: "Repair every finding that has one right edit",
+		Long: "Make every edit that has one right answer: write the digests, commits and hashes that servers give, and make installs enforce their locks.\n\n" +
+			"The exit code is 0 if all is pinned, 1 if something is left, and 2 if a server did not answer.",
 	}
-	update := cmd.Flags().Bool("update", false, "also move existing pins to where their tags point now")
-	diff := cmd.Flags().Bool("diff", false, "print the edits as a diff, and write nothing")
+	var options pin.Options
+	flags := cmd.Flags()
+	flags.BoolVar(&options.Update, "update", false, "also move existing pins to where their tags point now")
+	flags.StringSliceVar(&options.Only, "only", nil, "repair only the findings of these `rules` or categories")
+	flags.StringSliceVar(&options.Disable, "disable", nil, "leave the findings of these `rules` or categories")
+	offline := flags.Bool("offline", false, "make only the edits that need no server")
+	diff := flags.Bool("diff", false, "print the edits as a diff, and write nothing")
+	verbose := flags.BoolP("verbose", "v", false, "list every edit, and everything that is left")
 	addRemoteFlags(cmd)
 	format := formatFlag(cmd, "text", "json")
+	for _, flag := range []string{"only", "disable"} {
+		complete(cmd, flag, append(a.ruleNames(), a.registry.Categories()...))
+	}
+	cmd.MarkFlagsMutuallyExclusive("offline", "update")
 	cmd.MarkFlagsMutuallyExclusive("diff", "format")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, err := a.open(cmd, paths...)
@@ -28,7 +38,10 @@ func (a *app) pinCommand() *cobra.Command {
 			return err
 		}
 		defer w.Close()
-		plan, err := pin.Make(cmd.Context(), w.Job(), a.remote(cmd, w.Root), *update)
+		if !*offline {
+			options.Remote = a.remote(cmd, w.Root)
+		}
+		plan, err := pin.Make(cmd.Context(), w.Job(), options)
 		if err == nil {
 			err = plan.PruneBaseline(cmd.Context(), w)
 		}
@@ -40,11 +53,11 @@ func (a *app) pinCommand() *cobra.Command {
 			return err
 		case *diff:
 			left := pin.Plan{Left: plan.Left}
-			err = errors.Join(printDiff(cmd, w, plan.Rewrites), left.WriteText(cmd.ErrOrStderr(), displayer(w)))
+			err = errors.Join(printDiff(cmd, w, plan.Rewrites), left.WriteText(cmd.ErrOrStderr(), displayer(w), *verbose))
 		case format.value == "json":
 			err = reporters.WriteJSON(cmd.OutOrStdout(), plan.Report())
 		default:
-			err = plan.WriteText(cmd.OutOrStdout(), displayer(w))
+			err = plan.WriteText(cmd.OutOrStdout(), displayer(w), *verbose)
 			fmt.Fprintf(cmd.OutOrStdout(), "%d changed, %d left\n", len(plan.Changes), len(plan.Left))
 		}
 		if err := errors.Join(err, leftOut(cmd, w.Snapshot, "")); err != nil {
@@ -62,8 +75,8 @@ func pinStatus(plan *pin.Plan) error {
 	}
 	switch gravest {
 	case pin.Unanswered:
-		return errors.New("some questions got no answer, so their references were left as they are")
-	case pin.Unpinnable:
+		return errors.New("some questions got no answer, so what they were for was left as it is")
+	case pin.Unpinnable, pin.Offline:
 		return exitStatus(exitFindings)
 	default:
 		return nil

@@ -20,15 +20,9 @@ func (plan *Plan) PruneBaseline(ctx context.Context, w *workspace.Workspace) err
 	if err != nil {
 		return err
 	}
-	job := w.Job()
-	job.Snapshot = edited(job.Snapshot, plan.Rewrites)
-	after, err := lint(ctx, job)
-	if err != nil {
-		return err
-	}
 	// An entry that matched nothing before may be for a stricter preset, and is not pin's to drop.
 	live, idle := old.Split(plan.before)
-	kept := live.Prune(after)
+	kept := live.Prune(plan.after)
 	if slices.EqualFunc(live, kept, func(a, b baseline.Entry) bool { return slices.Equal(a.Facts, b.Facts) }) {
 		return nil
 	}

@@ -22,17 +22,17 @@ func (p *planner) keepLedger(plan *Plan, outcomes []outcome) []*engine.Fix {
 		done[version] = true
 		if entry := p.ledger.Find(version.Source, version.Tag); entry == nil {
 			added = append(added, imageledger.Record{Reference: label(o.ref), Manifest: o.index})
-			plan.Changes = append(plan.Changes, Change{p.ledger.File.Whole(), label(o.ref), "", o.digest})
+			plan.Changes = append(plan.Changes, Change{Span: p.ledger.File.Whole(), Reference: label(o.ref), To: o.digest})
 		} else if entry.Digest.Value != o.digest || len(entry.Differing(o.index)) > 0 {
 			fixes = append(fixes, entry.Move(o.index))
-			plan.Changes = append(plan.Changes, Change{entry.Digest.Span, entry.Reference.Value, entry.Digest.Value, o.digest})
+			plan.Changes = append(plan.Changes, Change{Span: entry.Digest.Span, Reference: entry.Reference.Value, From: entry.Digest.Value, To: o.digest})
 		}
 	}
 	dropped := map[*imageledger.Entry]bool{}
 	for _, entry := range p.ledger.Unused(inputs.References.Get(p.snapshot)) {
 		if p.reported[entry.Reference.Span].Severity > engine.Unknown {
 			dropped[entry] = true
-			plan.Changes = append(plan.Changes, Change{entry.Reference.Span, entry.Reference.Value, entry.Digest.Value, ""})
+			plan.Changes = append(plan.Changes, Change{Span: entry.Reference.Span, Reference: entry.Reference.Value, From: entry.Digest.Value})
 		}
 	}
 	if len(added)+len(dropped) > 0 {

@@ -1,17 +1,14 @@
-// Package pin resolves tags to digests and commits, and works out the edits that write them.
+// Package pin works out the edits that repair findings, and reads them back.
 package pin
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/sourcegraph/conc/iter"
-
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/readback"
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/imageledger"
 )
 
@@ -23,171 +20,164 @@ type Plan struct {
 	// Pruned says that the baseline is among the rewrites.
 	Pruned bool
 
-	// before is what the rules found ahead of the rewrites.
-	before *engine.Result
+	// before and after are what the rules find without the rewrites and with them.
+	before, after *engine.Result
 }
 
-// A Change is one pin that is written, moved or, with no To, dropped.
+// A Change is one pin that is written, moved or, with no To, dropped; or another edit, from one text to another.
 type Change struct {
 	Span                engine.Span
 	Reference, From, To string
+	// Title says what the edit does, unless it is the pin of a reference.
+	Title string
 }
 
-// A Left is a reference that stays as it is.
+// A Left is a reference, an install or a download that stays as it is.
 type Left struct {
 	Span              engine.Span
 	Reference, Reason string
 	Cause             Cause
 }
 
-// A Cause says why a reference is left. Higher values are graver.
+// A Cause says why something is left. Higher values are graver.
 type Cause int
 
 // The causes.
 const (
 	Unknown    Cause = iota // the repository does not hold its value
+	Offline                 // it needs a server, and none may be asked
 	Unpinnable              // a person has to decide
 	Unanswered              // a server did not answer
 )
 
 // String returns the name that reports use.
-func (c Cause) String() string { return [...]string{"unknown", "unpinnable", "unanswered"}[c] }
-
-// pinningRules are those whose findings pinning removes.
-var pinningRules = []string{"tag-plus-digest", "image-ledger", "action-pin", "hook-pin"}
-
-type planner struct {
-	ctx      context.Context
-	snapshot *engine.Snapshot
-	remote   engine.Remote
-	ledger   *imageledger.Ledger
-	update   bool
-	// reported has the findings of pinningRules by place. What the configuration exempts is not there.
-	reported map[engine.Span]engine.Finding
+func (c Cause) String() string {
+	return [...]string{"unknown", "offline", "unpinnable", "unanswered"}[c]
 }
 
-// Make plans to pin what a job would report as unpinned and, with update, to move every pin to
-// where its tag points now.
-func Make(ctx context.Context, job engine.Job, remote engine.Remote, update bool) (*Plan, error) {
-	s := job.Snapshot
-	p := planner{ctx: ctx, snapshot: s, remote: remote, ledger: imageledger.Load(s), update: update}
-	if file := imageledger.File(s); file != nil && (p.ledger == nil || len(p.ledger.Faults) > 0) {
-		return nil, fmt.Errorf("%s is malformed, so nothing was changed; `lockcheck run --only image` says how", file.Path)
-	}
-	before, err := lint(ctx, job)
+// Options say what to pin, and how.
+type Options struct {
+	// Remote answers the questions. With none, only the edits that need no server are made.
+	Remote engine.Remote
+	// Update also moves every pin to where its tag points now.
+	Update bool
+	// Only and Disable choose the rules whose findings are repaired.
+	Only, Disable []string
+}
+
+// maxRounds bounds the rounds that repairs need which overlap, or uncover others.
+const maxRounds = 10
+
+type planner struct {
+	ctx    context.Context
+	remote engine.Remote
+	update bool
+	// job has the rules that are not chosen too, since an edit may add a finding to none of them.
+	job    engine.Job
+	chosen []*engine.Rule
+	// narrowed says that the command line chooses among the rules.
+	narrowed bool
+	// failed has the error of each lookup that gave one, so that no later round waits for it again.
+	failed map[question]error
+
+	// snapshot has the edits so far, and the fields below are about it.
+	snapshot *engine.Snapshot
+	result   *engine.Result
+	ledger   *imageledger.Ledger
+	// reported has the findings of referenceRules by place. What the configuration exempts is not there.
+	reported map[engine.Span]engine.Finding
+
+	plan    Plan
+	written engine.Overlay
+}
+
+// Make plans to repair what a job would report. Its last round changes nothing, and so neither would a second plan.
+func Make(ctx context.Context, job engine.Job, options Options) (*Plan, error) {
+	p, err := newPlanner(ctx, job, options)
 	if err != nil {
 		return nil, err
 	}
-	p.reported = pinningFindings(before)
-	references := slices.DeleteFunc(slices.Clone(inputs.References.Get(s)), func(ref *model.Reference) bool { return !p.concerns(ref) })
-	// The remote bounds what is asked at once. This only has to keep it busy.
-	outcomes := iter.Mapper[*model.Reference, outcome]{MaxGoroutines: 64}.Map(references, func(ref **model.Reference) outcome {
-		return p.resolve(*ref)
-	})
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	plan := &Plan{before: before}
-	var fixes []*engine.Fix
-	for _, o := range outcomes {
-		switch ref := o.ref; {
-		case o.reason != "":
-			plan.Left = append(plan.Left, Left{ref.Written.Span, label(ref), o.reason, o.cause})
-		case o.digest != ref.Digest:
-			plan.Changes = append(plan.Changes, Change{ref.Slot.Pin, label(ref), ref.Digest, o.digest})
-			fixes = append(fixes, ref.Slot.Fill(o.digest, o.tag))
+	p.plan.before = p.result
+	for range maxRounds {
+		start := p.snapshot
+		p.plan.Left = nil
+		if err := p.pinReferences(); err != nil {
+			return nil, err
+		}
+		if err := p.repairFindings(); err != nil {
+			return nil, err
+		}
+		if p.snapshot == start {
+			return p.finish(job.Snapshot), ctx.Err()
 		}
 	}
-	if plan.Rewrites, err = engine.Apply(append(fixes, p.keepLedger(plan, outcomes)...)...); err != nil {
-		return nil, err
-	}
-	return plan, verify(s, plan.Rewrites, outcomes)
+	return nil, fmt.Errorf("the repairs did not settle in %d rounds, so nothing was changed", maxRounds)
 }
 
-func lint(ctx context.Context, job engine.Job) (*engine.Result, error) {
-	job.Selection.Only = []string{"image", "build"}
-	result, err := engine.Run(ctx, job)
+func newPlanner(ctx context.Context, job engine.Job, options Options) (*planner, error) {
+	p := &planner{ctx: ctx, remote: options.Remote, update: options.Update, job: job, failed: map[question]error{}, written: engine.Overlay{}}
+	if p.remote == nil {
+		p.remote = offline{}
+	}
+	changes := slices.Clip(job.Selection.Changes)
+	job.Selection.Only, job.Selection.Changes = options.Only, append(changes, engine.Change{Disable: options.Disable})
+	chosen, err := engine.Run(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	p.chosen, p.narrowed = chosen.Rules, len(options.Only)+len(options.Disable) > 0
+	p.job.Selection.Changes = append(changes, engine.Change{Enable: options.Only})
+	return p, p.moveTo(job.Snapshot)
+}
+
+func (p *planner) lint(s *engine.Snapshot) (*engine.Result, error) {
+	job := p.job
+	job.Snapshot = s
+	result, err := engine.Run(p.ctx, job)
 	if err != nil {
 		return nil, err
 	}
 	return result, result.Err
 }
 
-func pinningFindings(result *engine.Result) map[engine.Span]engine.Finding {
-	byPlace := map[engine.Span]engine.Finding{}
-	for _, f := range result.Findings {
-		if slices.Contains(pinningRules, f.Rule.Name) {
-			byPlace[f.Span] = f
-		}
+// moveTo makes a snapshot the one that further edits start from.
+func (p *planner) moveTo(s *engine.Snapshot) (err error) {
+	p.snapshot, p.ledger = s, imageledger.Load(s)
+	if file := imageledger.File(s); file != nil && (p.ledger == nil || len(p.ledger.Faults) > 0) {
+		return fmt.Errorf("%s is malformed, so nothing was changed; `lockcheck run --only image` says how", file.Path)
 	}
-	return byPlace
-}
-
-func edited(s *engine.Snapshot, rewrites []engine.Rewrite) *engine.Snapshot {
-	overlay := engine.Overlay{}
-	for _, rewrite := range rewrites {
-		overlay[rewrite.Path] = rewrite.Data
+	if p.result, err = p.lint(s); err != nil {
+		return err
 	}
-	return s.With(overlay)
-}
-
-func (p *planner) concerns(ref *model.Reference) bool {
-	_, reported := p.reported[ref.Written.Span]
-	movable := ref.Pinned() && ref.Tag != "" && ref.Source != "" && ref.Lock.File == nil && ref.Kind != model.Feature
-	return reported && ref.Exempt == "" || p.update && movable && p.snapshot.Covers(ref.Written.Span.File.Path)
-}
-
-// label names the version that a reference asks for.
-func label(ref *model.Reference) string {
-	switch tag := inputs.VersionOf(ref).Tag; {
-	case ref.Unresolved != "":
-		return ref.Written.Value
-	case tag == "":
-		return ref.Name
-	case ref.Kind == model.Image || ref.Kind == model.Feature:
-		return ref.Name + ":" + tag
-	default:
-		return ref.Name + "@" + tag
-	}
-}
-
-// verify reads the edited files again: the same references must be there, and differ only in their pins.
-func verify(s *engine.Snapshot, rewrites []engine.Rewrite, outcomes []outcome) error {
-	if len(rewrites) == 0 {
-		return nil
-	}
-	type use struct{ path, source, tag string }
-	type pin struct {
-		use
-		digest string
-	}
-	useOf := func(ref *model.Reference) use {
-		return use{ref.Written.Span.File.Path, ref.Source, inputs.VersionOf(ref).Tag}
-	}
-	uses, pins := map[use]bool{}, map[pin]bool{}
-	for _, ref := range inputs.References.Get(s) {
-		uses[useOf(ref)] = true
-	}
-	resolved := func(o outcome) use { return use{o.ref.Written.Span.File.Path, o.ref.Source, o.tag} }
-	for _, o := range outcomes {
-		uses[resolved(o)] = true
-	}
-	for _, ref := range inputs.References.Get(edited(s, rewrites)) {
-		if !uses[useOf(ref)] {
-			return broken(ref)
-		}
-		pins[pin{useOf(ref), ref.Digest}] = true
-	}
-	for _, o := range outcomes {
-		if o.reason == "" && !pins[pin{resolved(o), o.digest}] {
-			return broken(o.ref)
+	p.reported = map[engine.Span]engine.Finding{}
+	for _, f := range p.result.Findings {
+		if slices.Contains(referenceRules, f.Rule.Name) && slices.Contains(p.chosen, f.Rule) && p.reported[f.Span].Lookup == nil {
+			p.reported[f.Span] = f
 		}
 	}
 	return nil
 }
 
-func broken(ref *model.Reference) error {
-	return errors.Join(
-		engine.Problemf(ref.Written.Span, "an edit would change more of %s than its pin, so nothing was changed", label(ref)),
-		errors.New("pin it by hand, or name the other files as PATHs"))
+// apply makes fixes that have been read back.
+func (p *planner) apply(fixes []*engine.Fix) error {
+	if len(fixes) == 0 {
+		return nil
+	}
+	trial, err := readback.Try(p.snapshot, fixes...)
+	if err != nil {
+		return err
+	}
+	for _, rewrite := range trial.Rewrites {
+		p.written[rewrite.Path] = rewrite.Data
+	}
+	return p.moveTo(trial.After)
+}
+
+func (p *planner) finish(original *engine.Snapshot) *Plan {
+	for _, name := range slices.Sorted(maps.Keys(p.written)) {
+		p.plan.Rewrites = append(p.plan.Rewrites, engine.Rewrite{Path: name, Old: original.File(name), Data: p.written[name]})
+	}
+	slices.SortStableFunc(p.plan.Left, func(a, b Left) int { return compareSpans(a.Span, b.Span) })
+	p.plan.after = p.result
+	return &p.plan
 }

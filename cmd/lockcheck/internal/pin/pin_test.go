@@ -73,7 +73,7 @@ func applied(files ruletest.Files, plan *Plan) ruletest.Files {
 
 func pinned(t *testing.T, files ruletest.Files, w world, update bool) (ruletest.Files, *Plan) {
 	t.Helper()
-	plan, err := Make(t.Context(), jobFor(t, files), w, update)
+	plan, err := Make(t.Context(), jobFor(t, files), Options{Remote: w, Update: update})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, files)
 	}
@@ -228,7 +228,7 @@ func FuzzPin(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, text string) {
 		files := ruletest.Files{"Containerfile": "FROM alder:1\n", names[int(kind)%len(names)]: text}
-		plan, err := Make(t.Context(), jobFor(t, files), world{}, true)
+		plan, err := Make(t.Context(), jobFor(t, files), Options{Remote: world{}, Update: true})
 		if err != nil && strings.Contains(err.Error(), "crashed") {
 			t.Fatal(err)
 		} else if err != nil {

@@ -1,39 +1,6 @@
 package pin
 
-import (
-	"bufio"
-	"fmt"
-	"io"
-
-	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
-	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/reporters"
-)
-
-// WriteText writes a line for each change, and for each reference that is left.
-func (plan *Plan) WriteText(w io.Writer, display func(string) string) error {
-	out := bufio.NewWriter(w)
-	say := func(at engine.Span, text string) {
-		fmt.Fprintf(out, "%s:%d: %s\n", display(at.File.Path), at.File.Position(at.Start).Line, reporters.Plain(text))
-	}
-	for _, c := range plan.Changes {
-		switch {
-		case c.To == "":
-			say(c.Span, "dropped "+c.Reference)
-		case c.From == "":
-			say(c.Span, "pinned "+c.Reference+" to "+c.To)
-		default:
-			say(c.Span, "moved "+c.Reference+" to "+c.To)
-		}
-	}
-	if plan.Pruned {
-		fmt.Fprintf(out, "%s: dropped the entries of what was pinned\n", display(baseline.Name))
-	}
-	for _, left := range plan.Left {
-		say(left.Span, "left "+left.Reference+": "+left.Reason)
-	}
-	return out.Flush()
-}
+import "github.com/lockcheck/lockcheck/engine"
 
 // A Report is a plan as the JSON of `lockcheck pin`.
 type Report struct {
@@ -50,8 +17,9 @@ type listedPlace struct {
 
 type listedChange struct {
 	listedPlace
-	From string `json:"from"`
-	To   string `json:"to"`
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Title string `json:"title,omitempty"`
 }
 
 type listedLeft struct {
@@ -67,7 +35,7 @@ func (plan *Plan) Report() Report {
 	}
 	report := Report{Version: 1, Changes: []listedChange{}, Left: []listedLeft{}}
 	for _, c := range plan.Changes {
-		report.Changes = append(report.Changes, listedChange{place(c.Span, c.Reference), c.From, c.To})
+		report.Changes = append(report.Changes, listedChange{place(c.Span, c.Reference), c.Span.Redact(c.From), c.Span.Redact(c.To), c.Span.Redact(c.Title)})
 	}
 	for _, left := range plan.Left {
 		report.Left = append(report.Left, listedLeft{place(left.Span, left.Reference), left.Cause.String(), engine.Redact(left.Reason)})

@@ -25,10 +25,7 @@ func (o outcome) leave(cause Cause, reason string) outcome {
 }
 
 func (o outcome) fail(err error) outcome {
-	if engine.IsAbsent(err) {
-		return o.leave(Unpinnable, err.Error())
-	}
-	return o.leave(Unanswered, err.Error())
+	return o.leave(causeOf(err), err.Error())
 }
 
 func (p *planner) resolve(ref *model.Reference) outcome {

@@ -48,3 +48,17 @@ func (all edits) last(file *engine.File, offset int) edit {
 	}
 	return list[i-1]
 }
+
+// start returns where a span starts in the edited file, and end where it ends. It takes in the edits that it touches.
+func (all edits) start(s engine.Span) int {
+	e := all.last(s.File, s.Start)
+	if s.Start < e.Span.End {
+		return e.newStart
+	}
+	return e.newStart + len(e.NewText) + s.Start - e.Span.End
+}
+
+func (all edits) end(s engine.Span) int {
+	e := all.last(s.File, s.End)
+	return e.newStart + len(e.NewText) + max(s.End-e.Span.End, 0)
+}

@@ -1,4 +1,3 @@
-// Package readback reads a repository's commands again after edits to them, before anything is written.
 package readback
 
 import (
@@ -10,24 +9,24 @@ import (
 	"github.com/lockcheck/lockcheck/inputs"
 )
 
-// Commands applies fixes in memory, and returns a problem unless every job then runs the same commands
-// but for what [model.Command.Edit], Insert and Replace were asked to change. The fixes must not overlap.
+// Commands applies fixes in memory, and returns the error of [Trial.Commands].
 func Commands(s *engine.Snapshot, fixes ...*engine.Fix) error {
-	rewrites, err := engine.Apply(fixes...)
-	if err != nil || len(rewrites) == 0 {
+	t, err := Try(s, fixes...)
+	if err != nil {
 		return err
 	}
-	overlay := engine.Overlay{}
-	for _, rewrite := range rewrites {
-		overlay[rewrite.Path] = rewrite.Data
-	}
-	before, after := inputs.Commands.Get(s), inputs.Commands.Get(s.With(overlay))
+	return t.Commands()
+}
+
+// Commands returns a problem unless every job runs the same commands as before, but for what
+// [model.Command.Edit], Insert and Replace were asked to change.
+func (t *Trial) Commands() error {
+	before, after := inputs.Commands.Get(t.Before), inputs.Commands.Get(t.After)
 	if len(before) != len(after) {
-		return broken(rewrites[0].Old.Whole())
+		return broken(t.Rewrites[0].Old.Whole())
 	}
-	all := place(fixes)
 	for i, job := range before {
-		if err := all.compare(job, after[i]); err != nil {
+		if err := t.edits.compare(job, after[i]); err != nil {
 			return err
 		}
 	}
@@ -35,7 +34,7 @@ func Commands(s *engine.Snapshot, fixes ...*engine.Fix) error {
 }
 
 func broken(at engine.Span) error {
-	return engine.Problemf(at, "an edit would change more than it is meant to here, so nothing was changed")
+	return engine.Problemf(at, "the edit would change more than it is meant to")
 }
 
 func (all edits) compare(before, after *model.Job) error {
