@@ -30,8 +30,11 @@ func TestFixtures(t *testing.T) {
 		t.Run(rule.Name, func(t *testing.T) {
 			t.Parallel()
 			suite := ruletest.Suite{Rule: rule, Dir: filepath.Join("..", "fixtures", rule.Name), Details: true, Remote: remotetest.Load}
-			if rule.Name == "unused-ignore" {
+			switch rule.Name {
+			case "unused-ignore":
 				suite.With = []*engine.Rule{all.Rule("hash-present"), all.Rule("tag-plus-digest")}
+			case "stray-config", "trusted-registry", "trusted-action": // they may read no file themselves
+				suite.With = []*engine.Rule{all.Rule("tag-plus-digest")}
 			}
 			suite.Run(t)
 		})

@@ -23,6 +23,7 @@ func Rules() []*engine.Rule {
 		unmaskedGate,
 		systemPackagePin,
 		pinCurrent,
+		trustedAction,
 	}
 }
 

@@ -20,6 +20,7 @@ func Rules() []*engine.Rule {
 		unreadInput,
 		pinKept,
 		versionOnly,
+		strayConfig,
 	}
 }
 

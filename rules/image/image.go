@@ -11,5 +11,6 @@ func Rules() []*engine.Rule {
 		tagPlusDigest,
 		imageLedger,
 		imageCurrent,
+		trustedRegistry,
 	}
 }
