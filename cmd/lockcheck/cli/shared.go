@@ -13,7 +13,7 @@ import (
 )
 
 // scalarFlags are the flags for which a LOCKCHECK_* variable may stand in.
-var scalarFlags = []string{"preset", "fail-on", "config", "color", "allow-private-hosts"}
+var scalarFlags = []string{"preset", "fail-on", "config", "extends", "color", "allow-private-hosts"}
 
 var colorModes = []string{"auto", "always", "never"}
 
@@ -21,6 +21,7 @@ func (a *app) addSharedFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.root, "root", "", "the repository's `directory` (default: the nearest with "+config.Name+" or .git)")
 	flags.String("config", "", "the configuration `file` (default: "+config.Name+" in the root)")
+	flags.String("extends", "", "an organisation's configuration `file`, which lies beneath the repository's own")
 	flags.String("color", colorModes[0], "`when` to use colour: "+strings.Join(colorModes, ", "))
 	complete(root, "color", colorModes)
 }

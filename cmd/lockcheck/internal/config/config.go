@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,50 +20,64 @@ var (
 	FailLevels = []string{engine.Error.String(), engine.Warning.String(), engine.Unknown.String()}
 )
 
-// A Config is what the file says. The zero value is that of no file.
+// A Config is what the files say together. The zero value is that of no file.
 type Config struct {
+	// Files has their paths, each after those that it lies on.
+	Files            []string
 	Preset, FailOn   string
 	Include, Exclude []string
-	Rules            engine.Change
+	Changes          []engine.Change
 	Severity         map[*engine.Rule]engine.Severity
+	SeverityByPath   []engine.PathSeverity
 	Settings         map[*engine.Setting]engine.Value
 	Ignores          []*engine.Ignore
 }
 
-var parser = &engine.Parser[*tree.Node]{Limit: tree.YAMLLimit, Parse: tree.YAML}
-
-// Read decodes a configuration, which may be nil. An error gives its place and the nearest valid name.
-func Read(f *engine.File, registry *engine.Registry) (*Config, error) {
-	c := &Config{Severity: map[*engine.Rule]engine.Severity{}, Settings: map[*engine.Setting]engine.Value{}}
-	if f == nil {
-		return c, nil
+// layOver puts what one file says over a configuration.
+func (d *decoder) layOver(c *Config, root *tree.Node, shared bool) {
+	c.Preset = cmp.Or(d.word(root.Get("preset"), Presets), c.Preset)
+	c.FailOn = cmp.Or(d.word(root.Get("fail-on"), FailLevels), c.FailOn)
+	c.Exclude = append(c.Exclude, d.globs(root.Get("exclude"))...)
+	c.Include = append(c.Include, d.globs(root.Get("include"))...)
+	c.Changes = append(c.Changes, d.change(root))
+	for rule, severity := range d.severities(root.Get("severity")) {
+		c.Severity[rule] = severity
+		for _, beneath := range c.SeverityByPath {
+			delete(beneath.Severity, rule)
+		}
 	}
-	root, err := parser.Peek(f)
-	if err != nil {
-		return nil, engine.AsProblem(f, err)
+	for _, item := range d.list(root.Get("overrides")) {
+		d.override(c, item)
 	}
-	d := decoder{registry: registry}
-	if version := root.Get("version"); version != nil && version.Value() != "1" {
-		d.fail(version.Span(), "this lockcheck reads version 1 of the configuration, not %q", version.Value())
-	}
-	d.keys(root, "version", "preset", "fail-on", "exclude", "include", "enable", "disable", "severity", "settings", "ignore")
-	c.Preset = d.word(root.Get("preset"), Presets)
-	c.FailOn = d.word(root.Get("fail-on"), FailLevels)
-	c.Exclude, c.Include = d.globs(root.Get("exclude")), d.globs(root.Get("include"))
-	c.Rules = engine.Change{Enable: d.ruleNames(root.Get("enable")), Disable: d.ruleNames(root.Get("disable"))}
-	for _, item := range root.Get("disable").Items() {
-		d.optional(item, "disabled")
-	}
-	d.severities(root.Get("severity"), c.Severity)
 	d.settings(root.Get("settings"), c.Settings)
 	for _, item := range d.list(root.Get("ignore")) {
-		c.Ignores = append(c.Ignores, d.ignore(item))
+		ignore := d.ignore(item)
+		ignore.Shared = shared
+		c.Ignores = append(c.Ignores, ignore)
 	}
-	return c, d.err
+}
+
+func (d *decoder) change(n *tree.Node) engine.Change {
+	change := engine.Change{Enable: d.ruleNames(n.Get("enable")), Disable: d.ruleNames(n.Get("disable"))}
+	for _, item := range n.Get("disable").Items() {
+		d.optional(item, "disabled")
+	}
+	return change
+}
+
+func (d *decoder) override(c *Config, n *tree.Node) {
+	d.keys(n, "paths", "enable", "disable", "severity")
+	change := d.change(n)
+	if change.Paths = d.globs(n.Get("paths")); len(change.Paths) == 0 {
+		d.fail(n.Span(), "this override names no paths")
+	}
+	c.Changes = append(c.Changes, change)
+	c.SeverityByPath = append(c.SeverityByPath, engine.PathSeverity{Paths: change.Paths, Severity: d.severities(n.Get("severity"))})
 }
 
 // severities lets a rule's own name win over its category's, wherever each is written.
-func (d *decoder) severities(n *tree.Node, into map[*engine.Rule]engine.Severity) {
+func (d *decoder) severities(n *tree.Node) map[*engine.Rule]engine.Severity {
+	byRule := map[*engine.Rule]engine.Severity{}
 	for _, member := range d.mapping(n) {
 		severity, _ := engine.ParseSeverity(d.word(member, []string{"error", "warning"}))
 		named := d.registry.Rule(member.Key().Value)
@@ -70,24 +85,27 @@ func (d *decoder) severities(n *tree.Node, into map[*engine.Rule]engine.Severity
 			d.fail(member.Key().Span, "%q needs a severity: error or warning", member.Key().Value)
 		}
 		for _, rule := range d.rules(member.Key()) {
-			if _, set := into[rule]; rule == named || !set && !rule.Mandatory {
-				into[rule] = severity
+			if _, set := byRule[rule]; rule == named || !set && !rule.Mandatory {
+				byRule[rule] = severity
 			}
 		}
 	}
+	return byRule
 }
 
 func (d *decoder) ignore(n *tree.Node) *engine.Ignore {
-	d.keys(n, "rule", "path", "subject", "reason")
+	d.keys(n, "rule", "path", "subject", "reason", "until")
 	ignore := &engine.Ignore{
 		Span: n.Get("rule").Span(), Rule: d.word(n.Get("rule"), nil), Reason: d.word(n.Get("reason"), nil),
-		Path: d.glob(n.Get("path")), Subject: d.word(n.Get("subject"), nil),
+		Path: d.glob(n.Get("path")), Subject: d.word(n.Get("subject"), nil), Until: d.word(n.Get("until"), nil),
 	}
 	switch {
 	case ignore.Rule == "":
 		d.fail(n.Span(), "this ignore names no rule")
 	case strings.TrimSpace(ignore.Reason) == "":
 		d.fail(n.Span(), "this ignore gives no reason")
+	case n.Get("until").Kind() > tree.Null && !ignore.Dated():
+		d.fail(n.Get("until").Span(), "%q is not a date; write the last day as YYYY-MM-DD", ignore.Until)
 	default:
 		d.rules(n.Get("rule").Text())
 		d.optional(n.Get("rule"), "ignored")

@@ -16,6 +16,8 @@ type Schema struct {
 	Types       []string           `json:"type,omitempty"`
 	Const       int                `json:"const,omitempty"`
 	Enum        []json.RawMessage  `json:"enum,omitempty"`
+	Pattern     string             `json:"pattern,omitempty"`
+	MinItems    int                `json:"minItems,omitempty"`
 	Items       *Schema            `json:"items,omitempty"`
 	Properties  map[string]*Schema `json:"properties,omitempty"`
 	Required    []string           `json:"required,omitempty"`
@@ -38,23 +40,35 @@ func NewSchema(registry *engine.Registry) *Schema {
 		"path":    text("A glob for the files in which it holds."),
 		"subject": text("The package, image or action, in which * stands for any text."),
 		"reason":  text("Why the finding is accepted."),
+		"until":   {Description: "The last day on which it holds, in UTC.", Types: []string{"string", "null"}, Pattern: `^\d{4}-\d{2}-\d{2}$`},
 	})
 	ignore.Required = []string{"rule", "reason"}
+	enable, disable := list("Rules and categories to run as well.", rule), list("Rules and categories not to run.", rule)
+	severity := &Schema{
+		Description: "Another severity for a rule or category.", Types: []string{"object", "null"},
+		Keys: rule, Values: &Schema{Enum: words("error", "warning")},
+	}
+	override := object("", map[string]*Schema{
+		"paths":  {Description: "Globs for the files in which it holds.", Types: []string{"array"}, Items: text(""), MinItems: 1},
+		"enable": enable, "disable": disable, "severity": severity,
+	})
+	override.Required = []string{"paths"}
+	extends := list("Files inside the root that lie beneath this one, by their paths from its directory.", text(""))
+	extends.Types = append(extends.Types, "string")
 
 	schema := object("The configuration of lockcheck, "+Name+".", map[string]*Schema{
-		"version": {Description: "The version of this format.", Const: 1},
-		"preset":  {Description: "The set of rules to start from.", Enum: words(Presets...)},
-		"fail-on": {Description: "The lowest severity that makes the exit code 1.", Enum: words(FailLevels...)},
-		"exclude": list("Globs for files that are neither discovered nor reported.", text("")),
-		"include": list("Globs for files to check although their directory is passed over.", text("")),
-		"enable":  list("Rules and categories to run as well.", rule),
-		"disable": list("Rules and categories not to run.", rule),
-		"severity": {
-			Description: "Another severity for a rule or category.", Types: []string{"object", "null"},
-			Keys: rule, Values: &Schema{Enum: words("error", "warning")},
-		},
-		"settings": settingsSchema(registry),
-		"ignore":   list("Findings to silence, each with its reason.", ignore),
+		"version":   {Description: "The version of this format.", Const: 1},
+		"preset":    {Description: "The set of rules to start from.", Enum: words(Presets...)},
+		"fail-on":   {Description: "The lowest severity that makes the exit code 1.", Enum: words(FailLevels...)},
+		"exclude":   list("Globs for files that are neither discovered nor reported.", text("")),
+		"include":   list("Globs for files to check although their directory is passed over.", text("")),
+		"extends":   extends,
+		"enable":    enable,
+		"disable":   disable,
+		"severity":  severity,
+		"overrides": list("Other rules and severities for some paths. A later entry wins.", override),
+		"settings":  settingsSchema(registry),
+		"ignore":    list("Findings to silence, each with its reason.", ignore),
 	})
 	schema.Dialect = "http://json-schema.org/draft-07/schema#"
 	schema.Definitions = map[string]*Schema{"rule": {Description: "A rule's name, code or alias, or a category.", Enum: words(names...)}}

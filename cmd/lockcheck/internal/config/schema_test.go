@@ -32,6 +32,10 @@ func TestSchemaIsCurrent(t *testing.T) {
 	ruletest.Golden(t, schemaFile, schema.String())
 }
 
+func read(text string, registry *engine.Registry) (*config.Config, error) {
+	return config.Read(registry, config.InRoot(ruletest.Files{config.Name: text, "base.yaml": ""}.Snapshot().File))
+}
+
 // JSON is YAML too, so the schema and the reader can be given the same text.
 var samples = map[string]bool{
 	`{}`: true,
@@ -40,6 +44,18 @@ var samples = map[string]bool{
 	`{"settings": {"trusted-source": {"hosts": ["a.example"]}, "IMG001": {"require-tag": true}}}`:      true,
 	`{"settings": {"trusted-source": {"hosts": {"npm": ["a.example"], "default": null}}}}`:             true,
 	`{"ignore": [{"rule": "hash-present", "path": "a/**", "subject": "alder*", "reason": "because"}]}`: true,
+	`{"ignore": [{"rule": "image", "reason": "because", "until": "2031-05-04"}]}`:                      true,
+	`{"extends": "base.yaml"}`:                        true,
+	`{"extends": ["./base.yaml"], "overrides": null}`: true,
+	`{"overrides": [{"paths": ["a"], "enable": ["LCK012"], "severity": {"lock": "warning"}}]}`: true,
+
+	`{"extends": [1]}`:                                                     false,
+	`{"extends": {"a": "base.yaml"}}`:                                      false,
+	`{"overrides": [{"disable": ["lock"]}]}`:                               false,
+	`{"overrides": [{"paths": [], "disable": ["lock"]}]}`:                  false,
+	`{"overrides": [{"paths": ["a"], "preset": "none"}]}`:                  false,
+	`{"ignore": [{"rule": "image", "reason": "because", "until": "May"}]}`: false,
+	`{"ignore": [{"rule": "image", "reason": "because", "until": ""}]}`:    false,
 
 	`{"version": 2}`:                                      false,
 	`{"presets": "strict"}`:                               false,
@@ -64,7 +80,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, readErr := config.Read(engine.NewFile(config.Name, []byte(text)), newRegistry(t))
+		_, readErr := read(text, newRegistry(t))
 		if schemaErr := schema.Validate(value); (readErr == nil) != valid || (schemaErr == nil) != valid {
 			t.Errorf("%s\nthe reader says %v\nthe schema says %v", text, readErr, schemaErr)
 		}
@@ -77,7 +93,7 @@ func FuzzRead(f *testing.F) {
 	}
 	registry := newRegistry(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := config.Read(engine.NewFile(config.Name, []byte(text)), registry); err != nil && !strings.HasPrefix(err.Error(), config.Name+":") {
+		if _, err := read(text, registry); err != nil && !strings.HasPrefix(err.Error(), config.Name+":") {
 			t.Errorf("the error has no place: %v", err)
 		}
 	})

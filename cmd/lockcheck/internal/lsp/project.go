@@ -166,9 +166,7 @@ func (p *project) update() (err error) {
 // files that were read.
 func (p *project) watch() {
 	p.watched.add(p.Root, filepath.Join(p.Root, ".gitignore"), filepath.Join(p.Top(), ".git", "index"))
-	if named := p.NamedConfig(); named != "" {
-		p.watched.add(named)
-	}
+	p.watched.add(p.ConfigPaths...)
 	for _, name := range p.Snapshot.Recognised() {
 		for dir := path.Dir(name); dir != "." && p.watched.add(filepath.Join(p.Root, filepath.FromSlash(dir))); {
 			dir = path.Dir(dir)

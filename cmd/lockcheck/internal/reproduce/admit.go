@@ -19,7 +19,7 @@ func (o Options) open(files engine.Source) (envelope.Subject, error) {
 	}
 	subject, err := envelope.Open(snapshot, o.Project)
 	if errors.Is(err, vaibify.ErrSeveralProjects) {
-		if c, configErr := config.Read(snapshot.File(config.Name), o.Registry); configErr == nil {
+		if c, configErr := config.Read(o.Registry, config.InRoot(snapshot.File)); configErr == nil {
 			subject, err = envelope.Open(snapshot.Under(engine.Options{Settings: c.Settings}), "")
 		}
 	}

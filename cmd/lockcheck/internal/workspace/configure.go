@@ -3,9 +3,6 @@ package workspace
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
@@ -15,11 +12,11 @@ import (
 // Configure reads the configuration and puts the snapshot under it. After an error the last good
 // configuration stays in force.
 func (w *Workspace) Configure() error {
-	file, err := w.configFile(w.NamedConfig())
+	sources, err := w.configSources()
 	if err != nil {
 		return err
 	}
-	c, err := config.Read(file, w.registry)
+	c, err := config.Read(w.registry, sources...)
 	if err != nil {
 		return err
 	}
@@ -43,46 +40,6 @@ func (w *Workspace) Configure() error {
 	return err
 }
 
-// NamedConfig returns the configuration file that a flag or variable names, or "".
-func (w *Workspace) NamedConfig() string { return w.scalars.GetString("config") }
-
-// misnamed is a likely slip, which must not leave a gate at its defaults in silence.
-const misnamed = ".lockcheck.yml"
-
-// configFile returns the file that the user named, or else the root's own, or nil.
-func (w *Workspace) configFile(named string) (*engine.File, error) {
-	if named == "" {
-		file := w.Trusted(config.Name)
-		if file == nil && w.Trusted(misnamed) != nil {
-			return nil, fmt.Errorf("%s is not read; rename it to %s", misnamed, config.Name)
-		}
-		return file, nil
-	}
-	if w.trust.whole != nil {
-		absolute, err := filepath.Abs(named)
-		if err != nil {
-			return nil, err
-		}
-		if inside, ok := w.trust.pathOf(absolute); ok {
-			if file := w.trust.whole.File(inside); file != nil {
-				return file, nil
-			}
-			return nil, fmt.Errorf("the trusted revision has no %s", named)
-		}
-	}
-	shown := named
-	if absolute, err := resolve(named); err == nil {
-		if relative, err := filepath.Rel(w.Root, absolute); err == nil {
-			shown = relative
-		}
-	}
-	data, err := os.ReadFile(named)
-	if err != nil {
-		return nil, fmt.Errorf("reading the configuration: %w", err)
-	}
-	return engine.NewFile(filepath.ToSlash(shown), data), nil
-}
-
 // Trusted returns a file that sets the terms of the gate: the trusted revision's, if there is one.
 // One that the checkout lacks comes from HEAD.
 func (w *Workspace) Trusted(name string) *engine.File {
@@ -97,9 +54,10 @@ func (w *Workspace) Trusted(name string) *engine.File {
 // SnapshotOptions returns what the configuration and the named paths mean for a snapshot.
 func (w *Workspace) SnapshotOptions() engine.Options {
 	return engine.Options{
-		Scope:    engine.Scope{Paths: w.Paths, Include: w.Config.Include, Exclude: w.Config.Exclude},
-		Settings: w.Config.Settings,
-		Strict:   w.Preset == engine.Strict,
-		Editing:  w.editing,
+		Scope:         engine.Scope{Paths: w.Paths, Include: w.Config.Include, Exclude: w.Config.Exclude},
+		Settings:      w.Config.Settings,
+		Strict:        w.Preset == engine.Strict,
+		Configuration: w.Config.Files,
+		Editing:       w.editing,
 	}
 }

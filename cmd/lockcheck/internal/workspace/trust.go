@@ -5,9 +5,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/git"
 )
 
@@ -17,6 +20,8 @@ type trust struct {
 	top string
 	// whole starts at the top level of the work tree, and rooted at the root.
 	whole, rooted *engine.Snapshot
+	// committed lists the files of the commit under check, from the top level.
+	committed func() ([]string, error)
 }
 
 // trustRevision opens the trusted revision, and moves the root to where that has it.
@@ -26,6 +31,8 @@ func (w *Workspace) trustRevision(ctx context.Context, options Options) (err err
 	if w.trust.whole, err = w.Revision(ctx, *options.Trust); err != nil {
 		return err
 	}
+	atTop := w.Git
+	w.trust.committed = func() ([]string, error) { return committedPaths(ctx, atTop) }
 	if w.Root, w.Paths, err = locate(options, w.trust.marks); err != nil {
 		return err
 	}
@@ -55,9 +62,38 @@ func (t trust) marks(dir string) bool {
 	return ok && (inside == "." || t.whole.Listed(path.Join(inside, config.Name)))
 }
 
+// changeMayHold reports whether the commit under check has a say in what lies at a path: it has the
+// file, or a link or submodule above it, in any letter case.
+func (t trust) changeMayHold(name string) bool {
+	paths, err := t.committed()
+	if err != nil {
+		return true
+	}
+	steps := slices.Collect(format.Upward(name))
+	return slices.ContainsFunc(paths, func(held string) bool {
+		return slices.ContainsFunc(steps, func(step string) bool { return strings.EqualFold(step, held) })
+	})
+}
+
+func committedPaths(ctx context.Context, repo *git.Repo) ([]string, error) {
+	commit, err := repo.Commit(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	tree, err := repo.Tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	return tree.List()
+}
+
 // pathOf returns an absolute path as the revision would have it, if it lies in the work tree.
 // It follows the links that lead to the work tree, and none within.
 func (t trust) pathOf(name string) (string, bool) {
+	if t.whole == nil {
+		return "", false
+	}
 	if dir := filepath.Dir(name); dir != name {
 		if inside, ok := t.pathOf(dir); ok {
 			return path.Join(inside, filepath.Base(name)), true

@@ -4,6 +4,7 @@ package workspace
 import (
 	"context"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/spf13/viper"
@@ -21,7 +22,7 @@ type Options struct {
 	Root string
 	// Paths are the files and directories that the user named, from the working directory.
 	Paths []string
-	// Scalars holds the flags and variables for config, preset and fail-on. The file goes below them.
+	// Scalars holds the flags and variables for config, extends, preset and fail-on. The file goes below them.
 	Scalars *viper.Viper
 	// Unsaved, unless nil, is the content of the one path, which then need not exist.
 	Unsaved []byte
@@ -46,6 +47,8 @@ type Workspace struct {
 	Config   *config.Config
 	Preset   engine.Preset
 	FailOn   engine.Severity
+	// ConfigPaths has the absolute paths of the configuration's other files, also of those that are missing.
+	ConfigPaths []string
 
 	registry *engine.Registry
 	scalars  *viper.Viper
@@ -125,12 +128,13 @@ func (w *Workspace) Close() {
 // Job returns the run that the configuration asks for.
 func (w *Workspace) Job() engine.Job {
 	return engine.Job{
-		Registry:  w.registry,
-		Selection: engine.Selection{Preset: w.Preset, Changes: []engine.Change{w.Config.Rules}},
-		Snapshot:  w.Snapshot,
-		Severity:  w.Config.Severity,
-		Ignores:   w.Config.Ignores,
-		Trusted:   w.trust.rooted,
+		Registry:       w.registry,
+		Selection:      engine.Selection{Preset: w.Preset, Changes: slices.Clip(w.Config.Changes)},
+		Snapshot:       w.Snapshot,
+		Severity:       w.Config.Severity,
+		SeverityByPath: w.Config.SeverityByPath,
+		Ignores:        w.Config.Ignores,
+		Trusted:        w.trust.rooted,
 	}
 }
 
