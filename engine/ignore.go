@@ -10,6 +10,9 @@ import (
 
 const ignoreMarker = "lockcheck:ignore"
 
+// ReasonPlaceholder is what the editor writes where an ignore's reason belongs. It is no reason.
+const ReasonPlaceholder = "TODO: give the reason"
+
 // An Ignore silences findings: a comment in a file, or an entry of the configuration.
 type Ignore struct {
 	// Span is where it is written.
@@ -61,6 +64,14 @@ func cutUntil(reason string) (until, rest string) {
 		}
 	}
 	return "", reason
+}
+
+// Reasoned reports whether the ignore gives a reason, and more than [ReasonPlaceholder].
+func (ig *Ignore) Reasoned() bool {
+	words := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+	}
+	return ig.Reason != "" && !slices.EqualFunc(words(ig.Reason), words(ReasonPlaceholder), strings.EqualFold)
 }
 
 // Comments tells the engine that leader starts a comment, so that it can find inline ignores.

@@ -48,9 +48,9 @@ func (u *IgnoreUse) matches(f Finding) bool {
 	if u.Inline() && (f.Span.Start < u.statement.Start || f.Span.Start > u.statement.End) {
 		return false
 	}
-	return u.Reason != "" && (u.Until == "" || u.Dated()) && !f.Rule.Mandatory && slices.Contains(u.Rules, f.Rule) &&
+	return (u.Until == "" || u.Dated()) && !f.Rule.Mandatory && slices.Contains(u.Rules, f.Rule) &&
 		(u.Path == "" || MatchAny([]string{u.Path}, f.Span.File.Path)) &&
-		(u.subject == nil || u.names(f))
+		(u.subject == nil || u.names(f)) && u.Reasoned()
 }
 
 func (u *IgnoreUse) names(f Finding) bool {

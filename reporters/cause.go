@@ -16,7 +16,10 @@ type Entry []engine.Finding
 // ByCause makes one entry of the findings that share a cause, and one of each that has none.
 // Entries are in the order of their earliest findings.
 func ByCause(findings []engine.Finding) []Entry {
-	entries := gather(Entry(findings), func(f *engine.Finding) (string, bool) { return f.Cause, f.Cause != "" })
+	return gravestLeading(gather(Entry(findings), func(f *engine.Finding) (string, bool) { return f.Cause, f.Cause != "" }))
+}
+
+func gravestLeading(entries []Entry) []Entry {
 	for _, e := range entries {
 		slices.SortStableFunc(e, func(a, b engine.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	}

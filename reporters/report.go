@@ -21,6 +21,8 @@ type Report struct {
 	Color, Verbose     bool
 	// Outdated counts the entries of the baseline that match no finding any more.
 	Outdated int
+	// Refusal says that the findings stopped a command other than `run`, so that no baseline would help.
+	Refusal bool
 }
 
 // A Format is a way of writing a report.

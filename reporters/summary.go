@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fatih/color"
+
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// summary ends the text report with the counts of findings and inputs.
+// summary ends the text report with the counts of findings and inputs, and the next step.
 func (t textWriter) summary() {
 	r := t.report
 	counts := []string{count(r.Count(engine.Error), "error"), count(r.Count(engine.Warning), "warning"), fmt.Sprint(r.Count(engine.Unknown), " unknown")}
@@ -35,6 +37,33 @@ func (t textWriter) summary() {
 	if left := leftOut(r); left != "" {
 		fmt.Fprintln(t, Plain(left))
 	}
+	if step := nextStep(r); step != "" && !r.Refusal {
+		fmt.Fprintln(t, t.paint("next:", color.FgGreen), step)
+	}
+}
+
+// nextStep says how many findings `pin` repairs, and how many of the others a baseline can accept.
+func nextStep(r *Report) string {
+	var repaired, rest int
+	for _, f := range r.Findings {
+		switch {
+		case repairable(f):
+			repaired++
+		case r.onlyCounts(f), f.Rule.Mandatory:
+		default:
+			rest++
+		}
+	}
+	pin := "`lockcheck pin` repairs " + count(repaired, "finding")
+	switch {
+	case repaired > 0 && rest > 0:
+		return fmt.Sprintf("%s, and `lockcheck baseline` accepts the other %d", pin, rest)
+	case repaired > 0:
+		return pin
+	case rest > 0:
+		return "follow the help, or accept " + count(rest, "finding") + " with `lockcheck baseline`"
+	}
+	return ""
 }
 
 // leftOut names what was not read and what was passed over, or is empty.

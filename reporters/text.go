@@ -1,8 +1,6 @@
 package reporters
 
 import (
-	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -13,63 +11,41 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// How much text shows without --verbose, so that a first run stays readable.
-const (
-	roomyEntries = 5 // up to this many entries, each gets its source line
-	minorPerRule = 3 // beyond that, the entries shown of a rule that does not fail the run
-	sitesShown   = 3
-)
-
-// An entry is the findings that share a severity, rule and subject.
-type entry []engine.Finding
-
 // writeText writes findings for people: the place, the source line, the cause and a next step.
 func writeText(w io.Writer, r *Report) error {
-	t := textWriter{Writer: bufio.NewWriter(w), excerpter: &excerpter{}, report: r}
-	entries := fold(r)
-	roomy := r.Verbose || len(entries) <= roomyEntries
-	for len(entries) > 0 {
-		first := entries[0][0]
-		n := 1
-		for n < len(entries) && entries[n][0].Rule == first.Rule && entries[n][0].Severity == first.Severity {
-			n++
-		}
-		t.rule(entries[:n], roomy)
-		entries = entries[n:]
+	t := textWriter{Builder: &strings.Builder{}, excerpter: &excerpter{}, report: r}
+	all, entries := sections(r), 0
+	for _, s := range all {
+		entries += len(s.entries)
 	}
+	if r.Verbose || entries <= roomyEntries {
+		for i, s := range all {
+			all[i].shown, all[i].detailed = len(s.entries), len(s.entries)
+		}
+	} else {
+		room := mostLines - t.height(textWriter.summary) - 2 // for the sections that are left out
+		fit(all, r.FailOn, room, func(s section) int { return t.height(func(t textWriter) { t.section(s) }) })
+	}
+	for _, s := range all {
+		t.section(s)
+	}
+	t.unshown(all)
 	t.summary()
-	return t.Flush()
-}
-
-// fold gathers findings into entries: the gravest first, then by rule and place.
-func fold(r *Report) []entry {
-	type key struct {
-		rule     *engine.Rule
-		severity engine.Severity
-		subject  string
-	}
-	var entries []entry
-	index := map[key]int{}
-	for _, f := range r.Findings {
-		if f.Severity == engine.Unknown && r.FailOn != engine.Unknown && !r.Verbose {
-			continue
-		}
-		k := key{f.Rule, f.Severity, f.Subject}
-		if _, seen := index[k]; !seen {
-			index[k], entries = len(entries), append(entries, nil)
-		}
-		entries[index[k]] = append(entries[index[k]], f)
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(b[0].Severity, a[0].Severity), cmp.Compare(slices.Index(r.Rules, a[0].Rule), slices.Index(r.Rules, b[0].Rule)))
-	})
-	return entries
+	_, err := io.WriteString(w, t.String())
+	return err
 }
 
 type textWriter struct {
-	*bufio.Writer
+	*strings.Builder
 	*excerpter
 	report *Report
+}
+
+// height returns the number of lines that a part of the report would take.
+func (t textWriter) height(write func(textWriter)) int {
+	t.Builder = &strings.Builder{}
+	write(t)
+	return strings.Count(t.String(), "\n")
 }
 
 func (t textWriter) paint(text string, attributes ...color.Attribute) string {
@@ -83,29 +59,50 @@ func (t textWriter) paint(text string, attributes ...color.Attribute) string {
 
 var severityColors = [...]color.Attribute{engine.Unknown: color.FgCyan, engine.Warning: color.FgYellow, engine.Error: color.FgRed}
 
-// rule writes the entries of one rule and severity. In a crowded report only the first is in full.
-func (t textWriter) rule(entries []entry, roomy bool) {
-	first := entries[0][0]
-	shown := entries
-	if !roomy && first.Severity < t.report.FailOn {
-		shown = entries[:min(len(entries), minorPerRule)]
+// section writes the entries that are shown, those with one help together and that help below them.
+func (t textWriter) section(s section) {
+	if s.shown == 0 {
+		return
 	}
-	for i, e := range shown {
-		t.headline(e[0])
-		if roomy || i == 0 {
-			t.details(e)
-		} else {
-			t.sites(e)
-		}
-		if roomy {
+	written := 0
+	for _, alike := range gather(s.entries[:s.shown], func(e *Entry) (string, bool) { return (*e)[0].Help, !t.report.Verbose }) {
+		if written > 0 && written < s.detailed {
 			fmt.Fprintln(t)
 		}
+		for _, e := range alike {
+			t.entry(e, written < s.detailed)
+			written++
+		}
+		if help := alike[0][0].Help; help != "" {
+			fmt.Fprintf(t, "    %s %s\n", t.paint("help:", color.FgGreen), Plain(help))
+		}
 	}
-	if hidden := len(entries) - len(shown); hidden > 0 {
-		fmt.Fprintf(t, "… and %d more of %s %s; --verbose shows all\n", hidden, first.Rule.Code, first.Rule.Name)
+	if hidden := len(s.entries) - s.shown; hidden > 0 {
+		fmt.Fprintf(t, "… and %d more of %s %s; --verbose shows all\n", hidden, s.lead().Rule.Code, s.lead().Rule.Name)
 	}
-	if !roomy {
-		fmt.Fprintln(t)
+	fmt.Fprintln(t)
+}
+
+// unshown counts the entries of the sections for which there was no room.
+func (t textWriter) unshown(all []section) {
+	var counts []string
+	for _, s := range all {
+		if f := s.lead(); s.shown == 0 {
+			counts = append(counts, fmt.Sprintf("%s of %s %s", count(len(s.entries), f.Severity.String()), f.Rule.Code, f.Rule.Name))
+		}
+	}
+	if len(counts) > 0 {
+		fmt.Fprintf(t, "… and %s; --verbose shows all\n\n", strings.Join(counts, ", "))
+	}
+}
+
+func (t textWriter) entry(e Entry, detailed bool) {
+	t.headline(e.Lead())
+	if detailed {
+		t.details(e[0])
+	}
+	if detailed || e[0].Cause == "" { // the headline of a cause has the count
+		t.sites(e)
 	}
 }
 
@@ -114,43 +111,38 @@ func (t textWriter) headline(f engine.Finding) {
 	fmt.Fprintf(t, "%s: %s %s %s: %s\n", t.paint(t.report.place(f.Span), color.Bold), verdict, f.Rule.Code, f.Rule.Name, Plain(f.Message))
 }
 
-func (t textWriter) details(e entry) {
-	f := e[0]
+func (t textWriter) details(f engine.Finding) {
 	if before, marked, after := t.excerpt(f.Span); before+marked+after != "" {
 		number := fmt.Sprint(f.Span.File.Position(f.Span.Start).Line)
 		fmt.Fprintf(t, "  %s | %s%s%s\n", number, before, marked, after)
 		carets := t.paint(strings.Repeat("^", max(width(marked), 1)), severityColors[f.Severity])
 		fmt.Fprintf(t, "  %*s | %*s%s\n", len(number), "", width(before), "", carets)
 	}
-	for _, note := range f.Related {
-		if note.Span != note.Span.File.Whole() {
-			fmt.Fprintf(t, "    see %s: %s\n", t.report.lineOf(note.Span), Plain(note.Message))
+	notes := slices.DeleteFunc(slices.Clone(f.Related), func(note engine.Note) bool { return note.Span == note.Span.File.Whole() })
+	for i, note := range notes {
+		if !t.report.Verbose && i == notesShown && len(notes) > notesShown+1 {
+			fmt.Fprintf(t, "    see %s with --verbose\n", count(len(notes)-i, "more place"))
+			break
 		}
-	}
-	t.sites(e)
-	if f.Help != "" {
-		fmt.Fprintf(t, "    %s %s\n", t.paint("help:", color.FgGreen), Plain(f.Help))
+		fmt.Fprintf(t, "    see %s: %s\n", t.report.lineOf(note.Span), Plain(note.Message))
 	}
 }
 
-// sites lists an entry's other places. One that says something else gets a line of its own.
-func (t textWriter) sites(e entry) {
+// sites lists an entry's other places. One that says something else gets a line of its own, unless a cause speaks for it.
+func (t textWriter) sites(e Entry) {
 	others := e[1:]
 	if !t.report.Verbose {
 		others = others[:min(len(others), sitesShown)]
 	}
 	var alike []string
 	for _, f := range others {
-		if f.Message == e[0].Message {
+		if f.Message == e[0].Message || f.Cause != "" {
 			alike = append(alike, t.report.lineOf(f.Span))
 		} else {
 			fmt.Fprintf(t, "    also at %s: %s\n", t.report.lineOf(f.Span), Plain(f.Message))
 		}
 	}
-	if hidden := len(e) - 1 - len(others); hidden > 0 {
-		alike = append(alike, count(hidden, "more place"))
-	}
-	if len(alike) > 0 {
-		fmt.Fprintf(t, "    also at %s\n", strings.Join(alike, ", "))
+	if list := places(alike, len(e)-1-len(others)); list != "" {
+		fmt.Fprintf(t, "    also at %s\n", list)
 	}
 }

@@ -31,6 +31,9 @@ func reviewIgnores(p *engine.Pass, account engine.Account) {
 		case ignore.Until != "" && !ignore.Dated():
 			finding.Message = fmt.Sprintf("this ignore of %s holds until %q, which is not a date, so it silences nothing", ignore.Rule, ignore.Until)
 			finding.Help = "write its last day as `until: YYYY-MM-DD`"
+		case !ignore.Reasoned():
+			finding.Message = "this ignore of " + ignore.Rule + " still has the editor's placeholder for a reason, so it silences nothing"
+			finding.Help = fmt.Sprintf("replace %q with why the finding is acceptable", engine.ReasonPlaceholder)
 		case !ignore.Used && hadItsChance(p, ignore, account):
 			finding.Message, finding.Help = "this ignore of "+ignore.Rule+" silences nothing", "remove it"
 		default:

@@ -54,7 +54,7 @@ func (a *app) withFamily(cmd *cobra.Command, body func(lockRun) error) *cobra.Co
 		}
 		report := &reporters.Report{
 			Result: rejection.Result, Version: version(), Root: w.Root, WorkDir: workDir(), Top: w.Top(),
-			FailOn: engine.Unknown, Color: a.colored(cmd.OutOrStdout()),
+			FailOn: engine.Unknown, Refusal: true, Color: a.colored(cmd.OutOrStdout()),
 		}
 		reporter, _ := reporters.Named(format.value) // the flag takes no other name
 		if err := reporter.Write(cmd.OutOrStdout(), report); err != nil {

@@ -43,7 +43,7 @@ func (p *project) action(f engine.Finding, fix *engine.Fix) codeAction {
 	return action
 }
 
-// ignoreFor returns the comment that silences a finding, or nil if its place can hold none.
+// ignoreFor returns the comment that silences a finding once it has a reason, or nil if its place can hold none.
 // Only the file's reader knows what a comment is there, so each kind is tried out.
 func (p *project) ignoreFor(ctx context.Context, f engine.Finding) *engine.Fix {
 	if f.Rule.Mandatory {
@@ -55,13 +55,15 @@ func (p *project) ignoreFor(ctx context.Context, f engine.Finding) *engine.Fix {
 	}
 	for _, line := range ignorePlaces(f.Span) {
 		for _, leader := range []string{"#", "//"} {
-			comment := indentOf(line) + leader + " lockcheck:ignore " + f.Rule.Name + " TODO: give the reason" + lineEnd
-			fix := &engine.Fix{
-				Title: "Ignore " + f.Rule.Name + " here",
-				Edits: []engine.Edit{{Span: line.File.Span(line.Start, line.Start), NewText: comment}},
+			ignore := func(reason string) *engine.Fix {
+				comment := indentOf(line) + leader + " lockcheck:ignore " + f.Rule.Name + " " + reason + lineEnd
+				return &engine.Fix{
+					Title: "Ignore " + f.Rule.Name + " here",
+					Edits: []engine.Edit{{Span: line.File.Span(line.Start, line.Start), NewText: comment}},
+				}
 			}
-			if p.onlySilences(ctx, fix) {
-				return fix
+			if p.onlySilences(ctx, ignore("any reason")) {
+				return ignore(engine.ReasonPlaceholder)
 			}
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // mostDiagnostics is as many as one file gets. Editors show no more, and slow down with them.
 const mostDiagnostics = 1000
 
+// mostSites is as many other sites of its cause as a diagnostic points to.
+const mostSites = 20
+
 var levels = [...]int{engine.Unknown: levelInformation, engine.Warning: levelWarning, engine.Error: levelError}
 
 // publications returns the diagnostics of each file in which they changed, open or not, and of
@@ -25,9 +28,11 @@ func (p *project) publications(problems []*engine.Problem) []publication {
 		})
 	}
 	if p.result != nil {
-		for _, f := range p.result.Findings {
-			if uri := p.uri(f.Span.File.Path); len(current[uri]) < mostDiagnostics {
-				current[uri] = append(current[uri], p.diagnostic(f))
+		for _, e := range reporters.ByCause(p.result.Findings) {
+			for _, f := range p.leads(e) {
+				if uri := p.uri(f.Span.File.Path); len(current[uri]) < mostDiagnostics {
+					current[uri] = append(current[uri], p.diagnostic(f))
+				}
 			}
 		}
 	}
@@ -54,6 +59,26 @@ func (p *project) publications(problems []*engine.Problem) []publication {
 		publications = append(publications, publication)
 	}
 	return publications
+}
+
+// leads returns the findings that stand for an entry: its own lead, and one in every other open file
+// that has a site. Each points to the first of the other sites.
+func (p *project) leads(e reporters.Entry) []engine.Finding {
+	var leads []engine.Finding
+	shown := map[string]bool{}
+	for i, f := range e {
+		if path := f.Span.File.Path; i == 0 || !shown[path] && p.documents[path] != nil {
+			shown[path] = true
+			led := slices.Concat(e[i:i+1], e[:i], e[i+1:])
+			lead := led.Lead()
+			lead.Related = slices.Clone(lead.Related)
+			for _, site := range led[1:min(len(led), 1+mostSites)] {
+				lead.Related = append(lead.Related, engine.Note{Span: site.Span, Message: site.Message})
+			}
+			leads = append(leads, lead)
+		}
+	}
+	return leads
 }
 
 func (p *project) diagnostic(f engine.Finding) diagnostic {

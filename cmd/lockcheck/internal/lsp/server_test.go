@@ -109,6 +109,8 @@ func TestIgnoreHere(t *testing.T) {
 		t.Errorf("the comment must go above the whole statement, with the file's line end: %+v", edit)
 	}
 	c.edit("requirements.txt", &edit.Range, edit.NewText)
+	c.await("requirements.txt", "GEN003", "LCK002")
+	c.edit("requirements.txt", &extent{End: position{Line: 1}}, reasoned(edit))
 	c.await("requirements.txt")
 
 	c.open("package-lock.json", `{"lockfileVersion": 3, "packages": {"": {"dependencies": {"alder": "1"}},
@@ -135,7 +137,7 @@ func TestIgnoreGoesAboveAFoldedValue(t *testing.T) {
 		if edit.Range.Start != (position{Line: 5}) {
 			t.Errorf("%q: got %+v", run, edit)
 		}
-		c.edit(name, &edit.Range, edit.NewText)
+		c.edit(name, &edit.Range, reasoned(edit))
 		c.await(name)
 	}
 }
@@ -200,4 +202,21 @@ func BenchmarkEdit(b *testing.B) {
 	b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
 	b.ReportMetric(before, "MB-before")
 	b.ReportMetric(liveMB(), "MB-after")
+}
+
+// reasoned fills in the placeholder of an ignore, as the user would.
+func reasoned(ignore textEdit) string {
+	return strings.Replace(ignore.NewText, engine.ReasonPlaceholder, "it is a sample", 1)
+}
+
+func TestACauseShowsOnceAndInEachOpenFile(t *testing.T) {
+	c := newClient(t, t.TempDir())
+	c.write("requirements.in", "-r tools.in\nalder>=2\nbirch>=2\n")
+	c.write("tools.in", "cedar>=2\n")
+	c.write("requirements.txt", "alder==1.0 --hash="+digest+"\nbirch==1.0 --hash="+digest+"\ncedar==1.0 --hash="+digest+"\n")
+	c.open("tools.in", "cedar>=2\n")
+	if d := c.await("tools.in", "LCK011")[0]; !strings.Contains(d.Message, "(3 places); here, cedar") {
+		t.Errorf("got %+v", d)
+	}
+	c.await("requirements.in", "LCK011")
 }
