@@ -97,6 +97,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.schemaCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),
+		versionCommand(),
 	)
 	return root.ExecuteContext(ctx)
 }
