@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,8 +25,7 @@ func (r *Repo) Files(ctx context.Context, unsearched ...string) (*Listing, error
 	for _, dir := range unsearched {
 		args = append(args, "--exclude="+dir+"/")
 	}
-	_, err := os.Lstat(filepath.Join(r.Top, ".gitmodules"))
-	withModes := err == nil // they double the output, and only tell submodules apart
+	withModes := exists(filepath.Join(r.Top, ".gitmodules")) // they double the output, and only tell submodules apart
 	if withModes {
 		args = append(args, "--stage")
 	}
@@ -35,6 +33,11 @@ func (r *Repo) Files(ctx context.Context, unsearched ...string) (*Listing, error
 	if err != nil {
 		return nil, err
 	}
+	return parseListing(output, withModes), nil
+}
+
+// parseListing reads the output of `git ls-files -z -t`.
+func parseListing(output string, withModes bool) *Listing {
 	entries := records(output)
 	l := &Listing{Paths: make([]string, 0, len(entries))}
 	for _, entry := range entries {
@@ -56,7 +59,7 @@ func (r *Repo) Files(ctx context.Context, unsearched ...string) (*Listing, error
 		l.Paths = append(l.Paths, name)
 	}
 	slices.Sort(l.Untracked)
-	return l, nil
+	return l
 }
 
 // Untracked lists, sorted, the files that are neither tracked nor ignored.

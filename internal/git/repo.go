@@ -21,12 +21,14 @@ type Repo struct {
 	Dir string
 	// Top is the top level of the work tree.
 	Top string
+	// index, unless empty, is the file that stands in for the usual index.
+	index string
 }
 
 // Find returns the repository that an absolute directory lies in, or nil. It starts no process.
 func Find(dir string) *Repo {
 	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+		if exists(filepath.Join(top, ".git")) {
 			return &Repo{Dir: dir, Top: top}
 		}
 		if top == filepath.Dir(top) {
@@ -48,6 +50,9 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 		return slices.Contains(redirections, name)
 	})
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	if r.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
+	}
 	return cmd
 }
 

@@ -21,7 +21,7 @@ type runFlags struct {
 	formats                       []string
 	newFromRev, trustRev          string
 	stdinFilename                 string
-	fix, diff                     bool
+	fix, diff, tracked            bool
 	exitZero, verbose, noBaseline bool
 }
 
@@ -46,6 +46,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&f.newFromRev, "new-from-rev", "", "report only what is new since the merge base with this `revision`")
 	flags.StringVar(&f.trustRev, "trust-rev", "", "take the configuration, baseline and inline ignores from this `revision`")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "also report the findings in "+baseline.Name)
+	flags.BoolVar(&f.tracked, "tracked", false, "count only the files that git tracks or has staged")
 	flags.StringVar(&f.stdinFilename, "stdin-filename", "", "check standard input as the content of this `file`")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding in full, unknowns included")
 	complete(cmd, "format", formatNames())
@@ -97,6 +98,9 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 		return err
 	}
 	if result.Fails(w.FailOn) && !f.exitZero {
+		if f.tracked {
+			explainTracked(cmd, w)
+		}
 		return exitStatus(exitFindings)
 	}
 	return nil
@@ -104,7 +108,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 
 func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*workspace.Workspace, error) {
 	options := a.options(paths...)
-	options.Linting = true
+	options.Linting, options.Tracked = true, f.tracked
 	if cmd.Flags().Changed("trust-rev") { // an empty value, as from an unset variable, must not open the gate
 		options.Trust = &f.trustRev
 	}

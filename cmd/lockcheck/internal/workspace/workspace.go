@@ -28,6 +28,8 @@ type Options struct {
 	Unsaved []byte
 	// Trust, unless nil, is the revision whose configuration, baseline and inline ignores count.
 	Trust *string
+	// Tracked leaves out the files that the next commit will lack.
+	Tracked bool
 	// Shallow leaves out the directories below the root.
 	Shallow bool
 	// Linting says that only rules will ask for the files, and Editing that they will do so again and again.
@@ -102,7 +104,11 @@ func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	w.closers = append(w.closers, w.Dir)
-	w.Snapshot = engine.Unlisted(w.workTree(ctx))
+	source, err := w.source(ctx, options.Tracked)
+	if err != nil {
+		return err
+	}
+	w.Snapshot = engine.Unlisted(source)
 	if w.linting && options.Unsaved == nil {
 		w.prepare(w.Snapshot)
 		w.deepMembers = hasDeepMembers(w.Snapshot)

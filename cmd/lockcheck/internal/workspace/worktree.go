@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -61,10 +62,7 @@ func (t *workTree) Stat(name string) (engine.Info, error) {
 	if l == nil || len(l.Skipped)+len(l.Submodules) == 0 || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, engine.ErrDangling) {
 		return info, err
 	}
-	target, linkErr := git.Follow(name, func(name string) (string, error) {
-		text, _ := t.Root().Readlink(name) // it fails for all but a link
-		return text, nil
-	})
+	target, linkErr := git.Follow(name, t.readLink)
 	if linkErr != nil {
 		return info, err
 	}
@@ -82,6 +80,11 @@ func (t *workTree) Stat(name string) (engine.Info, error) {
 		}
 	}
 	return info, err
+}
+
+func (t *workTree) readLink(name string) (string, error) {
+	text, _ := t.Root().Readlink(name) // it fails for all but a link
+	return filepath.ToSlash(text), nil
 }
 
 func (t *workTree) exists(name string) bool {
