@@ -78,9 +78,10 @@ type Child struct{ Platform, Digest string }
 
 // A Repository is a git repository to ask.
 type Repository struct {
-	// Address is anything that git clones, or with OnGitHub, OWNER/NAME.
+	// Address is anything that git clones, or with OnGitHub or OnGitLab, the path on that server.
 	Address  string
 	OnGitHub bool
+	OnGitLab bool
 	// Anonymous leaves out the user's credentials and git configuration.
 	Anonymous bool
 	// Head asks for the default branch alone, under the name HEAD.

@@ -111,6 +111,7 @@ var Downloads = &engine.Loader[[]*model.Download]{Load: func(s *engine.Snapshot)
 		return d.Command, "", 2 * int(d.Verdict)
 	})
 	dropDisputed(s, downloads, runs, func(d *model.Download) (*model.Command, *model.Repair) { return d.Command, &d.Repair })
+	adviseDeclared(s, downloads)
 	unverified := map[engine.Span][]string{}
 	for _, run := range runs {
 		if run.Verdict != model.Fixed {

@@ -7,7 +7,6 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
-	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // References loads every use of an image, action, hook, feature or remote include, sorted by place.
@@ -26,25 +25,11 @@ func loadReferences(s *engine.Snapshot) []*model.Reference {
 	references = slices.CompactFunc(references, func(a, b *model.Reference) bool { return compareReferences(a, b) == 0 })
 	image.MarkOverridden(references, nil)
 	image.Place(references)
-	spareGenerated(references)
+	generatedFiles{s, map[*engine.File]generator{}}.spareReferences(references)
 	for _, ref := range references {
 		tallyReference(s, ref)
 	}
 	return references
-}
-
-// spareGenerated closes the slots in files that a program writes, since its next run would undo a pin.
-func spareGenerated(references []*model.Reference) {
-	generated := map[*engine.File]bool{}
-	for _, ref := range references {
-		file := cmp.Or(ref.Slot.Pin.File, ref.Written.Span.File)
-		if _, seen := generated[file]; !seen {
-			generated[file] = format.Generated(file)
-		}
-		if generated[file] && (ref.Obstacle == "" || ref.Kind == model.Image) {
-			ref.Slot, ref.Obstacle = model.Slot{}, file.Path+" is generated: write the pin in its source, and generate it again"
-		}
-	}
 }
 
 func compareReferences(a, b *model.Reference) int {

@@ -44,6 +44,10 @@ type Reference struct {
 	Obstacle string
 	// Slot is zero if no edit of one place would pin it.
 	Slot Slot
+	// Lookup pins it where that takes more than a digest or commit in the Slot, as for an [Include] or a [Feature].
+	Lookup *engine.Lookup
+	// Cause is that of its finding, if one edit elsewhere pins it along with others.
+	Cause string
 }
 
 // A Slot is where the digest or commit of a reference is written, or would be.
@@ -65,7 +69,7 @@ func (s Slot) Fill(digest, tag string) *engine.Fix {
 		return nil
 	}
 	fix := &engine.Fix{Title: "Pin to " + digest, Edits: []engine.Edit{{Span: s.Pin, NewText: s.PinLead + digest + s.PinTail}}}
-	if s.Comment.File != nil && s.Comment.Text() != tag {
+	if s.Comment.File != nil && tag != "" && s.Comment.Text() != tag {
 		fix.Edits = append(fix.Edits, engine.Edit{Span: s.Comment, NewText: s.CommentLead + tag})
 	}
 	return fix

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,6 +24,15 @@ var (
 
 // Generated reports whether the comments with which a file opens say that a program writes it.
 func Generated(f *engine.File) bool {
+	header := strings.ToLower(openingComments(f))
+	if strings.Contains(header, "# source: ") && strings.Contains(header, "/templates/") { // the output of `helm template`
+		return true
+	}
+	mayBe := strings.Contains(header, "generated") || strings.Contains(header, "edit") || strings.Contains(header, "modify")
+	return mayBe && generatedNotice().MatchString(header) && !scaffoldNotice().MatchString(header)
+}
+
+func openingComments(f *engine.File) string {
 	const maxHeader = 8 << 10
 	text, end := f.Text(), 0
 	for line := range strings.Lines(text[:min(len(text), maxHeader)]) {
@@ -31,7 +41,27 @@ func Generated(f *engine.File) bool {
 		}
 		end += len(line)
 	}
-	header := strings.ToLower(text[:end])
-	mayBe := strings.Contains(header, "generated") || strings.Contains(header, "edit") || strings.Contains(header, "modify")
-	return mayBe && generatedNotice().MatchString(header) && !scaffoldNotice().MatchString(header)
+	return text[:end]
+}
+
+// Origin returns the file of the repository that a generated one is made from or by, or nil.
+// That is its template, or else the first file that its opening comments name.
+func Origin(s *engine.Snapshot, f *engine.File) *engine.File {
+	var names []string
+	for _, suffix := range []string{".j2", ".jinja", ".in", ".template", ".tmpl", ".tpl", ".erb"} {
+		names = append(names, f.Name()+suffix)
+	}
+	for _, word := range strings.Fields(openingComments(f)) {
+		if word = strings.TrimRight(strings.TrimLeft(word, "\"'`("), "\"'`).,:;!"); path.Ext(word) != "" {
+			names = append(names, word, strings.ToLower(word)) // a notice may be all in capitals
+		}
+	}
+	for _, name := range names {
+		for dir := range Upward(f.Dir()) {
+			if name := path.Join(dir, name); name != f.Path && s.Listed(name) && !strings.Contains(strings.ToLower(name), "license") {
+				return s.File(name)
+			}
+		}
+	}
+	return nil
 }

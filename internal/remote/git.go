@@ -27,6 +27,13 @@ import (
 func (c *Client) Refs(ctx context.Context, repository engine.Repository) (engine.Refs, error) {
 	g := gitCall{client: c, anonymous: repository.Anonymous}
 	address := addressOf(repository)
+	if repository.OnGitLab {
+		server, err := c.gitLab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		address = server + address + ".git"
+	}
 	command, patterns := []string{"ls-remote", "--heads", "--tags"}, []string(nil)
 	if repository.Head {
 		command, patterns = command[:1], []string{"HEAD"}

@@ -83,7 +83,7 @@ func compare(ledger *imageledger.Ledger, ref *model.Reference) engine.Finding {
 		f.Help = "write the image in full, as NAME:TAG@sha256:…"
 	case entry == nil:
 		f.Message, f.Help = f.Subject+" is not in the image ledger", "run `lockcheck pin` to add it to "+ledger.File.Path
-		if ref.Tag == "" {
+		if f.Pinnable = ref.Tag != ""; !f.Pinnable {
 			f.Help = "name its tag too, and then " + f.Help
 		}
 	case !entry.Faulty && entry.Digest.Value != ref.Digest:

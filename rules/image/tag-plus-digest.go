@@ -43,7 +43,7 @@ func checkTagPlusDigest(p *engine.Pass) {
 		if ref.Kind != model.Image && ref.Kind != model.Feature || ref.Exempt != "" {
 			continue
 		}
-		finding := engine.Finding{Span: ref.Written.Span, Severity: engine.Error, Subject: ref.Resolved, Related: ref.Origins}
+		finding := engine.Finding{Span: ref.Written.Span, Severity: engine.Error, Subject: ref.Resolved, Related: ref.Origins, Cause: ref.Cause}
 		if ref.Site == model.InDeployment && (!hasLedger || ref.Kind == model.Feature) {
 			finding.Severity = engine.Warning
 		}
@@ -55,10 +55,10 @@ func checkTagPlusDigest(p *engine.Pass) {
 			finding.Message = fmt.Sprintf("the %s %s cannot be judged: %s", ref.Kind, ref.Written.Value, ref.Unresolved)
 		case ref.Fault != "":
 			finding.Message = ref.Resolved + " has an invalid digest: " + ref.Fault
-			finding.Help, finding.Suggestion = advise(p.Snapshot, ref)
+			advise(p.Snapshot, ref, &finding)
 		case ref.Digest == "":
-			finding.Message = ref.Resolved + " is not pinned by digest"
-			finding.Help, finding.Suggestion = advise(p.Snapshot, ref)
+			finding.Message = shown(ref) + " is not pinned by digest"
+			advise(p.Snapshot, ref, &finding)
 		case ref.Overrides != nil:
 			finding.Subject, finding.Related = ref.Written.Value, ref.Overrides.Origins
 			finding.Message = overridden(ref)
@@ -72,6 +72,7 @@ func checkTagPlusDigest(p *engine.Pass) {
 		finding.Facts = fact.Image(finding.Subject)
 		findings = append(findings, finding)
 	}
+	dropLoneCauses(findings)
 	reportEachPlace(p, findings)
 }
 
@@ -98,6 +99,7 @@ func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
 		alike := slices.DeleteFunc(slices.Clone(sorted[:n]), func(f engine.Finding) bool { return f.Severity != gravest.Severity })
 		if len(alike) > 1 {
 			gravest.Subject, gravest.Suggestion = gravest.Span.Text(), nil
+			gravest.Pinnable = !slices.ContainsFunc(alike, func(f engine.Finding) bool { return !f.Pinnable })
 			gravest.Message += fmt.Sprintf(" (one of %d such images that this stands for)", len(alike))
 		}
 		gravest.Facts, gravest.Related = nil, slices.Clip(gravest.Related)
@@ -112,26 +114,4 @@ func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
 		p.Report(gravest)
 		sorted = sorted[n:]
 	}
-}
-
-func advise(s *engine.Snapshot, ref *model.Reference) (help string, suggestion *engine.Fix) {
-	tagged := ref.Name + ":" + cmp.Or(ref.Tag, "latest")
-	switch other := inputs.PinnedElsewhere(s, ref); {
-	case ref.Kind == model.Feature:
-		return "run `devcontainer upgrade --workspace-folder .` and commit the lock that it writes", nil
-	case ref.Obstacle != "":
-		return ref.Obstacle, nil
-	case ref.Varies != "" && ref.Source != "":
-		return "a digest at the end would override " + ref.Varies + ": let one variable hold the whole name, as in " + tagged +
-			", or write each image in full, and then run `lockcheck pin`", nil
-	case ref.Varies != "":
-		return "if " + ref.Varies + " only picks a mirror, add @sha256:… at the end; if not, name each image in full, with its digest", nil
-	case !ref.Slot.Open():
-		return "write each image in full where it is set, as in " + tagged + ", and then run `lockcheck pin`", nil
-	case other != nil:
-		at := other.Written.Span
-		return fmt.Sprintf("%s:%d pins it: write %s@%s, or run `lockcheck pin`", at.File.Path, at.File.Position(at.Start).Line, tagged, other.Digest),
-			ref.Slot.Fill(other.Digest, other.Tag)
-	}
-	return "run `lockcheck pin` to add the digest", nil
 }

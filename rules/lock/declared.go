@@ -13,7 +13,7 @@ func reportDeclared(p *engine.Pass, by model.Means) {
 		if d.By != by || d.Verdict == model.Fixed {
 			continue
 		}
-		finding := engine.Finding{Span: d.Command.Span, Subject: d.URL.Value, Message: d.Message, Help: d.Help}
+		finding := engine.Finding{Span: d.Command.Span, Subject: d.URL.Value, Message: d.Message, Help: d.Help, Lookup: d.Lookup}
 		if d.Verdict == model.Unknowable {
 			finding.Severity = engine.Unknown
 		} else if by == model.ByCommit {

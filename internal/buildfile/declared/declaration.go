@@ -9,6 +9,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
@@ -33,6 +34,20 @@ type Declaration struct {
 	// Help says how to write the pin, and Slot where. A revision that is written out is its own slot.
 	Help string
 	Slot model.Slot
+	// Holder is the value of which the revision is a part, if it is one.
+	Holder engine.Span
+	// Source is the address to ask. A repository has one only if it is git's, and a file only if it differs from URL.
+	Source string
+	// Default is the branch that is fetched if no revision is given, unless that is the repository's own.
+	Default string
+	// Also are the edits that a commit needs, such as to a setting that works only with a tag.
+	Also []engine.Edit
+	// Base64 says that the slot takes a hash in that form, and not in hex.
+	Base64 bool
+	// Lookup is the repair, where the reader knows a better one than to fill the slot.
+	Lookup *engine.Lookup
+	// Varies says that the same text also declares something else, so that no one pin is right.
+	Varies bool
 }
 
 // Add judges the declarations of one file. Of those that cannot be judged, the first stands for all.
@@ -64,11 +79,7 @@ func IsComputed(text model.Text) bool { return strings.Contains(text.Value, expa
 
 // NextLine returns the slot for a setting on a line of its own, after a value that ends one.
 func NextLine(value engine.Span, lead string) model.Slot {
-	newline := "\n"
-	if strings.Contains(value.File.Text(), "\r\n") {
-		newline = "\r\n"
-	}
-	return model.Slot{Pin: value.File.Span(value.End, value.End), PinLead: newline + lead}
+	return lookup.After(value, lookup.Newline(value)+lead)
 }
 
 func isLocal(address model.Text) bool {
@@ -93,13 +104,8 @@ func (d Declaration) judge() *model.Download {
 		download.Message = name + " may not be pinned: its declaration is computed from values that cannot be read here"
 		download.Help = "write its address and its pin out, or give them in plain variables"
 	default:
-		download.Verdict, download.Message, download.Help, download.Slot = model.Floating, name+" "+d.fault(), d.Help, d.Slot
-		if written := d.Revision.Span; !d.Slot.Open() && written.File != nil && written.Text() == d.Revision.Value {
-			download.Slot.Pin = written
-		}
-		if IsComputed(d.URL) {
-			download.Slot = model.Slot{} // one pin cannot serve every address
-		}
+		download.Verdict, download.Message = model.Floating, name+" "+d.fault()
+		d.repair(download)
 	}
 	return download
 }

@@ -101,6 +101,9 @@ func (f *File) features(s *engine.Snapshot) []*model.Reference {
 		case lock != nil && !readable:
 			ref.Exempt = lock.Name() + " may record it, but cannot be read"
 		}
+		if !ref.Pinned() && ref.Unresolved == "" {
+			f.advise(ref, lock != nil)
+		}
 		references = append(references, ref)
 	}
 	return references

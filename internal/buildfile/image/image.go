@@ -3,10 +3,12 @@ package image
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // Reference returns the use of an image whose text, with variables expanded, is resolved.
@@ -42,7 +44,7 @@ func Use(site model.Site, written model.Text, value expand.Value) *model.Referen
 		// A digest could only come last, and what comes last is known.
 		ref = Varying(site, written, value)
 	default:
-		ref = Unresolved(site, written, "the repository gives no value for "+value.Missing)
+		ref = Unresolved(site, written, "the repository gives no value for "+missing(written, value))
 	}
 	ref.Origins = value.Origins
 	return ref
@@ -60,10 +62,36 @@ func Varying(site model.Site, written model.Text, value expand.Value) *model.Ref
 		named, _, _ := strings.Cut(text, "@")
 		name, tag := Split(named)
 		ref.Name, ref.Tag, ref.Resolved = shown.Replace(name), shown.Replace(tag), shown.Replace(text)
-		ref.Source, ref.Varies = "", value.Missing
+		ref.Source, ref.Varies = "", missing(written, value)
 	}
 	ref.Origins = value.Origins
 	return ref
+}
+
+// missing names the part of a value that is not known, as a file spells it. The name that reaches
+// here through a shell has an underscore for each sign, and one for the output of a command is made up.
+func missing(written model.Text, value expand.Value) string {
+	texts := []string{written.Span.Text()}
+	for _, origin := range value.Origins {
+		texts = append(texts, origin.Span.Text())
+	}
+	name := value.Missing
+	if script.Placeholder(name) != "${"+name+"}" || name == strings.ToUpper(name) {
+		return name
+	}
+	for _, text := range texts {
+		plain := []byte(text)
+		for i, c := range plain {
+			if !unicode.IsLetter(rune(c)) && !unicode.IsDigit(rune(c)) {
+				plain[i] = '_'
+			}
+		}
+		if i := strings.Index(string(plain), name); i >= 0 {
+			end := i + len(name) // a long name has been cut
+			return text[i : len(text)-len(strings.TrimLeftFunc(text[end:], unicode.IsLetter))]
+		}
+	}
+	return "a computed part of its name"
 }
 
 // Unresolved returns the use of an image that the repository does not name, and says why.
@@ -79,11 +107,14 @@ func Split(named string) (name, tag string) {
 	return named, ""
 }
 
+// UpperCase is the fault of a digest that has no other.
+const UpperCase = "a digest is written in lower case"
+
 // DigestFault says what is wrong with a digest, if anything is.
 func DigestFault(sum string, algorithms ...string) string {
 	fault := digest.Prefixed(model.Text{Value: sum}, ":", algorithms...).Fault
 	if fault == "" && sum != strings.ToLower(sum) {
-		return "a digest is written in lower case"
+		return UpperCase
 	}
 	return fault
 }

@@ -67,7 +67,7 @@ func slotIn(at engine.Span, ref *model.Reference) model.Slot {
 	text := strings.TrimRight(at.Text(), `"'}`)
 	end := at.Start + len(text)
 	switch {
-	case ref.Fault != "" && (ref.Tag == "" || ref.Digest == ""): // nothing says which image was meant, or where it goes
+	case ref.Fault != "" && ref.Fault != UpperCase && (ref.Tag == "" || ref.Digest == ""): // nothing says which image was meant, or where it goes
 	case ref.Digest != "":
 		if i := strings.LastIndex(text, ref.Digest); i >= 0 {
 			return model.Slot{Pin: at.File.Span(at.Start+i, at.Start+i+len(ref.Digest))}

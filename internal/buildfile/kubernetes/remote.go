@@ -73,5 +73,20 @@ func remote(entry model.Text) declared.Declaration {
 	if strings.HasPrefix(scheme, "http") && (isFile || !isRepository) {
 		return declared.Declaration{URL: entry, Help: "commit a copy of the file, or use an address that names a full commit: kustomize takes no checksum"}
 	}
-	return declared.InQuery(model.ByCommit, declared.WithScheme(entry), cmp.Or(ref, declared.Parameter(entry, "version")), "ref=")
+	d := declared.InQuery(model.ByCommit, declared.WithScheme(entry), cmp.Or(ref, declared.Parameter(entry, "version")), "ref=")
+	d.Source = repositoryOf(d.URL.Value)
+	return d
+}
+
+// repositoryOf leaves out the directory, which starts after OWNER/NAME unless the address marks the place.
+func repositoryOf(address string) string {
+	root := declared.Root(address)
+	if project, rest, onAzure := strings.Cut(root, "/_git/"); onAzure {
+		name, _, _ := strings.Cut(rest, "/")
+		return project + "/_git/" + name
+	}
+	if root != format.WithoutQuery(address) || strings.HasSuffix(root, ".git") {
+		return root
+	}
+	return declared.Project(root)
 }

@@ -1,8 +1,7 @@
-// Package lookup asks servers for the commits and hashes that repairs write.
+// Package lookup asks servers for the commits and hashes that repairs write, and finds the places for them.
 package lookup
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -13,8 +12,9 @@ import (
 // Commit returns the commit of a tag or branch, and the name that says most exactly which release that is.
 // HEAD, or no revision, means the default branch, and gets no name.
 func Commit(ctx context.Context, remote engine.Remote, repository engine.Repository, revision string) (commit, name string, err error) {
-	revision = cmp.Or(revision, "HEAD")
-	repository.Head = revision == "HEAD"
+	if repository.Head = revision == "" || strings.EqualFold(revision, "HEAD"); repository.Head {
+		revision = "HEAD"
+	}
 	refs, err := remote.Refs(ctx, repository)
 	if err != nil {
 		return "", "", err

@@ -2,12 +2,17 @@
 package taskinclude
 
 import (
+	"strings"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/shell/taskfile"
 )
 
@@ -34,9 +39,35 @@ func includes(s *engine.Snapshot) (u usage.Usage) {
 					files = append(files, local)
 				}
 			case hash != model.Hash{} || !usage.NamesCommit(location.Value):
-				declared.Add(&u, declared.Declaration{URL: location, Hash: hash, Run: true, Help: "give the include a `checksum`, the hash that `sha256sum` prints for the file"})
+				declared.Add(&u, declaration(include, location, hash))
 			}
 		}
 	}
 	return u
+}
+
+func declaration(include *tree.Node, location model.Text, hash model.Hash) declared.Declaration {
+	d := declared.Declaration{URL: location, Hash: hash, Run: true, Help: "give the include a `checksum`, the hash that `sha256sum` prints for the file"}
+	switch {
+	case strings.Contains(location.Value, "${"):
+		d.Varies = true
+	case strings.Contains(location.Value, ".git//"):
+		d.Lookup = inRepository(location)
+	case include.Get("taskfile") != nil && include.Get("checksum") == nil && format.IsYAML(format.WithoutQuery(location.Value)):
+		d.Slot = lookup.NextMember(location.Span, "checksum: ")
+	}
+	return d
+}
+
+// inRepository returns the lookup for REPOSITORY.git//PATH?ref=REVISION.
+func inRepository(location model.Text) *engine.Lookup {
+	if !lookup.Literal(location) {
+		return nil
+	}
+	ref := declared.Parameter(location, "ref")
+	slot := declared.InQuery(model.ByCommit, location, ref, "ref=").Slot
+	if lookup.Literal(ref) {
+		slot = lookup.InPlace(location.Span, ref.Span, "#")
+	}
+	return lookup.FillCommit(slot, engine.Repository{Address: declared.Root(location.Value)}, ref.Value)
 }

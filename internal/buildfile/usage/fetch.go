@@ -6,6 +6,8 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
@@ -38,12 +40,35 @@ func (u *Usage) Fetch(written model.Text, value expand.Value, how string) {
 	case isGit:
 		d.Verdict, d.Message = model.Floating, address+" "+how+" at whatever commit its branch or tag has that day"
 		d.Help = "name a full commit after a #, as in " + strings.Split(address, "#")[0] + "#COMMIT"
+		d.Lookup = gitContext(written, value)
 	default:
 		d.Verdict, d.Message = model.Floating, address+" "+how+" with no check against a committed hash"
 		d.Help = "download it first, check it with `sha256sum -c`, and name the local copy here"
+		if format.IsYAML(written.Span.File.Path) && written.Value == value.Text {
+			d.Lookup = lookup.FillRaw(written)
+		}
+	}
+	if d.Lookup != nil {
+		d.Help = "run `lockcheck pin`, or " + d.Help
 	}
 	d.Related = value.Origins
 	u.Downloads = append(u.Downloads, d)
+}
+
+// gitContext returns the lookup for what Docker takes as REPOSITORY#REVISION:DIRECTORY, if that is written out.
+func gitContext(written model.Text, value expand.Value) *engine.Lookup {
+	if !lookup.Literal(written) || written.Value != value.Text || strings.Contains(value.Text, "?") {
+		return nil
+	}
+	repository, fragment, found := written.Cut("#")
+	revision, _, _ := fragment.Cut(":")
+	slot := lookup.After(written.Span, "#")
+	if name := written.Span.File.Path; found && (format.IsYAML(name) || strings.HasSuffix(name, ".hcl")) {
+		slot = lookup.InPlace(written.Span, revision.Span, "#")
+	} else if found {
+		slot = model.Slot{Pin: revision.Span}
+	}
+	return lookup.FillCommit(slot, engine.Repository{Address: repository.Value}, revision.Value)
 }
 
 // MayFetch records a setting that may bring in content, in a way that cannot be followed.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 )
 
 // SetRevision records the commit, tag or branch at which a YAML file uses a git repository.
@@ -14,11 +15,11 @@ import (
 // comment that has yet to be written starts with lead.
 func SetRevision(ref *model.Reference, revision model.Text, lead string) {
 	version, room := trailingComment(revision.Span)
-	switch {
+	switch fault := lookup.CommitFault(revision.Value); {
 	case model.IsCommit(revision.Value):
 		ref.Digest, ref.Tag = strings.ToLower(revision.Value), version.Text()
-	case isAbbreviation(revision.Value):
-		ref.Tag, ref.Fault = revision.Value, "a short commit can be shadowed by a tag, a branch or another commit"
+	case fault != "":
+		ref.Tag, ref.Fault = revision.Value, fault
 		return
 	default:
 		ref.Tag = revision.Value
@@ -30,12 +31,6 @@ func SetRevision(ref *model.Reference, revision model.Text, lead string) {
 	if version.File != nil && (version.Text() == ref.Tag || versionLike().MatchString(version.Text())) {
 		ref.Slot.Comment, ref.Slot.CommentLead = version, ""
 	}
-}
-
-// isAbbreviation leaves out numbers and words, which are more likely tags.
-func isAbbreviation(revision string) bool {
-	return len(revision) >= 7 && model.IsHex(revision) &&
-		strings.ContainsAny(revision, "0123456789") && strings.ContainsAny(revision, "abcdefABCDEF")
 }
 
 var (

@@ -13,7 +13,9 @@ func (p *planner) resolveCommit(o outcome) outcome {
 		o.digest = other.Digest
 		return o
 	}
-	refs, err := p.remote.Refs(p.ctx, ref.Repository())
+	repository := ref.Repository()
+	repository.Head = ref.Tag == "HEAD"
+	refs, err := p.remote.Refs(p.ctx, repository)
 	if err != nil {
 		return o.fail(err)
 	}

@@ -2,6 +2,7 @@
 package pin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -108,7 +109,8 @@ func Make(ctx context.Context, job engine.Job, options Options) (*Plan, error) {
 			return nil, err
 		}
 		if p.snapshot == start {
-			return p.finish(job.Snapshot), ctx.Err()
+			err := p.hashManagers()
+			return p.finish(job.Snapshot), cmp.Or(err, ctx.Err())
 		}
 	}
 	return nil, fmt.Errorf("the repairs did not settle in %d rounds, so nothing was changed", maxRounds)

@@ -2,10 +2,12 @@ package pin
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 )
 
 // An outcome is the pin that a reference is to have, or the reason for which it is left.
@@ -36,6 +38,8 @@ func (p *planner) resolve(ref *model.Reference) outcome {
 		return o.leave(Unknown, ref.Unresolved)
 	case ref.Overrides != nil:
 		return o.leave(Unpinnable, cmp.Or(advice, "its name varies, so no one digest is right"))
+	case ref.Fault == image.UpperCase && ref.Slot.Open():
+		o.digest, o.tag = strings.ToLower(ref.Digest), ref.Tag
 	case ref.Kind == model.Image && ref.Source != "" && (ref.Slot.Open() || ref.Pinned()) && inputs.VersionOf(ref).Tag != "":
 		o = p.resolveImage(o)
 	case (ref.Kind == model.Action || ref.Kind == model.Hook) && (ref.Slot.Open() || ref.Pinned()):

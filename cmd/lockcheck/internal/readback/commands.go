@@ -119,6 +119,9 @@ func (all edits) sameWords(before, after *model.Command) bool {
 
 // becomes returns how many of the first values stand for a word and what is inserted after it, and whether they are the intended ones.
 func (all edits) becomes(c *model.Command, w model.Word, values []string) (int, bool) {
+	if c.Editor == nil && w.Span == c.Span && !model.IsCommit(w.Value) && model.IsCommit(values[0]) {
+		return 1, true // the command stands for a setting, such as a checkout, which has been given its commit
+	}
 	replaced := w.Span.File != nil && all.last(w.Span.File, w.Span.Start).Span == w.Span
 	if (replaced || values[0] != w.Value) && !all.made(c.Edit(w, values[0])) {
 		return 1, false

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/pipeline"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -21,22 +24,45 @@ func (from inherited) resources(v value) {
 		}
 		refs := repository.all("ref")
 		if len(refs) == 0 {
-			checkOut(name, expand.Value{Text: from.vars.word(name).Value + "@HEAD"})
+			repair(checkOut(name, expand.Value{Text: from.vars.word(name).Value + "@HEAD"}), repository)
 		}
 		for _, ref := range refs {
 			for _, revision := range from.vars.values(ref) {
 				revision.Text = from.vars.word(name).Value + "@" + cmp.Or(revision.Text, "HEAD")
-				checkOut(ref, revision)
+				repair(checkOut(ref, revision), repository)
 			}
 		}
 	}
 }
 
-func checkOut(written value, address expand.Value) {
-	written.in.Include(pipeline.Remote{
+func checkOut(written value, address expand.Value) *model.Reference {
+	return written.in.Include(pipeline.Remote{
 		Called: "repository", Written: written.Text(), Value: address, Separator: "@",
 		Help: "give its full commit, which `git ls-remote` prints, as `ref`, with no refs/ before it",
 	})
+}
+
+// repair gives a repository its lookup, if the pipeline says where it is and does not run for each of its commits.
+func repair(ref *model.Reference, resource value) {
+	var repository engine.Repository
+	switch kind := resource.get("type").Value(); {
+	case ref.Pinned() || !lookup.Literal(ref.Written) || strings.Contains(resource.get("name").Value()+ref.Written.Value, "$"):
+		return
+	case resource.get("trigger").Node != nil && resource.get("trigger").Value() != "none":
+		return
+	case kind == "github":
+		repository = engine.Repository{Address: ref.Name, OnGitHub: true}
+	case kind == "bitbucket":
+		repository.Address = "https://bitbucket.org/" + ref.Name
+	default:
+		ref.Obstacle = "the pipeline does not say which server has it: " + ref.Obstacle
+		return
+	}
+	slot, revision := lookup.InPlace(ref.Written.Span, ref.Written.Span, "#"), ref.Tag
+	if len(resource.all("ref")) == 0 {
+		slot, revision = lookup.NextMember(ref.Written.Span, "ref: "), "refs/heads/main"
+	}
+	ref.Lookup = lookup.FillCommit(slot, repository, revision)
 }
 
 // container reads an image, the name of a resource, or a mapping with an image.

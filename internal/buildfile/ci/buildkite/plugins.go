@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/pipeline"
+	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
@@ -34,10 +37,13 @@ func (s scope) plugin(written model.Text, settings *tree.Node) (commands [][]mod
 	case strings.HasPrefix(source, "."):
 	case strings.Contains(written.Value, "#") && strings.Trim(written.Value[strings.IndexByte(written.Value, '#')+1:], "${}") == "BUILDKITE_COMMIT":
 	default:
-		s.Include(pipeline.Remote{
+		ref := s.Include(pipeline.Remote{
 			Called: "plugin", Written: written, Value: value, Separator: "#",
 			Help: "write its full commit, which `git ls-remote` prints, after the #",
 		})
+		if !ref.Pinned() && lookup.Literal(written) && !strings.Contains(written.Value, "$") {
+			ref.Lookup = repair(written)
+		}
 	}
 	switch name {
 	case "docker":
@@ -56,6 +62,31 @@ func (s scope) plugin(written model.Text, settings *tree.Node) (commands [][]mod
 		}
 	}
 	return commands
+}
+
+func repair(plugin model.Text) *engine.Lookup {
+	source, revision, found := plugin.Cut("#")
+	slot := lookup.After(plugin.Span, "#")
+	if found {
+		slot = lookup.InPlace(plugin.Span, revision.Span, "#")
+	}
+	return lookup.FillCommit(slot, repositoryOf(source.Value), revision.Value)
+}
+
+// repositoryOf spells out NAME and OWNER/NAME as Buildkite does.
+func repositoryOf(source string) engine.Repository {
+	const suffix = "-buildkite-plugin"
+	switch slashes := strings.Count(source, "/"); {
+	case strings.HasPrefix(source, "/"), strings.HasPrefix(source, "file:"): // on the agent
+		return engine.Repository{}
+	case strings.Contains(source, ":"):
+		return engine.Repository{Address: declared.Root(source)}
+	case slashes == 0:
+		return engine.Repository{Address: "buildkite-plugins/" + source + suffix, OnGitHub: true}
+	case slashes == 1:
+		return engine.Repository{Address: source + suffix, OnGitHub: true}
+	}
+	return engine.Repository{Address: declared.Root("https://" + source)}
 }
 
 func (s scope) pod(spec *tree.Node) [][]model.Word {

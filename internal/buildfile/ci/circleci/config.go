@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/ci/pipeline"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
@@ -81,6 +82,8 @@ func (c *config) orb(written model.Text) {
 		ref.Obstacle = "write a full commit in its address"
 		if parts := strings.Split(path.Dir(ref.Resolved), "/"); slices.ContainsFunc(parts, model.IsCommit) {
 			ref.Digest = parts[slices.IndexFunc(parts, model.IsCommit)]
+		} else {
+			ref.Lookup = lookup.FillRaw(written)
 		}
 	case ref.Release():
 		ref.Exempt = "an orb has no digest, but the registry never changes a full version"

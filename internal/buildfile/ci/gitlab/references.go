@@ -34,6 +34,7 @@ func Usage(s *engine.Snapshot) usage.Usage {
 		}
 		for _, entry := range p.includes {
 			if ref := include(entry); ref != nil {
+				ref.Lookup = repair(entry, ref)
 				u.Use(ref)
 				u.Addresses = append(u.Addresses, ref.Written)
 			}
@@ -67,6 +68,8 @@ func function(written model.Text) []*model.Reference {
 	}
 	ref := &model.Reference{Kind: model.Include, Site: model.InCI, Written: written, Name: strings.TrimPrefix(name, "https://"), Resolved: written.Value}
 	setRevision(ref, revision)
+	project, _, _ := strings.Cut(ref.Name, "/-/")
+	ref.Lookup = afterAt(ref, project)
 	return []*model.Reference{ref}
 }
 

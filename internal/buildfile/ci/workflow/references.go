@@ -39,8 +39,12 @@ func Usage(s *engine.Snapshot) usage.Usage {
 	locked := loadLock(s, files)
 	for _, f := range files {
 		for _, used := range f.uses() {
-			if ref := reference(used); ref != nil {
-				locked.apply(f, ref)
+			if ref := reference(used.Uses.Trim()); ref != nil {
+				spareDiscarded(ref, used)
+				preferLocal(s, f, ref)
+				if locked.apply(f, ref); ref.Lock.File != nil {
+					ref.Lookup = nil
+				}
 				u.Use(ref)
 			}
 		}
@@ -56,16 +60,13 @@ func Usage(s *engine.Snapshot) usage.Usage {
 	return u.Usage
 }
 
-// uses returns the value of each `uses`.
-func (f *File) uses() []model.Text {
-	var found []model.Text
+// uses returns each step or call that has `uses`.
+func (f *File) uses() []*Step {
+	var found []*Step
 	for _, job := range f.Jobs {
-		if job.Uses.Value != "" {
-			found = append(found, job.Uses.Trim())
-		}
-		for _, step := range job.Steps {
+		for _, step := range job.stepsAndCall() {
 			if step.Uses.Value != "" {
-				found = append(found, step.Uses.Trim())
+				found = append(found, step)
 			}
 		}
 	}
@@ -95,9 +96,6 @@ func reference(uses model.Text) *model.Reference {
 	}
 	ref.Resolved, ref.Source = uses.Value, strings.ToLower(server+owner+"/"+repository)
 	usage.SetRevision(ref, revision, " # ")
-	if ref.Obstacle = discarded(ref); ref.Obstacle != "" {
-		ref.Slot = model.Slot{}
-	}
 	if ref.Source == slsaGenerator && strings.HasPrefix(subpath, ".github/workflows/") && ref.Release() && ref.Digest == "" {
 		ref.Exempt = "the SLSA generator refuses to be called by commit"
 	}

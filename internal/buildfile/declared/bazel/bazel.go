@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
@@ -87,9 +88,10 @@ func address(c starlarkfile.Call, name string) model.Text {
 
 func archive(c starlarkfile.Call, run bool) declared.Declaration {
 	d := declared.Declaration{URL: address(c, "url"), Run: run, Help: "set sha256 to the hash that `sha256sum` prints for the file"}
-	if urls := slices.Concat(c.Named["url"].Texts, c.Named["urls"].Texts); len(urls) > 0 {
-		d.URL, d.Mirrors = urls[0], urls[1:]
+	if all := slices.Concat(c.Named["url"].Texts, c.Named["urls"].Texts); len(all) > 0 {
+		d.URL, d.Mirrors = all[0], all[1:]
 	}
+	urls := c.Named["urls"].Span.Or(c.Named["url"].Span)
 	switch sum, integrity := c.Named["sha256"].Text(), c.Named["integrity"].Text(); {
 	case declared.IsComputed(sum), declared.IsComputed(integrity):
 		d.Computed = true
@@ -97,10 +99,12 @@ func archive(c starlarkfile.Call, run bool) declared.Declaration {
 		d.Hash = digest.Hex("sha256", sum)
 	case strings.TrimSpace(integrity.Value) != "":
 		d.Hash = digest.SRI(integrity)[0]
-	case c.Name == "archive_override": // older releases take no sha256 here, and a slot is for hex digits
-		d.Help = `set integrity to "sha256-" and the file's SHA-256 in base64`
+	case c.Name == "archive_override", c.Named["integrity"].Span.File != nil: // older releases take no sha256 in the first
+		d.Help, d.Base64 = `set integrity to "sha256-" and the file's SHA-256 in base64`, true
+		d.Slot = slot("integrity", c.Named["integrity"].Span, urls)
+		d.Slot.PinLead += "sha256-"
 	default:
-		d.Slot = slot("sha256", c.Named["sha256"].Span, c.Named["urls"].Span.Or(c.Named["url"].Span))
+		d.Slot = slot("sha256", c.Named["sha256"].Span, urls)
 	}
 	return d
 }
@@ -113,7 +117,15 @@ func repository(c starlarkfile.Call, remote model.Text) declared.Declaration {
 			d.Revision, written = revision.Text(), revision.Span
 		}
 	}
-	d.Slot = slot("commit", written, c.Named["remote"].Span)
+	if _, value, _ := strings.Cut(written.Text(), "="); written.File == nil || strings.Trim(value, ` "'`) == d.Revision.Value {
+		d.Slot = slot("commit", written, c.Named["remote"].Span)
+	}
+	// The import path of a Go module need not be that of its repository.
+	if vcs := c.Named["vcs"].Text().Value; vcs == "" && c.Named["remote"].Texts != nil || vcs == "git" {
+		d.Source = remote.Value
+	} else if format.Host(remote.Value) == "github.com" {
+		d.Source = declared.Project(remote.Value)
+	}
 	return d
 }
 
@@ -153,11 +165,17 @@ func image(c starlarkfile.Call) declared.Declaration {
 
 // slot puts an argument in the place of another or, failing that, after one.
 func slot(name string, replaced, previous engine.Span) model.Slot {
-	switch {
+	quote := `"`
+	if strings.Contains(replaced.Or(previous).Text(), "'") {
+		quote = "'"
+	}
+	switch lead := name + " = " + quote; {
 	case replaced.File != nil:
-		return model.Slot{Pin: replaced, PinLead: name + ` = "`, PinTail: `"`}
+		slot := lookup.InPlace(replaced, replaced, "#")
+		slot.PinLead, slot.PinTail = lead, quote
+		return slot
 	case previous.File != nil && strings.Contains(previous.Text(), "="): // no named argument may precede a positional one
-		return model.Slot{Pin: previous.File.Span(previous.End, previous.End), PinLead: ", " + name + ` = "`, PinTail: `"`}
+		return lookup.Beside(previous, ",", lead, quote)
 	}
 	return model.Slot{}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
@@ -83,7 +84,7 @@ func sharedVariables(files []*engine.File) map[string][]string {
 func (s *script) declarations(elsewhere func(name string) []string) (all []declared.Declaration) {
 	v, uses := newVariables(elsewhere), s.uses()
 	for _, c := range s.commands {
-		declare := declarer(c, uses)
+		declare, first := declarer(c, uses), len(all)
 		for nth, more := 0, declare != nil; more; nth++ {
 			var words []argument
 			words, more = v.expand(c.args, nth)
@@ -91,14 +92,43 @@ func (s *script) declarations(elsewhere func(name string) []string) (all []decla
 				hidePlaceholders(words)
 			}
 			d := declare(words)
-			if nth > 0 || more {
-				d.Slot = model.Slot{} // one pin cannot serve every branch
+			if definition, ok := s.onlyFor(d.Revision); ok {
+				d.Slot = lookup.InPlace(definition, definition, "#")
 			}
 			all = append(all, d)
 		}
+		markVarying(all[first:])
 		v.follow(c)
 	}
 	return all
+}
+
+// markVarying takes what one command declares in each branch before it.
+func markVarying(branches []declared.Declaration) {
+	differs := func(d declared.Declaration) bool {
+		return d.URL != branches[0].URL || d.Revision != branches[0].Revision || d.Hash != branches[0].Hash
+	}
+	varies := slices.ContainsFunc(branches, differs)
+	for i := range branches {
+		branches[i].Varies = varies
+	}
+}
+
+// onlyFor returns the value of the variable that gives a revision, if its name and its one use show that it is for nothing else.
+func (s *script) onlyFor(revision model.Text) (definition engine.Span, ok bool) {
+	name, isVariable := strings.CutPrefix(strings.TrimSuffix(revision.Span.Text(), "}"), "${")
+	kind := strings.ToUpper(name[strings.LastIndexByte(name, '_')+1:])
+	const maxSearched = 64 << 10 // keeps the work on a huge file linear
+	if text := s.file.Text(); !isVariable || !slices.Contains([]string{"TAG", "REF", "REV", "REVISION", "BRANCH", "COMMIT"}, kind) ||
+		len(text) > maxSearched || strings.Count(text, name) != 2 {
+		return definition, false
+	}
+	for _, c := range s.commands {
+		if c.name == "set" && len(c.args) > 1 && c.args[0].Value == name && c.args[1].Value == revision.Value {
+			return c.args[1].Span, true
+		}
+	}
+	return definition, false
 }
 
 // hidePlaceholders makes a word computed from its first @NAME@ to its last.

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
@@ -16,18 +18,20 @@ var algorithms = []string{"MD5", "SHA1", "SHA224", "SHA256", "SHA384", "SHA512",
 // options are the words of a command, by the keyword that they follow.
 type options struct {
 	values map[string][]argument
+	// keywords has the place of each.
+	keywords map[string]engine.Span
 	// computed is a word that may stand for more keywords.
 	computed model.Text
 }
 
 func readOptions(words []argument) options {
-	o, keyword := options{values: map[string][]argument{}}, ""
+	o, keyword := options{values: map[string][]argument{}, keywords: map[string]engine.Span{}}, ""
 	for _, word := range words {
 		switch {
 		case word.Value == expand.Outside && !word.quoted && isComplete(keyword, len(o.values[keyword])):
 			o.computed = cmp.Or(o.computed, word.Text)
 		case isKeyword(word.Value) && (keyword != "GIT_TAG" || len(o.values[keyword]) > 0): // a tag may be HEAD
-			keyword = word.Value
+			keyword, o.keywords[word.Value] = word.Value, word.Span
 		default:
 			o.values[keyword] = append(o.values[keyword], word)
 		}
@@ -69,16 +73,16 @@ func (o options) source() declared.Declaration {
 	case o.values["DOWNLOAD_COMMAND"] != nil: // it takes the place of every other way
 		return o.downloadCommand()
 	case o.values["GIT_REPOSITORY"] != nil:
-		return o.repository(o.get("GIT_REPOSITORY"), "GIT_TAG")
+		return o.fromGit(o.repository("GIT_REPOSITORY", "GIT_TAG"))
 	case o.values["HG_REPOSITORY"] != nil:
-		return o.repository(o.get("HG_REPOSITORY"), "HG_TAG")
+		return o.repository("HG_REPOSITORY", "HG_TAG")
 	case o.values["SVN_REPOSITORY"] != nil:
 		revision := o.get("SVN_REVISION").Text
 		revision.Value = strings.TrimPrefix(revision.Value, "-r")
 		return declared.Declaration{By: model.ByVersion, URL: o.get("SVN_REPOSITORY").Text, Revision: revision, Help: "set SVN_REVISION to -r and a number"}
 	case o.values["URL"] != nil:
 		urls := o.values["URL"]
-		d := o.archive(urls[0].Text, urls[len(urls)-1], "URL")
+		d := o.archive(urls[0].Text, o.keywords["URL"], urls[len(urls)-1], "URL")
 		for _, mirror := range urls[1:] {
 			d.Mirrors = append(d.Mirrors, mirror.Text)
 		}
@@ -100,24 +104,39 @@ func (o options) downloadCommand() declared.Declaration {
 	return declared.Declaration{}
 }
 
-func (o options) repository(url argument, tagKeyword string) declared.Declaration {
+func (o options) repository(urlKeyword, tagKeyword string) declared.Declaration {
+	url := o.get(urlKeyword)
 	d := declared.Declaration{
 		By: model.ByCommit, URL: url.Text, Revision: o.get(tagKeyword).Text, Computed: o.computed.Value != "",
 		Help: "set " + tagKeyword + " to " + declared.CommitHelp,
 	}
 	if d.Revision.Span.File == nil {
-		d.Slot = after(url, " "+tagKeyword+" ")
-	}
-	if shallow := strings.ToUpper(o.get("GIT_SHALLOW").Value); slices.Contains([]string{"1", "ON", "YES", "TRUE", "Y"}, shallow) {
-		d.Help += ", and remove GIT_SHALLOW, which does not work with a commit"
+		d.Slot = after(o.keywords[urlKeyword], url, tagKeyword+" ")
 	}
 	return d
 }
 
-// archive declares a file whose hash follows PREFIX_HASH or PREFIX_MD5. One that is missing would go after last.
-func (o options) archive(url model.Text, last argument, prefix string) declared.Declaration {
+// fromGit says what to ask for the commit of a repository, and what else has to change with it.
+func (o options) fromGit(d declared.Declaration) declared.Declaration {
+	d.Source, d.Default = d.URL.Value, "master"
+	keyword, shallow := o.keywords["GIT_SHALLOW"], o.get("GIT_SHALLOW")
+	if keyword.File == nil || slices.Contains([]string{"0", "OFF", "NO", "FALSE", "N"}, strings.ToUpper(shallow.Value)) {
+		return d
+	}
+	d.Help += ", and remove GIT_SHALLOW, which does not work with a commit"
+	if keyword.Text() != "GIT_SHALLOW" || shallow.Span.File == nil { // a variable holds both
+		d.Source = ""
+	} else {
+		d.Also = []engine.Edit{lookup.Removal(keyword.File.Span(keyword.Start, shallow.end))}
+	}
+	return d
+}
+
+// archive declares a file whose hash follows PREFIX_HASH or PREFIX_MD5. One that is missing would go after
+// the option that runs from first to last.
+func (o options) archive(url model.Text, first engine.Span, last argument, prefix string) declared.Declaration {
 	d := declared.Declaration{
-		URL: url, Computed: o.computed.Value != "", Slot: after(last, " "+prefix+"_HASH SHA256="),
+		URL: url, Computed: o.computed.Value != "", Slot: after(first, last, prefix+"_HASH SHA256="),
 		Help: "add " + prefix + "_HASH SHA256= and the hash that `sha256sum` prints for the file",
 	}
 	switch hash, md5 := o.get(prefix+"_HASH").Text, o.get(prefix+"_MD5").Text; {
@@ -140,8 +159,9 @@ func readHash(text model.Text) model.Hash {
 	return hash
 }
 
-func after(word argument, lead string) model.Slot {
-	return model.Slot{Pin: word.Span.File.Span(word.end, word.end), PinLead: lead}
+// after returns the slot for an option that follows the one from first to last.
+func after(first engine.Span, last argument, lead string) model.Slot {
+	return lookup.Beside(last.Span.File.Span(first.Start, last.end), "", lead, "")
 }
 
 // download reads file(DOWNLOAD URL FILE …). With no file it only asks whether the address exists.
@@ -149,7 +169,7 @@ func download(words []argument, saved use) declared.Declaration {
 	if len(words) < 3 || slices.Contains(strings.Fields("STATUS LOG TIMEOUT INACTIVITY_TIMEOUT SHOW_PROGRESS TLS_VERIFY HTTPHEADER"), words[2].Value) {
 		return declared.Declaration{}
 	}
-	d := readOptions(words[3:]).archive(words[1].Text, words[2], "EXPECTED")
+	d := readOptions(words[3:]).archive(words[1].Text, words[2].whole(), words[2], "EXPECTED")
 	d.Run, d.Computed = saved.run, d.Computed || saved.hashed // the script may compare the hash itself
 	return d
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
@@ -21,14 +22,14 @@ func cpmPackage(words []argument) declared.Declaration {
 	o := readOptions(words)
 	switch {
 	case len(words) == 1:
-		return shorthand(words[0].Text)
+		return o.shorthand(words[0].Text)
 	case o.values["URI"] != nil:
-		return shorthand(o.get("URI").Text)
+		return o.shorthand(o.get("URI").Text)
 	}
 	for _, forge := range forges {
 		if name := o.get(forge.keyword); name.Value != "" {
 			name.Value = forge.url + name.Value
-			o.values["GIT_REPOSITORY"] = []argument{name}
+			o.values["GIT_REPOSITORY"], o.keywords["GIT_REPOSITORY"] = []argument{name}, o.keywords[forge.keyword]
 		}
 	}
 	d := o.source()
@@ -39,7 +40,7 @@ func cpmPackage(words []argument) declared.Declaration {
 }
 
 // shorthand reads ADDRESS@VERSION#PIN, where both of the last are optional and may change places.
-func shorthand(whole model.Text) declared.Declaration {
+func (o options) shorthand(whole model.Text) declared.Declaration {
 	url, pin, _ := whole.Cut("#")
 	pin, _, _ = pin.Cut("@")
 	var version model.Text
@@ -58,16 +59,17 @@ func shorthand(whole model.Text) declared.Declaration {
 	switch {
 	case isRepository && pin.Value != "":
 		d.By, d.Revision, d.Help = model.ByCommit, pin, "after the #, name "+declared.CommitHelp
-		return d
+		return o.fromGit(d)
 	case isRepository:
 		d.By, d.Revision, d.Help, lead = model.ByCommit, version, "add # and "+declared.CommitHelp, "#"
+		d = o.fromGit(d)
 	case pin.Value != "" && !declared.IsComputed(pin):
 		d.Hash = readHash(pin)
 	default:
 		d.Help = "add #SHA256= and the hash that `sha256sum` prints for the file"
 	}
 	if at := whole.Span; at.Text() == whole.Value && at.Start > 0 && at.File.Text()[at.Start-1] == '"' { // elsewhere # starts a comment
-		d.Slot = model.Slot{Pin: at.File.Span(at.End, at.End), PinLead: lead}
+		d.Slot = lookup.After(at, lead)
 	}
 	return d
 }

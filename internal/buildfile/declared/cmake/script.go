@@ -25,9 +25,11 @@ type argument struct {
 	model.Text
 	// quoted says that it is never split into a list, and bracketed that it has no variables either.
 	quoted, bracketed bool
-	// end is the offset after any closing quote.
-	end int
+	// start and end take in any quotes.
+	start, end int
 }
+
+func (a argument) whole() engine.Span { return a.Span.File.Span(a.start, a.end) }
 
 type scanner struct {
 	*engine.Reading
@@ -99,11 +101,12 @@ func (s *scanner) command() (command, error) {
 				return c, nil
 			}
 		default:
+			first := s.at
 			arg, err := s.argument()
 			if err != nil {
 				return c, err
 			}
-			arg.end = s.at
+			arg.start, arg.end = first, s.at
 			c.args = append(c.args, arg)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
@@ -84,10 +85,22 @@ func (w *wrap) declarations() []declared.Declaration {
 	switch w.kind.Value {
 	case "wrap-file", "wrap-redirect":
 		source = w.archive("source")
+	case "wrap-git":
+		source.Source, source.Slot = source.URL.Value, revisionSlot(source)
 	case "wrap-svn":
 		source.By, source.Help = model.ByVersion, "set revision to a number"
 	}
 	return []declared.Declaration{source, w.archive("patch")}
+}
+
+// revisionSlot puts the tag on the line before, since a wrap has no comment after a value.
+func revisionSlot(d declared.Declaration) model.Slot {
+	at := d.Revision.Span
+	if at.File == nil {
+		return declared.NextLine(d.URL.Span, "revision = ")
+	}
+	end := at.File.Line(at.File.Position(at.Start).Line - 1).End
+	return model.Slot{Pin: at, Comment: at.File.Span(end, end), CommentLead: lookup.Newline(at) + "# "}
 }
 
 // archive declares the source or the patch. With no URL it is a file of the repository.

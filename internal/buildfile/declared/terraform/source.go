@@ -1,10 +1,14 @@
 package terraform
 
 import (
+	"path"
+	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/declared"
+	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
@@ -34,7 +38,12 @@ func (m module) declaration() declared.Declaration {
 	case strings.HasPrefix(bare, "oci://"):
 		return archive(address, "digest")
 	case hasScheme, forced, strings.HasSuffix(host, ".amazonaws.com"), strings.HasSuffix(host, ".googleapis.com"):
-		return archive(address, "checksum")
+		d := archive(address, "checksum")
+		// Anything but a plain archive is a bucket, or a page that says where the module is.
+		if d.Source = declared.Root(d.URL.Value); forced || !hasScheme || !isArchive(address, d.Source) {
+			d.Slot = model.Slot{}
+		}
+		return d
 	case strings.Count(bare, "/") < len("//") && !declared.IsComputed(address): // a registry has NAMESPACE/NAME/SYSTEM
 		return declared.Declaration{}
 	}
@@ -50,10 +59,42 @@ func (m module) fromRegistry() declared.Declaration {
 
 func repository(address model.Text, key string) declared.Declaration {
 	d := declared.InQuery(model.ByCommit, declared.WithScheme(address), declared.Parameter(address, key), key+"=")
-	if declared.Parameter(address, "depth").Value != "" {
+	if host := format.Host(address.Value); key == "ref" && (host == "github.com" || host == "bitbucket.org") {
+		d.Source = declared.Project(declared.Root(d.URL.Value))
+	} else if key == "ref" {
+		d.Source = declared.Root(d.URL.Value)
+	}
+	if depth := declared.Parameter(address, "depth"); depth.Value != "" {
 		d.Help += ", and remove depth=, with which a commit cannot be fetched"
+		if !lookup.Literal(depth) || d.Revision.Value == "" {
+			d.Source = ""
+			return d
+		}
+		d.Also = []engine.Edit{withoutParameter(depth.Span, "depth")}
 	}
 	return d
+}
+
+// withoutParameter takes one out of a query that has others.
+func withoutParameter(value engine.Span, key string) engine.Edit {
+	value.Start -= len(key + "=")
+	if value.File.Text()[value.Start-1] == '?' {
+		value.End += len("&")
+	} else {
+		value.Start -= len("&")
+	}
+	return engine.Edit{Span: value}
+}
+
+// isArchive reports whether all that a download of root gives is the archive that an address means.
+func isArchive(address model.Text, root string) bool {
+	_, query, _ := strings.Cut(address.Value, "?")
+	for parameter := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' }) {
+		if !strings.HasPrefix(parameter, "archive=") && !strings.HasPrefix(parameter, "checksum=") {
+			return false
+		}
+	}
+	return strings.Contains(query, "archive=") || slices.Contains(strings.Fields(".zip .gz .tgz .bz2 .tbz2 .xz .txz .zst"), path.Ext(root))
 }
 
 func archive(address model.Text, key string) declared.Declaration {
