@@ -43,6 +43,9 @@ linters:
           files: ["$all", "!${base-path}/cmd/**", "!$test"]
           deny:
             - {pkg: github.com/lockcheck/lockcheck/cmd}
+        below-reporters:
+          files: ["$all", "!${base-path}/cmd/**", "!${base-path}/reporters/**", "!$test"]
+          deny:
             - {pkg: github.com/lockcheck/lockcheck/reporters}
         # Within internal, a folder imports only those before it: format, version, locks, shell, buildfile, fetch, results, remote.
         format:

@@ -10,6 +10,8 @@ type Input struct {
 	Span  Span
 	Name  string
 	State InputState
+	// Kind is the row of [Result.Kinds] that counts it: a package's ecosystem, "image", "download" and so on.
+	Kind string
 	// Excuse says why no rule asks for more than a version by default, and Help how to get more, if there is a way.
 	Excuse, Help string
 }
@@ -34,10 +36,26 @@ type Coverage struct {
 	Inputs, Pinned, VersionOnly, Floating, Unknown int
 }
 
+// A KindCoverage counts the inputs of one kind in each [InputState].
+type KindCoverage struct {
+	Kind                                   string
+	Pinned, VersionOnly, Floating, Unknown int
+}
+
+// A tally counts the inputs of one kind in one file, by state.
+type tally struct {
+	kind   string
+	counts [InputUnknown + 1]int
+}
+
 // Tally adds an input to the summary. Call it from a loader, so that each is counted once.
 func (s *Snapshot) Tally(in Input) {
 	s.ledger.update(in.Span.File, func(e *entry) {
-		if e.counts[in.State]++; in.State != InputPinned {
+		i := slices.IndexFunc(e.tallies, func(t tally) bool { return t.kind == in.Kind })
+		if i < 0 {
+			i, e.tallies = len(e.tallies), append(e.tallies, tally{kind: in.Kind})
+		}
+		if e.tallies[i].counts[in.State]++; in.State != InputPinned {
 			e.loose = append(e.loose, in)
 		}
 	})
@@ -63,21 +81,37 @@ func (s *Snapshot) Loose() []Input {
 	return loose
 }
 
-func coverage(entries []entry, scope Scope) Coverage {
-	var c Coverage
+// coverage adds up the files in a scope: in all, and sorted by kind.
+func coverage(entries []entry, scope Scope) (all Coverage, kinds []KindCoverage) {
+	of := func(kind string) *KindCoverage {
+		i, found := slices.BinarySearchFunc(kinds, kind, func(k KindCoverage, kind string) int { return cmp.Compare(k.Kind, kind) })
+		if !found {
+			kinds = slices.Insert(kinds, i, KindCoverage{Kind: kind})
+		}
+		return &kinds[i]
+	}
 	for _, e := range entries {
 		if !scope.covers(e.file) {
 			continue
 		}
-		c.Files++
-		c.Pinned += e.counts[InputPinned]
-		c.VersionOnly += e.counts[InputVersionOnly]
-		c.Floating += e.counts[InputFloating]
-		c.Unknown += e.counts[InputUnknown]
+		all.Files++
+		for _, t := range e.tallies {
+			k := of(cmp.Or(t.kind, "other"))
+			k.Pinned += t.counts[InputPinned]
+			k.VersionOnly += t.counts[InputVersionOnly]
+			k.Floating += t.counts[InputFloating]
+			k.Unknown += t.counts[InputUnknown]
+		}
 		if e.problem != nil {
-			c.Unknown++
+			of("unreadable").Unknown++
 		}
 	}
-	c.Inputs = c.Pinned + c.VersionOnly + c.Floating + c.Unknown
-	return c
+	for _, k := range kinds {
+		all.Pinned += k.Pinned
+		all.VersionOnly += k.VersionOnly
+		all.Floating += k.Floating
+		all.Unknown += k.Unknown
+	}
+	all.Inputs = all.Pinned + all.VersionOnly + all.Floating + all.Unknown
+	return all, kinds
 }

@@ -26,7 +26,7 @@ type entry struct {
 	comments []Span // that loaders found in strings
 	newer    Span
 	unread   string // its kind, if it has no reader
-	counts   [InputUnknown + 1]int
+	tallies  []tally
 	loose    []Input // those that are not pinned
 }
 

@@ -14,6 +14,8 @@ type Result struct {
 	// Their reasons are as written, so pass them through [Span.Redact] before they are printed.
 	Ignores  []*IgnoreUse
 	Coverage Coverage
+	// Kinds splits the coverage by the kind of input, and is sorted by that.
+	Kinds []KindCoverage
 	// Unread and PassedOver say, sorted by path, what the run did not look at.
 	Unread     []UnreadFile
 	PassedOver []PassedOverDir

@@ -80,12 +80,14 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !scope.reports(f) })
 	slices.SortStableFunc(findings, compareFindings)
+	covered, kinds := coverage(entries, scope)
 	return &Result{
 		Rules:      active,
 		Findings:   findings,
 		Ignored:    ignores.silenced,
 		Ignores:    ignores.inScope(scope),
-		Coverage:   coverage(entries, scope),
+		Coverage:   covered,
+		Kinds:      kinds,
 		Unread:     unreadFiles(entries, scope),
 		PassedOver: job.Snapshot.passedOverDirs(),
 		Err:        errors.Join(append(r.errs, unanswered(findings), ctx.Err())...),

@@ -1,6 +1,8 @@
 package inputs
 
 import (
+	"cmp"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 )
@@ -11,7 +13,7 @@ func tallyLock(s *engine.Snapshot, lock *model.Lock) {
 		if pkg.Source.Kind == model.FromPath {
 			continue
 		}
-		in := engine.Input{Span: lock.File.Whole(), Name: pkg.Name.Value, State: packageState(lock, pkg)}
+		in := engine.Input{Span: lock.File.Whole(), Name: pkg.Name.Value, State: packageState(lock, pkg), Kind: string(cmp.Or(pkg.Ecosystem, lock.Ecosystem))}
 		if pkg.Name.Span.File == lock.File {
 			in.Span = pkg.Name.Span
 		}
@@ -35,7 +37,7 @@ func packageState(lock *model.Lock, pkg *model.Package) engine.InputState {
 }
 
 func tallyReference(s *engine.Snapshot, ref *model.Reference) {
-	in := engine.Input{Span: ref.Written.Span, Name: ref.Written.Value}
+	in := engine.Input{Span: ref.Written.Span, Name: ref.Written.Value, Kind: string(ref.Kind)}
 	switch {
 	case ref.Pinned():
 	case ref.Exempt != "" && ref.Kind != model.Image && ref.Release():
@@ -51,7 +53,7 @@ func tallyReference(s *engine.Snapshot, ref *model.Reference) {
 }
 
 func tallyInstall(s *engine.Snapshot, install *model.Install) {
-	in := engine.Input{Span: install.Command.Span, Name: install.Subject, State: verdictState(install.Verdict)}
+	in := engine.Input{Span: install.Command.Span, Name: install.Subject, State: verdictState(install.Verdict), Kind: "install"}
 	if install.Hashless != "" {
 		in.State = engine.InputVersionOnly
 	}
@@ -61,7 +63,7 @@ func tallyInstall(s *engine.Snapshot, install *model.Install) {
 }
 
 func tallyDownload(s *engine.Snapshot, d *model.Download) {
-	in := engine.Input{Span: d.Command.Span, Name: d.URL.Value, State: verdictState(d.Verdict)}
+	in := engine.Input{Span: d.Command.Span, Name: d.URL.Value, State: verdictState(d.Verdict), Kind: "download"}
 	if d.By == model.ByVersion && d.Verdict == model.Fixed {
 		in.State, in.Excuse = engine.InputVersionOnly, "its tool takes no hash for it"
 	}

@@ -36,7 +36,7 @@ func findUnlocked(s *engine.Snapshot) []*model.Manifest {
 		if m.Lock != "" && len(m.Requirements) > 0 && !answered[m.File] && !(place{m.File.Dir(), m.Ecosystem}).below(unread) && !lockMayBeAbsent(s, m) {
 			unlocked = append(unlocked, m)
 			if !read[m.File.Path] { // one that stands in for its own lock is counted by its packages
-				s.Tally(engine.Input{Span: m.File.Whole(), Name: m.File.Path, State: engine.InputFloating})
+				s.Tally(engine.Input{Span: m.File.Whole(), Name: m.File.Path, State: engine.InputFloating, Kind: "unlocked"})
 			}
 		}
 	}

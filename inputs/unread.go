@@ -56,7 +56,7 @@ func loadUnread(s *engine.Snapshot) []UnreadProject {
 		if p.Run != nil {
 			project.Related = append(project.Related, engine.Note{Span: p.Run.Span, Message: "run here"})
 		}
-		s.Tally(engine.Input{Span: p.Span, Name: p.Kind, State: engine.InputUnknown})
+		s.Tally(engine.Input{Span: p.Span, Name: p.Kind, State: engine.InputUnknown, Kind: "unread"})
 		projects = append(projects, project)
 	}
 	return projects

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters/internal/group"
 )
 
 // An Entry is findings that a report shows as one. The first is among the gravest, and leads.
@@ -16,7 +17,7 @@ type Entry []engine.Finding
 // ByCause makes one entry of the findings that share a cause, and one of each that has none.
 // Entries are in the order of their earliest findings.
 func ByCause(findings []engine.Finding) []Entry {
-	return gravestLeading(gather(Entry(findings), func(f *engine.Finding) (string, bool) { return f.Cause, f.Cause != "" }))
+	return gravestLeading(group.By(Entry(findings), func(f *engine.Finding) (string, bool) { return f.Cause, f.Cause != "" }))
 }
 
 func gravestLeading(entries []Entry) []Entry {
@@ -24,24 +25,6 @@ func gravestLeading(entries []Entry) []Entry {
 		slices.SortStableFunc(e, func(a, b engine.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	}
 	return entries
-}
-
-// gather groups the items that have the same key, and keeps their order. One without a key stays alone.
-func gather[G ~[]T, T any, K comparable](items G, key func(*T) (K, bool)) []G {
-	var groups []G
-	index := map[K]int{}
-	for i := range items {
-		k, keyed := key(&items[i])
-		if at, seen := index[k]; keyed && seen {
-			groups[at] = append(groups[at], items[i])
-			continue
-		}
-		if keyed {
-			index[k] = len(groups)
-		}
-		groups = append(groups, items[i:i+1:i+1])
-	}
-	return groups
 }
 
 // Lead returns the finding that stands for the entry. If others share its cause, its message starts with that and their count.

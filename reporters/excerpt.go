@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters/internal/words"
 )
 
 // How many bytes of a long line are shown.
@@ -88,7 +89,7 @@ func unmask(text string) string {
 		plain, rest, found := strings.Cut(text, mask)
 		out.WriteString(plain)
 		if !found {
-			return inert("|" + out.String())[1:] // an excerpt never starts a line
+			return words.Inert("|" + out.String())[1:] // an excerpt never starts a line
 		}
 		out.WriteString("***")
 		text = strings.TrimLeft(rest, mask)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters/internal/group"
+	"github.com/lockcheck/lockcheck/reporters/internal/words"
 )
 
 var (
@@ -25,7 +27,7 @@ func writeGitHub(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
 	entries := ByCause(r.Findings)
 	slices.SortStableFunc(entries, gravestFirst)
-	for _, level := range gather(entries, func(e *Entry) (engine.Severity, bool) { return (*e)[0].Severity, true }) {
+	for _, level := range group.By(entries, func(e *Entry) (engine.Severity, bool) { return (*e)[0].Severity, true }) {
 		if len(level) > githubShown {
 			level = inTurns(level)
 		}
@@ -33,7 +35,7 @@ func writeGitHub(w io.Writer, r *Report) error {
 			f := e.Lead()
 			text := withHelp(f, "\n")
 			if more := len(level) - githubShown; i == githubShown-1 && more > 0 {
-				text += fmt.Sprintf("\n… and %s, which GitHub shows only in this step's log", count(more, "more "+githubLevels[f.Severity]))
+				text += fmt.Sprintf("\n… and %s, which GitHub shows only in this step's log", words.Count(more, "more "+githubLevels[f.Severity]))
 			}
 			r.annotate(out, f, text)
 		}

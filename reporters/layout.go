@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters/internal/group"
 )
 
 // How much text shows without --verbose, so that a first run stays readable.
@@ -33,7 +34,7 @@ func sections(r *Report) []section {
 		severity engine.Severity
 	}
 	var all []section
-	for _, entries := range gather(textEntries(r), func(e *Entry) (kind, bool) { return kind{(*e)[0].Rule, (*e)[0].Severity}, true }) {
+	for _, entries := range group.By(textEntries(r), func(e *Entry) (kind, bool) { return kind{(*e)[0].Rule, (*e)[0].Severity}, true }) {
 		all = append(all, section{entries: entries})
 	}
 	rank := func(s section) int {
@@ -64,7 +65,7 @@ func textEntries(r *Report) []Entry {
 			findings[i].Cause = ""
 		}
 	}
-	return gravestLeading(gather(findings, func(f *engine.Finding) (key, bool) {
+	return gravestLeading(group.By(findings, func(f *engine.Finding) (key, bool) {
 		if f.Cause != "" {
 			return key{cause: f.Cause}, true
 		}

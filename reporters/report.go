@@ -12,8 +12,14 @@ import (
 // A Report is a result and what a reporter needs to present it.
 type Report struct {
 	*engine.Result
-	// Version is lockcheck's own.
-	Version string
+	// Version is lockcheck's own, and Name the repository's, if the user gave one.
+	Version, Name string
+	// Paths are those to which the user narrowed the run, and Excluded the globs that the configuration leaves out.
+	Paths, Excluded []string
+	// RulesOff names the rules that a run has by default, and this one lacked.
+	RulesOff []string
+	// Changes are the configuration's, of which a report lists those that turn rules off for some paths.
+	Changes []engine.Change
 	// Root is the directory that the findings' paths are relative to. WorkDir is where the user
 	// is, and Top the top level of the git work tree. All are absolute, or all empty.
 	Root, WorkDir, Top string
@@ -35,6 +41,7 @@ type Format struct {
 func Formats() []Format {
 	return []Format{
 		{"text", writeText}, {"line", writeLine}, {"json", writeJSONReport}, {"sarif", writeSARIF}, {"github", writeGitHub}, {"gitlab", writeGitLab},
+		{"markdown", writeMarkdown}, {"html", writeHTML},
 	}
 }
 

@@ -8,12 +8,13 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters/internal/words"
 )
 
 // summary ends the text report with the counts of findings and inputs, and the next step.
 func (t textWriter) summary() {
 	r := t.report
-	counts := []string{count(r.Count(engine.Error), "error"), count(r.Count(engine.Warning), "warning"), fmt.Sprint(r.Count(engine.Unknown), " unknown")}
+	counts := []string{words.Count(r.Count(engine.Error), "error"), words.Count(r.Count(engine.Warning), "warning"), fmt.Sprint(r.Count(engine.Unknown), " unknown")}
 	if r.Ignored > 0 {
 		counts = append(counts, fmt.Sprint(r.Ignored, " ignored"))
 	}
@@ -27,10 +28,10 @@ func (t textWriter) summary() {
 		}
 	}
 	if fixable > 0 {
-		fmt.Fprintf(t, "%s can be fixed with --fix\n", count(fixable, "finding"))
+		fmt.Fprintf(t, "%s can be fixed with --fix\n", words.Count(fixable, "finding"))
 	}
 	if r.Outdated > 0 {
-		fmt.Fprintf(t, "%s in the baseline can be dropped; run `lockcheck baseline --prune`\n", count(r.Outdated, "old finding"))
+		fmt.Fprintf(t, "%s in the baseline can be dropped; run `lockcheck baseline --prune`\n", words.Count(r.Outdated, "old finding"))
 	}
 	fmt.Fprintln(t, strings.Join(counts, ", "))
 	fmt.Fprintln(t, accounts(r.Coverage))
@@ -54,14 +55,14 @@ func nextStep(r *Report) string {
 			rest++
 		}
 	}
-	pin := "`lockcheck pin` repairs " + count(repaired, "finding")
+	pin := "`lockcheck pin` repairs " + words.Count(repaired, "finding")
 	switch {
 	case repaired > 0 && rest > 0:
 		return fmt.Sprintf("%s, and `lockcheck baseline` accepts the other %d", pin, rest)
 	case repaired > 0:
 		return pin
 	case rest > 0:
-		return "follow the help, or accept " + count(rest, "finding") + " with `lockcheck baseline`"
+		return "follow the help, or accept " + words.Count(rest, "finding") + " with `lockcheck baseline`"
 	}
 	return ""
 }
@@ -82,7 +83,7 @@ func leftOut(r *Report) string {
 		parts = append(parts, "not read: "+few(kinds))
 	}
 	if len(dirs) > 0 {
-		parts = append(parts, "passed over: "+count(files, "file")+" in "+few(dirs))
+		parts = append(parts, "passed over: "+words.Count(files, "file")+" in "+few(dirs))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -108,20 +109,13 @@ func accounts(c engine.Coverage) string {
 	add(c.VersionOnly, "fixed by version only")
 	add(c.Floating, "floating")
 	add(c.Unknown, "unknown")
-	return fmt.Sprintf("%s in %s: %s", count(c.Inputs, "input"), count(c.Files, "file"), strings.Join(states, ", "))
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return fmt.Sprintf("%s in %s: %s", words.Count(c.Inputs, "input"), words.Count(c.Files, "file"), strings.Join(states, ", "))
 }
 
 // places lists some places, and counts those that are left out.
 func places(shown []string, hidden int) string {
 	if hidden > 0 {
-		shown = append(shown, count(hidden, "more place"))
+		shown = append(shown, words.Count(hidden, "more place"))
 	}
 	return strings.Join(shown, ", ")
 }

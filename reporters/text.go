@@ -9,6 +9,8 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/reporters/internal/group"
+	"github.com/lockcheck/lockcheck/reporters/internal/words"
 )
 
 // writeText writes findings for people: the place, the source line, the cause and a next step.
@@ -65,7 +67,7 @@ func (t textWriter) section(s section) {
 		return
 	}
 	written := 0
-	for _, alike := range gather(s.entries[:s.shown], func(e *Entry) (string, bool) { return (*e)[0].Help, !t.report.Verbose }) {
+	for _, alike := range group.By(s.entries[:s.shown], func(e *Entry) (string, bool) { return (*e)[0].Help, !t.report.Verbose }) {
 		if written > 0 && written < s.detailed {
 			fmt.Fprintln(t)
 		}
@@ -88,7 +90,7 @@ func (t textWriter) unshown(all []section) {
 	var counts []string
 	for _, s := range all {
 		if f := s.lead(); s.shown == 0 {
-			counts = append(counts, fmt.Sprintf("%s of %s %s", count(len(s.entries), f.Severity.String()), f.Rule.Code, f.Rule.Name))
+			counts = append(counts, fmt.Sprintf("%s of %s %s", words.Count(len(s.entries), f.Severity.String()), f.Rule.Code, f.Rule.Name))
 		}
 	}
 	if len(counts) > 0 {
@@ -121,7 +123,7 @@ func (t textWriter) details(f engine.Finding) {
 	notes := slices.DeleteFunc(slices.Clone(f.Related), func(note engine.Note) bool { return note.Span == note.Span.File.Whole() })
 	for i, note := range notes {
 		if !t.report.Verbose && i == notesShown && len(notes) > notesShown+1 {
-			fmt.Fprintf(t, "    see %s with --verbose\n", count(len(notes)-i, "more place"))
+			fmt.Fprintf(t, "    see %s with --verbose\n", words.Count(len(notes)-i, "more place"))
 			break
 		}
 		fmt.Fprintf(t, "    see %s: %s\n", t.report.lineOf(note.Span), Plain(note.Message))

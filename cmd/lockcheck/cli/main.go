@@ -88,6 +88,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		a.baselineCommand(),
 		a.listCommand(),
 		a.diffCommand(),
+		a.reportCommand(),
 		a.stampCommand(),
 		a.ionCommand(),
 		a.lockCommand(),

@@ -18,6 +18,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/rewrite"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -63,6 +64,11 @@ func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, report reporter
 	}
 	report.Version, report.FailOn, report.Verbose = version(), w.FailOn, f.verbose
 	report.Root, report.WorkDir, report.Top = w.Root, workDir(), w.Top()
+	report.Name, report.RulesOff = f.name, a.rulesOff(report.Rules)
+	report.Excluded, report.Changes = w.Config.Exclude, w.Config.Changes
+	if !slices.Contains(w.Paths, ".") {
+		report.Paths = w.Paths
+	}
 	var errs []error
 	for _, o := range outputs {
 		report.Color = o.file == "" && a.colored(console)
@@ -72,6 +78,16 @@ func (a *app) report(cmd *cobra.Command, w *workspace.Workspace, report reporter
 		complain(cmd.ErrOrStderr(), errors.New("no file was recognised, so nothing was checked"))
 	}
 	return errors.Join(errs...)
+}
+
+// rulesOff names the rules that a plain run has, and that are not among those that ran.
+func (a *app) rulesOff(ran []*engine.Rule) (names []string) {
+	for _, rule := range a.registry.Rules() {
+		if !rule.OptIn && rule.Needs == 0 && !slices.Contains(ran, rule) {
+			names = append(names, rule.Name)
+		}
+	}
+	return names
 }
 
 func (o output) write(console io.Writer, report *reporters.Report) error {

@@ -20,7 +20,7 @@ type runFlags struct {
 	selectionFlags
 	formats                       []string
 	newFromRev, trustRev          string
-	stdinFilename                 string
+	stdinFilename, name           string
 	fix, diff, tracked            bool
 	exitZero, verbose, noBaseline bool
 }
@@ -39,6 +39,7 @@ func (a *app) runCommand() *cobra.Command {
 	a.addSelectionFlags(cmd, &f.selectionFlags)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.formats, "format", nil, "write a report as `NAME[:FILE]`, repeatable: "+strings.Join(formatNames(), ", "))
+	flags.StringVar(&f.name, "name", "", "the repository's `name` in JSON, Markdown and HTML reports")
 	flags.String("fail-on", "", "exit 1 at this `level` and above: "+strings.Join(config.FailLevels, ", "))
 	flags.BoolVar(&f.exitZero, "exit-zero", false, "exit 0 despite findings")
 	flags.BoolVar(&f.fix, "fix", false, "apply safe fixes, and report what is left")

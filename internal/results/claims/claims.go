@@ -44,7 +44,7 @@ func load(s *engine.Snapshot) []checksum.Claim {
 	}
 	for _, claim := range claims {
 		for range claim.Entries {
-			s.Count(claim.File, true)
+			s.Tally(engine.Input{Span: claim.File.Whole(), Kind: "checksum"})
 		}
 	}
 	return claims

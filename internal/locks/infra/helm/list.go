@@ -112,7 +112,10 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	if m.Lock == "" && LockOf(s, f) == "" { // with a lock, or the want of one, they are counted there
 		for _, d := range l.dependencies {
 			if !d.local() && d.archive(s) == nil {
-				s.Tally(engine.Input{Span: d.name.Span, Name: d.name.Value, State: engine.InputVersionOnly, Excuse: "Helm records none", Help: commitArchives})
+				s.Tally(engine.Input{
+					Span: d.name.Span, Name: d.name.Value, Kind: string(model.Helm),
+					State: engine.InputVersionOnly, Excuse: "Helm records none", Help: commitArchives,
+				})
 			}
 		}
 	}
