@@ -21,6 +21,8 @@ type Reference struct {
 	Resolved string
 	// Unresolved says why the repository does not hold the value.
 	Unresolved string
+	// Partial is the text of an unresolved image with the known variables expanded, and ${…} for the others. It may be empty.
+	Partial string
 	// Origins are the definitions of the variables that went into it.
 	Origins []engine.Note
 

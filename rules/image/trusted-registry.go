@@ -46,12 +46,12 @@ func checkTrustedRegistry(p *engine.Pass) {
 		name := registryName(ref)
 		finding := engine.Finding{Span: ref.Written.Span, Related: ref.Origins}
 		switch {
-		case allowed.Allows(name):
+		case allowed.Allows(name) && !standsIn(ref):
 			continue
-		case name.Open && allowed.MayAllow(name) || mayBeLocal(ref):
+		case name.Open && allowed.MayAllow(name), standsIn(ref), mayBeLocal(ref):
 			finding.Severity, finding.Subject = engine.Unknown, ref.Written.Value
 			finding.Message = fmt.Sprintf("the registry of %s cannot be judged: %s", ref.Written.Value, whyHidden(ref))
-			finding.Help = "write the registry and its path in full"
+			finding.Help = "write the registry and its path in full, or check it another way and ignore this"
 		default:
 			refused := allowed.Refused(name, 1)
 			finding.Subject, finding.Cause = name.Prefix(len(name.Parts)), "images from "+refused+" are not allowed"
@@ -69,7 +69,7 @@ func fromRegistry(ref *model.Reference) bool {
 
 // writtenName returns the name of an image with no tag or digest. It may hold variables.
 func writtenName(ref *model.Reference) string {
-	text := cmp.Or(ref.Name, ref.Written.Value)
+	text := cmp.Or(ref.Name, ref.Partial, ref.Written.Value)
 	named, _, _ := strings.Cut(text, "@")
 	name, _ := image.Split(named)
 	return name
@@ -100,13 +100,15 @@ func withUsualHost(parts []string) []string {
 	return parts
 }
 
-// mayBeLocal reports whether an image may never be pulled: it is a placeholder, or something may build it.
+// standsIn reports whether an image is in doubt although it has no variable, as when a patch may replace it.
+func standsIn(ref *model.Reference) bool {
+	return ref.Source == "" && !allow.Parse(cmp.Or(ref.Resolved, ref.Partial, ref.Written.Value)).Open
+}
+
+// mayBeLocal reports whether an image with a variable has a bare name that Docker Hub is unlikely to serve.
 func mayBeLocal(ref *model.Reference) bool {
-	if ref.Source != "" {
-		return false
-	}
 	name := writtenName(ref)
-	return !allow.Parse(cmp.Or(ref.Resolved, ref.Written.Value)).Open || !strings.Contains(name, "/") && !image.Official(name)
+	return ref.Source == "" && !strings.Contains(name, "/") && !image.Official(name)
 }
 
 func whyHidden(ref *model.Reference) string {

@@ -45,6 +45,7 @@ func Use(site model.Site, written model.Text, value expand.Value) *model.Referen
 		ref = Varying(site, written, value)
 	default:
 		ref = Unresolved(site, written, "the repository gives no value for "+missing(written, value))
+		ref.Partial = strings.ReplaceAll(text, expand.Outside, "${…}")
 	}
 	ref.Origins = value.Origins
 	return ref

@@ -25,7 +25,7 @@ func Doubt(reason string) Verdict { return Verdict{Locks: reason, Images: reason
 // Compare looks at the files that matter to either snapshot, so that one which is dropped counts too.
 func Compare(base, head *engine.Snapshot) Verdict {
 	c := comparison{base, head}
-	if reason := c.firstChange(func(*engine.Snapshot) []string { return []string{config.Name} }); reason != "" {
+	if reason := c.firstChange(configFiles); reason != "" {
 		return Doubt(reason)
 	}
 	if policy := lockpolicy.Load.Get(head); policy != nil && !policy.Sound() {
@@ -37,6 +37,10 @@ func Compare(base, head *engine.Snapshot) Verdict {
 		return Verdict{Locks: cmp.Or(verdict.Locks, reason), Images: cmp.Or(verdict.Images, reason)}
 	}
 	return verdict
+}
+
+func configFiles(s *engine.Snapshot) []string {
+	return append([]string{config.Name}, s.Configuration()...)
 }
 
 type comparison struct{ base, head *engine.Snapshot }
