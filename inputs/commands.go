@@ -66,7 +66,7 @@ var Installs = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) [
 		}
 		return i.Command, i.Subject, 2 * int(i.Verdict)
 	})
-	dropDisputed(s, installs, InstallRuns.Get(s), func(i *model.Install) (*model.Command, *model.Repair) { return i.Command, &i.Repair })
+	spareInstalls(s, installs, InstallRuns.Get(s))
 	poolRelated(installs, InstallRuns.Get(s))
 	for _, install := range installs {
 		tallyInstall(s, install)

@@ -33,10 +33,12 @@ func TestVerdictsOnPub(t *testing.T) {
 	manifest := func(alder string) map[string]string {
 		return file("pubspec.yaml", "name: app\nenvironment: {sdk: ^3.0.0}\ndependencies: {alder: "+alder+"}")
 	}
-	packageManager{
+	m := packageManager{
 		program: "dart", release: dartRelease, locked: world{manifest("1.0.0"), []string{"PUB_HOSTED_URL=" + registry}}, moved: world{files: manifest("2.0.0")},
 		relock: "dart pub get", lockFile: "pubspec.lock", show: "grep alder- .dart_tool/package_config.json",
-	}.try(t, []trial{
+	}
+	m.repair(t, "dart pub get")
+	m.try(t, []trial{
 		{script: "dart pub get"},
 		{script: "dart pub get", onCI: true},
 		{script: "dart pub get --enforce-lockfile"},
@@ -50,6 +52,7 @@ func TestVerdictsOnDeno(t *testing.T) {
 	t.Parallel()
 	m := nodeManager(t, denoRelease, "deno.lock")
 	m.declared, m.locked.env = nil, append(m.locked.env, "NPM_CONFIG_REGISTRY="+strings.TrimPrefix(m.locked.env[0], "npm_config_registry="), "DENO_NO_UPDATE_CHECK=1")
+	m.repair(t, "deno install")
 	frozen := file("deno.json", `{"lock": {"frozen": true}}`)
 	m.try(t, []trial{
 		{script: "deno install"},

@@ -33,7 +33,9 @@ func pythonManager(t *testing.T, program, release, settings string) packageManag
 
 func TestVerdictsOnUV(t *testing.T) {
 	t.Parallel()
-	pythonManager(t, "uv", uvRelease, "[[tool.uv.index]]\nurl = %q\ndefault = true").try(t, []trial{
+	m := pythonManager(t, "uv", uvRelease, "[[tool.uv.index]]\nurl = %q\ndefault = true")
+	m.repair(t, "uv sync --no-dev", "uv run python -c pass")
+	m.try(t, []trial{
 		{script: "uv sync", onCI: true},
 		{script: "uv sync --locked"},
 		{script: "uv sync --frozen"},
@@ -67,7 +69,9 @@ func TestVerdictsOnPoetry(t *testing.T) {
 
 func TestVerdictsOnPDM(t *testing.T) {
 	t.Parallel()
-	pythonManager(t, "pdm", pdmRelease, "[tool.pdm]\ndistribution = false\n[[tool.pdm.source]]\nname = \"pypi\"\nurl = %q").try(t, []trial{
+	m := pythonManager(t, "pdm", pdmRelease, "[tool.pdm]\ndistribution = false\n[[tool.pdm.source]]\nname = \"pypi\"\nurl = %q")
+	m.repair(t, "pdm install")
+	m.try(t, []trial{
 		{script: "pdm install"},
 		{script: "pdm install --frozen-lockfile"},
 		{script: "pdm install --check"},

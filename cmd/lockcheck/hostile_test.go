@@ -82,7 +82,7 @@ func TestHostileTextStaysTextInPin(t *testing.T) {
 		".pre-commit-config.yaml": "repos:\n  - repo: http://user:swordfish7@" + host + "/hook\n    rev: v1\n",
 	})
 	for _, format := range []string{"text", "json"} {
-		out, _ := exec.CommandContext(t.Context(), "lockcheck", "pin", "--root", dir, "--allow-private-hosts", "--format", format).CombinedOutput()
+		out, _ := exec.CommandContext(t.Context(), "lockcheck", "pin", "--verbose", "--root", dir, "--allow-private-hosts", "--format", format).CombinedOutput()
 		wantInert(t, string(out), false)
 	}
 }

@@ -10,7 +10,9 @@ type Install struct {
 	Verdict   Verdict
 	// Subject is the packages or the file concerned. Message and Help explain any verdict but [Fixed].
 	Subject, Message, Help string
-	Related                []engine.Note
+	// Cause is that of its finding; see [engine.Finding].
+	Cause   string
+	Related []engine.Note
 	Repair
 
 	// Locks are the paths of the locks, or other requirements files, that it installs from.

@@ -43,6 +43,7 @@ func checkLockedInstall(p *engine.Pass) {
 		case evaded != "" && !install.HashesOptional:
 			finding.Subject, finding.Facts, finding.Formerly = strings.Join(install.Locks, " "), install.Locks, ""
 			finding.Message, finding.Help = evaded, remedy
+			finding.Suggestion = nil
 		case install.Verdict == model.Fixed && mandated && install.HashesOptional:
 			finding.Subject, finding.Facts, finding.Formerly = strings.Join(install.Locks, " "), install.Locks, ""
 			finding.Message = "the lock policy demands --require-hashes, so that a lock which loses its hashes is refused"
@@ -62,7 +63,7 @@ func checkLockedInstall(p *engine.Pass) {
 // installFinding words the verdict of an install as its reader does.
 func installFinding(install *model.Install) engine.Finding {
 	finding := engine.Finding{
-		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help,
+		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help, Cause: install.Cause,
 		Facts: installFacts(install), Related: append(install.Command.Trail(), install.Related...),
 		Formerly: strings.ReplaceAll(install.Subject, model.Checkout+"/", ""), Suggestion: install.Suggestion, Lookup: install.Lookup,
 	}

@@ -41,7 +41,10 @@ func cargoCommand(c *call) {
 	if line.Has("--path") {
 		// Without --locked it does not read the lock. With it, it still mends one that does not fit.
 		m, how := cargo.Tool, consults
-		if m.Enforce += " && cargo install --locked --path"; !locked {
+		if m.Enforce = "cargo install --locked --path"; strict {
+			m.Enforce = cargo.Tool.Enforce + " && " + m.Enforce
+		}
+		if !locked {
 			how = departs
 		} else if !strict {
 			how = obeys
@@ -109,11 +112,14 @@ func cargoCrate(c *call, line argv.Line, typed, crate string, locked bool) {
 		c.unknown(model.Cargo, name, "the repository does not give all the arguments of `"+typed+"`").Isolated = true
 		return
 	case exact || open:
-		install.Message, install.Help = "`"+typed+"` resolves the dependencies of "+name+" afresh", "add --locked"
+		install.Message, install.Help = "`"+typed+"` picks new versions of the dependencies of "+name+" on every run", "add --locked"
+		if exact {
+			install.Suggestion = c.withOption(strings.TrimPrefix(typed, "cargo "), "--locked")
+		}
 	case locked:
-		install.Message, install.Help = "`"+typed+"` fetches whatever "+name+" is that day", "add "+pin
+		install.Message, install.Help = "`"+typed+"` fetches whichever version of "+name+" is newest", "add "+pin
 	default:
-		install.Message, install.Help = "`"+typed+"` fetches whatever "+name+" is that day", "add --locked and "+pin
+		install.Message, install.Help = "`"+typed+"` fetches whichever version of "+name+" is newest", "add --locked and "+pin
 	}
 	c.report(install)
 }

@@ -77,6 +77,7 @@ func dotnetCommand(c *call) {
 	}
 	all := nuget.Restores(c.snapshot, target)
 	locked := slices.ContainsFunc(all, func(r nuget.Restored) bool { return c.snapshot.Listed(r.Lock) })
+	from := len(c.installs)
 	for _, r := range all {
 		p := project{dir: path.Dir(r.Project), manifest: r.Project, expected: model.Missing}
 		below, _ := filepath.Rel(target.Dir(), path.Dir(r.Lock)) // both are relative to the root
@@ -96,6 +97,17 @@ func dotnetCommand(c *call) {
 			continue
 		}
 		c.installProject(tool, p, how.stance(obeys), typed)
+	}
+	shareObstacle(c.installs[from:])
+}
+
+// shareObstacle takes the repair from the projects of one command unless it suits them all, since one option serves them all.
+func shareObstacle(projects []*model.Install) {
+	i := slices.IndexFunc(projects, func(p *model.Install) bool { return p.Verdict == model.Unenforced && p.Suggestion == nil })
+	for _, p := range projects {
+		if i >= 0 && p.Suggestion != nil {
+			p.Suggestion, p.Help = nil, projects[i].Help
+		}
 	}
 }
 

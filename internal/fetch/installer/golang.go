@@ -57,8 +57,11 @@ func goModules(c *call, verb string, line argv.Line) {
 			c.unknown(model.Go, pkg, "the repository does not give the version of "+pkg).Isolated = true
 			continue
 		case !exact:
-			install.Message = "`go " + verb + "` fetches whatever " + pkg + "@" + version + " is that day"
+			install.Message = "`go " + verb + "` fetches " + pkg + "@" + version + ", which can be another version on every run"
 			install.Help = "name a full version, such as @v1.2.3, or a commit"
+			if skipped == off && verb != "get" {
+				install.Lookup = c.goVersionLookup(operand)
+			}
 		case skipped == unknownValue && !model.IsCommit(version):
 			c.unknown(model.Go, pkg, "the repository does not give "+cause+", which may keep "+pkg+" from the checksum database").Isolated = true
 			continue
@@ -117,12 +120,13 @@ func goConfigure(c *call, line argv.Line) {
 	}
 }
 
+func (c *call) goSetting(name string) string {
+	return cmp.Or(c.Env[name].Value, c.config[configKey{tool: "go", name: name}].Value)
+}
+
 // sumsSkipped says whether the checksum database is not asked about a package, and which variable decides that.
 func sumsSkipped(c *call, pkg string) (toggle, string) {
-	get := func(name string) string {
-		return cmp.Or(c.Env[name].Value, c.config[configKey{tool: "go", name: name}].Value)
-	}
-	list := "GONOSUMDB"
+	get, list := c.goSetting, "GONOSUMDB"
 	if get(list) == "" {
 		list = "GOPRIVATE"
 	}

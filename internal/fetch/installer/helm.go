@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/infra/helm"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
@@ -52,7 +51,6 @@ func (c *call) chartDependencies(dir, typed string, updates bool) {
 	chart := c.snapshot.File(p.manifest)
 	if chart != nil {
 		p.lock = helm.LockOf(c.snapshot, chart)
-		m.Create += " " + locks.Quote(p.dir)
 	}
 	switch {
 	case chart != nil && (updates || p.lock == "") && helm.Settled(c.snapshot, chart):

@@ -36,16 +36,21 @@ func (r *reader) provides(lock *model.Lock) map[string]bool {
 	return r.provided[lock]
 }
 
-// holding returns the shallowest lock that has all of some packages, with hashes, or nil.
-func (r *reader) holding(ecosystem model.Ecosystem, names []string) *model.Lock {
+// holding returns the shallowest lock within the command's reach that has all of some packages, with hashes, or nil.
+func (c *call) holding(ecosystem model.Ecosystem, names []string) *model.Lock {
 	var best *model.Lock
-	for _, lock := range r.locks {
-		if lock.Ecosystem != ecosystem || lock.Hashless || best != nil && strings.Count(lock.File.Path, "/") >= strings.Count(best.File.Path, "/") {
+	for _, lock := range c.locks {
+		if lock.Ecosystem != ecosystem || lock.Hashless || !c.serves(lock) || best != nil && strings.Count(lock.File.Path, "/") >= strings.Count(best.File.Path, "/") {
 			continue
 		}
-		if provided := r.provides(lock); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
+		if provided := c.provides(lock); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
 			best = lock
 		}
 	}
 	return best
+}
+
+// underPolicy reports whether a lock policy names any lock.
+func (r *reader) underPolicy() bool {
+	return slices.ContainsFunc(r.locks, func(l *model.Lock) bool { return l.Mandate != nil })
 }

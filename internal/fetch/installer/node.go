@@ -25,7 +25,7 @@ func (c *call) nodeInstall(m locks.Tool, p project, line argv.Line, how stance, 
 		c.nodePackages(typed+" -g", named)
 	case slices.ContainsFunc(named, func(w model.Word) bool { return !w.Opaque() }) && (how != requires || !line.Has("--frozen-lockfile --immutable")):
 		delete(c.proofs, p.lock)
-		c.nodePackages(typed, named)
+		c.namedPackages(typed, named, func(names []string) string { return c.addedHelp(m, p, names) })
 	case len(named) > 0 && how > obeys:
 		c.installProject(m, p, unknownStance, typed)
 	default:
@@ -61,13 +61,18 @@ func nodeName(spec string) string {
 	return spec
 }
 
+// nodePackages reports packages that are fetched for their commands.
 func (c *call) nodePackages(typed string, specs []model.Word) {
+	c.namedPackages(typed, specs, c.nodeHelp)
+}
+
+func (c *call) namedPackages(typed string, specs []model.Word, help func([]string) string) {
 	installs := slices.ContainsFunc(strings.Fields(typed), (npmInstalls + " a").Has)
 	for _, spec := range specs {
 		c.added[nodeName(spec.Value)] = installs // npx then finds it
 	}
 	specs = slices.DeleteFunc(slices.Clone(specs), func(spec model.Word) bool { return spec.Value == "." })
-	c.loose(model.NPM, typed, specs, nodeName, c.nodeHelp).Isolated = true
+	c.loose(model.NPM, typed, specs, nodeName, help).Isolated = true
 }
 
 func (c *call) nodeHelp(names []string) string {
@@ -77,7 +82,30 @@ func (c *call) nodeHelp(names []string) string {
 	case only == "pnpm", only == "yarn":
 		return "run `corepack use " + only + "`, which pins it by hash in package.json, and use `corepack enable`"
 	case lock != nil:
-		return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version"
+		return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version in place of this"
 	}
-	return "add it to devDependencies and install from the lock; `npx --no-install` then runs its commands"
+	p := c.find(anyProject, "")
+	return "run `" + fromRoot(p.dir, addCommand(p.lock)+" "+quoteAll(names)) + "` and commit the lock; " +
+		"then install from that, and run `npx --no-install` with no version in place of this"
+}
+
+// addedHelp is for packages that a command adds to its project, which may import them.
+func (c *call) addedHelp(m locks.Tool, p project, names []string) string {
+	if provided := c.provides(c.lockAt(p.lock)); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
+		return p.lock + " pins " + listed(names) + ": use `" + m.Enforce + "` in place of this; " + testsOtherVersions
+	}
+	return "run `" + fromRoot(p.dir, addCommand(m.Locks[0])+" "+quoteAll(names)) + "`, commit the lock, and use `" + m.Enforce + "` in place of this"
+}
+
+// addCommand returns the command that adds a package for development to the project of a lock.
+func addCommand(lock string) string {
+	switch name := path.Base(lock); {
+	case strings.HasPrefix(name, "pnpm"):
+		return "pnpm add -D"
+	case strings.HasPrefix(name, "yarn"):
+		return "yarn add -D"
+	case strings.HasPrefix(name, "bun"):
+		return "bun add -d"
+	}
+	return "npm install -D"
 }

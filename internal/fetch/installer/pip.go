@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -77,7 +78,10 @@ func (p *pipInstall) judge() {
 		p.unverified()
 	}
 	if len(p.installs) == from {
-		p.report(model.Install{Ecosystem: model.PyPI, HashesOptional: !required && p.hashMode})
+		install := p.report(model.Install{Ecosystem: model.PyPI, HashesOptional: !required && p.hashMode})
+		if install.HashesOptional && p.Name != "pip-sync" && p.Name != "piptools" && p.underPolicy() {
+			install.Suggestion = p.withOption(p.typed[strings.LastIndexByte(p.typed, ' ')+1:], "--require-hashes")
+		}
 	}
 	for _, install := range p.installs[from:] {
 		install.Locks, install.Python = p.files, p.environment(p.line.Value("--python -p").Value)
@@ -136,10 +140,15 @@ func (p *pipInstall) unhashed(file *pip.File) {
 	install := p.report(model.Install{
 		Ecosystem: model.PyPI, Verdict: model.Floating, Subject: name,
 		Message: "`" + p.typed + "` reads " + name + ", which has no hashes",
+		Cause:   name + " has no hashes",
 		Help:    "run `" + file.Manifest().Lock + "`, and install that file",
 	})
 	if file.IsLock() || file.Manifest().Lock == "" {
 		install.Help = "compile " + name + " again with --generate-hashes"
+	}
+	if i := slices.IndexFunc(file.Entries, func(e *pip.Entry) bool { return fromVersionControl(e.URL.Value) }); i >= 0 && p.Name == "pip" {
+		install.Help = "pip cannot hash a repository: take " + pythonName(file.Entries[i].URL.Value) + " out of " + name +
+			", and install it at a full commit with --no-deps; then " + install.Help
 	}
 	if file.IsLock() {
 		install.Hashless = name
@@ -150,6 +159,7 @@ func (p *pipInstall) unhashed(file *pip.File) {
 		}) {
 			install.Message = "`" + p.typed + "` reads " + name + " and not its lock, " + lock.File.Path
 			install.Help = "install " + lock.File.Path + " with --require-hashes"
+			install.Cause = ""
 			if lock.Mandate != nil { // a policy may have one for each platform
 				install.Message = "`" + p.typed + "` reads " + name + " and not a lock of the policy"
 			}
@@ -189,7 +199,7 @@ func (p *pipInstall) operands() {
 		p.unknown(model.PyPI, pythonName(named[0].Value), "it may take "+named[0].Value+" from the directory of --find-links")
 		return
 	}
-	p.loose(model.PyPI, p.typed, named, pythonName, p.pythonHelp)
+	p.loose(model.PyPI, p.typed, named, pythonName, func(names []string) string { return cmp.Or(repositoryHelp(named), p.pythonHelp(names)) })
 }
 
 func (p *pipInstall) isDirectory(spec model.Word) bool {

@@ -22,7 +22,7 @@ const (
 	requires
 	// obeys does the same if there is a lock.
 	obeys
-	// consults starts from the lock, and departs from it if the manifest has moved.
+	// consults starts from the lock, and picks other versions where that does not fit the manifest.
 	consults
 	// departs is told that it need not keep to the lock.
 	departs
@@ -122,14 +122,14 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 	if p.lock != "" {
 		install.Locks = []string{p.lock}
 	}
-	commit := "run `" + m.Create + "` and commit " + m.Locks[0]
+	commit := "run `" + fromRoot(p.dir, m.Create) + "` and commit " + path.Join(p.dir, m.Locks[0])
 	if how == consults && c.proven(p) {
 		how = obeys
 	}
 	switch arrives := c.arrives(p); {
 	case arrives == model.Missing && (how > requires || !c.unknownWriter):
 		install.Verdict, install.Subject = model.Unenforced, p.lock
-		install.Message = "`" + typed + "` resolves afresh, as " + p.lock + " is not copied into the image before it"
+		install.Message = "`" + typed + "` picks new versions on every run, as " + p.lock + " is not copied into the image before it"
 		install.Help = "COPY it with the manifest, and keep it out of .dockerignore"
 		if how <= requires {
 			install.Verdict, install.Message = model.LockMissing, "`"+typed+"` calls for "+p.lock+", which is not copied into the image before it"
@@ -164,14 +164,13 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 		return
 	case p.lock == "":
 		install.Verdict, install.Subject = model.Floating, cmp.Or(p.manifest, path.Join(p.dir, m.Manifests[0]))
-		install.Message = "`" + typed + "` resolves " + install.Subject + " afresh, as there is no " + m.Locks[0]
+		install.Message = "`" + typed + "` picks new versions for " + install.Subject + " on every run, as there is no " + m.Locks[0]
+		install.Cause = install.Subject + " has no lock"
 		if install.Help = commit; how != obeys {
 			install.Help += "; then use `" + m.Enforce + "`"
 		}
 	default:
-		install.Verdict, install.Subject = model.Unenforced, p.lock
-		install.Message = "`" + typed + "` does not enforce " + p.lock + ": it departs from it if the manifest has moved"
-		install.Help = "use `" + m.Enforce + "`"
+		c.unenforcedBy(&install, m, p, how, typed)
 	}
 	c.reportProject(install, p, how)
 }

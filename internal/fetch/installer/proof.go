@@ -54,13 +54,18 @@ const (
 // dropProofs forgets those that a command may have made untrue.
 func (h *history) dropProofs(c *model.Command) {
 	maps.DeleteFunc(h.proofs, func(lock string, p proof) bool {
-		names := func(word model.Word) bool {
-			return path.Base(word.Value) == p.manifest || path.Base(word.Value) == path.Base(lock)
-		}
-		hasVerbs := c.Name == p.command.Name || c.Name == "git" || c.Name == "npm" || c.Name == "npx"
-		reads := argv.Set("cat echo grep jq ls test [ cargo dotnet").Has(c.Name)
-		return c != p.command && (editors.Has(c.Name) || names(c.OutputFile) || slices.ContainsFunc(c.Args, func(arg model.Word) bool {
-			return !reads && names(arg) || hasVerbs && (editingVerbs.Has(arg.Value) || editors.Has(nodeName(arg.Value)))
-		}))
+		return c != p.command && mayEdit(c, p.command.Name, p.manifest, lock)
+	})
+}
+
+// mayEdit reports whether a command may change the manifest, given by its name, or the lock that a program installs from.
+func mayEdit(c *model.Command, program, manifest, lock string) bool {
+	names := func(word model.Word) bool {
+		return path.Base(word.Value) == manifest || path.Base(word.Value) == path.Base(lock)
+	}
+	hasVerbs := c.Name == program || c.Name == "git" || c.Name == "npm" || c.Name == "npx"
+	reads := argv.Set("cat echo grep jq ls test [ cargo dotnet").Has(c.Name)
+	return editors.Has(c.Name) || names(c.OutputFile) || slices.ContainsFunc(c.Args, func(arg model.Word) bool {
+		return !reads && names(arg) || hasVerbs && (editingVerbs.Has(arg.Value) || editors.Has(nodeName(arg.Value)))
 	})
 }

@@ -99,7 +99,7 @@ func (c *call) projectHelp(dirs []string) string {
 	for _, dir := range []string{dirs[0], "."} {
 		for _, tool := range []*locks.Tool{&uv.Tool, &poetry.Tool} {
 			if lock := path.Join(dir, tool.Locks[0]); c.snapshot.Listed(lock) {
-				return "use `" + tool.Enforce + "`, which installs from " + lock
+				return "use `" + fromRoot(dir, tool.Enforce) + "`, which installs from " + lock
 			}
 		}
 	}

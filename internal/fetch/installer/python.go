@@ -46,18 +46,41 @@ func fixedURL(url string) bool {
 		model.IsCommit(url[strings.LastIndexByte(url, '@')+1:])
 }
 
+const compileTools = "list it in tools.in, run `uv pip compile --generate-hashes tools.in -o tools.txt`, and use `pip install -r tools.txt` in place of this"
+
 // pythonHelp names the lock that has the packages, if one does.
 func (c *call) pythonHelp(names []string) string {
 	switch lock := c.holding(model.PyPI, names); {
-	case lock == nil:
-	case lock.Format == "pip":
+	case lock != nil && lock.Format == "pip":
 		return lock.File.Path + " pins " + listed(names) + ": use `pip install --require-hashes -r " + lock.File.Path + "`"
+	case len(names) == 1 && names[0] == "pip":
+		return "drop it, if the pip that comes with Python will do; or " + compileTools
+	case lock == nil:
 	case lock.Format == "uv":
-		return lock.File.Path + " pins " + listed(names) + ": use `" + uv.Tool.Enforce + "` or `uv run --locked`"
+		return lock.File.Path + " pins " + listed(names) + ": use `" + uv.Tool.Enforce + "` or `uv run --locked` in place of this"
 	case lock.Format == "poetry":
-		return lock.File.Path + " pins " + listed(names) + ": use `" + poetry.Tool.Enforce + "`"
+		return lock.File.Path + " pins " + listed(names) + ": use `" + poetry.Tool.Enforce + "` in place of this"
 	}
-	return "list it in a .in file, run `uv pip compile --generate-hashes` on that, and install the result with `pip install -r`"
+	return compileTools
+}
+
+// fromVersionControl reports whether a requirement is a repository, which no file with hashes can hold for pip.
+func fromVersionControl(spec string) bool {
+	scheme, _, _ := strings.Cut(spec, "://")
+	return scheme != spec && (strings.Contains(scheme, "+") || strings.HasSuffix(scheme, "git"))
+}
+
+// repositoryHelp returns the help for an install of which some requirements are repositories, or "".
+func repositoryHelp(specs []model.Word) string {
+	repositories := slices.DeleteFunc(argv.Strings(specs), func(spec string) bool { return !fromVersionControl(spec) })
+	const rest = "with --no-deps, and all else from a file made by `uv pip compile --generate-hashes`"
+	switch {
+	case len(repositories) == 0:
+		return ""
+	case slices.ContainsFunc(repositories, func(spec string) bool { return !fixedURL(spec) }):
+		return "pip cannot hash a repository: end its URL with @ and a full commit, install that " + rest
+	}
+	return "pip cannot hash a repository: install it " + rest
 }
 
 // environment names the Python that a command installs into, as far as the job shows.
@@ -81,11 +104,17 @@ func (c *call) isolated(typed string, specs []model.Word) {
 	}
 	c.loose(model.PyPI, typed, specs, name, func(names []string) string {
 		lock := c.holding(model.PyPI, names)
-		switch {
+		use := "use `uv run --locked` in place of this"
+		if typed == "uv run --with" {
+			use = "drop --with"
+		}
+		switch p := c.find(uv.Tool, ""); {
+		case slices.ContainsFunc(specs, func(w model.Word) bool { return fromVersionControl(w.Value) }):
+			return "run `" + fromRoot(p.dir, "uv add --dev URL") + "`, which locks the commit, and " + use
 		case lock != nil && lock.Format == "uv":
-			return lock.File.Path + " pins " + listed(names) + ": use `uv run --locked`"
-		case lock == nil && c.snapshot.Listed(uv.Tool.Locks[0]):
-			return "run `uv add --dev " + strings.Join(names, " ") + "`, and use `uv run --locked`"
+			return lock.File.Path + " pins " + listed(names) + ": " + use
+		case lock == nil && p.lock != "", typed == "uv run --with" && p.manifest != "":
+			return "run `" + fromRoot(p.dir, "uv add --dev "+quoteAll(names)) + "`, and " + use
 		}
 		return c.pythonHelp(names)
 	}).Isolated = true
@@ -99,7 +128,7 @@ func easyInstallCommand(c *call) {
 // setupCommand reads `setup.py install`, which fetches whatever the project needs and the environment
 // lacks. That may be nothing, so only a lock policy forbids it.
 func setupCommand(c *call) {
-	if !runsSetup(c.Command) || c.Job.Kind == model.Standalone || !slices.ContainsFunc(c.locks, func(l *model.Lock) bool { return l.Mandate != nil }) {
+	if !runsSetup(c.Command) || c.Job.Kind == model.Standalone || !c.underPolicy() {
 		return
 	}
 	line := argv.Syntax{}.Parse(c.Args)

@@ -20,6 +20,8 @@ type reader struct {
 	written func() map[string]bool
 	// provided caches the package and command names of each lock.
 	provided map[*model.Lock]map[string]bool
+	// fitting caches whether each lock fits its manifests.
+	fitting map[*model.Lock]bool
 	// judgedElsewhere has the commands whose text another job reaches in a way that tells more.
 	judgedElsewhere map[*model.Command]bool
 	// unenforced has, under [AllInstalls], the install of each command that may depart from its lock.
@@ -40,7 +42,7 @@ type call struct {
 // Read returns every install of the jobs, in order, but for those of the commands that are judged elsewhere.
 func Read(s *engine.Snapshot, jobs []*model.Job, locks []*model.Lock, judgedElsewhere map[*model.Command]bool) []*model.Install {
 	r := &reader{
-		snapshot: s, locks: locks, provided: map[*model.Lock]map[string]bool{},
+		snapshot: s, locks: locks, provided: map[*model.Lock]map[string]bool{}, fitting: map[*model.Lock]bool{},
 		judgedElsewhere: judgedElsewhere, unenforced: map[*model.Command]*model.Install{},
 	}
 	r.written = sync.OnceValue(func() map[string]bool { return mentioned(jobs) })

@@ -13,7 +13,7 @@ import (
 // report adds an install. A verdict other than [model.Fixed] needs a subject and a message.
 func (c *call) report(install model.Install) *model.Install {
 	install.Command, install.Registries = c.Command, c.registries
-	install.Message = script.AsWritten(install.Message, c.Command)
+	install.Message, install.Help = script.AsWritten(install.Message, c.Command), script.AsWritten(install.Help, c.Command)
 	c.installs = append(c.installs, &install)
 	return &install
 }
@@ -84,10 +84,14 @@ func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word
 		return c.unknown(ecosystem, specs[0].Value, "the repository does not say which packages "+specs[0].Value+" brings in")
 	}
 	names = slices.Compact(names)
-	return c.report(model.Install{
+	install := model.Install{
 		Ecosystem: ecosystem, Verdict: model.Floating, Subject: strings.Join(names, " "),
 		Message: "`" + typed + "` fetches " + listed(names) + " outside any lock", Help: help(names),
-	})
+	}
+	if c.followsMatrix(specs) {
+		install.Help = "give each value of the matrix a lock of its own, or, " + testsOtherVersions
+	}
+	return c.report(install)
 }
 
 // advice returns a help for [call.loose] that is the same whatever the packages are.

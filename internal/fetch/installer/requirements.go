@@ -20,7 +20,7 @@ var pipSyntax = argv.Syntax{Valued: "-r --requirement --requirements -c --constr
 	"--resolution --prerelease --exclude-newer --exclude-newer-package --link-mode --python-platform --torch-backend --directory --project " +
 	"--config-file --color -P --upgrade-package --reinstall-package --refresh-package --no-build-isolation-package --allow-insecure-host " +
 	"-w --wheel-dir -d --dest --all-releases --only-final --requirements-from-script --config-settings-package --upgrade-group " +
-	"--output-format --prerelease-package --no-sources-package --fork-strategy --no-editable-package --pypi-url"}
+	"--output-format --prerelease-package --no-sources-package --fork-strategy --no-editable-package --pypi-url --python-preference"}
 
 // pipLine returns the arguments of `pip install`, `download` or `wheel`, or of `uv pip install` or `sync`, and the command as typed.
 func pipLine(c *model.Command) (line argv.Line, typed string) {

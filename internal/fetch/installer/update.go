@@ -24,6 +24,8 @@ type purpose struct {
 	maintains bool
 	// lastBuild is the index of the last command that may use installed packages, or -1.
 	lastBuild int
+	// shownToGit has the name of each file that a git command of the job is given.
+	shownToGit map[string]bool
 }
 
 const (
@@ -35,7 +37,7 @@ const (
 )
 
 func purposeOf(job *model.Job) purpose {
-	p := purpose{lastBuild: -1, maintains: job.Kind == model.Standalone || slices.ContainsFunc(job.Actions, func(action model.Text) bool {
+	p := purpose{lastBuild: -1, shownToGit: map[string]bool{}, maintains: job.Kind == model.Standalone || slices.ContainsFunc(job.Actions, func(action model.Text) bool {
 		name, _, _ := strings.Cut(action.Value, "@")
 		return committers.Has(path.Base(name))
 	})}
@@ -43,6 +45,11 @@ func purposeOf(job *model.Job) purpose {
 		p.maintains = p.maintains || job.Kind != model.ImageStage && (c.Is("git commit") || c.Is("gh pr create"))
 		if builds(c) {
 			p.lastBuild = i
+		}
+		if c.Name == "git" {
+			for _, arg := range c.Args {
+				p.shownToGit[path.Base(arg.Value)] = true
+			}
 		}
 	}
 	if job.Kind == model.ImageStage || job.Kind == model.DevContainer { // what it installs is its product
@@ -72,8 +79,6 @@ func (c *call) buildsWithIt() bool {
 	return !c.purpose().maintains && (c.index < c.purpose().lastBuild || actionFollows)
 }
 
-const testsOtherVersions = "if the job is there to test other versions, put `# lockcheck:ignore locked-install REASON` above the command"
-
 // keepsVersions has, by tool, the options with which an update leaves the choice of versions to the repository.
 var keepsVersions = map[string]argv.Set{
 	cargo.Tool.Name: "--precise -w --workspace --offline --locked --frozen", composer.Tool.Name: "--lock", bundler.Tool.Name: "--ruby --bundler",
@@ -99,8 +104,8 @@ func (c *call) update(m locks.Tool, line argv.Line, dir, typed string) {
 func (c *call) unlocks(m locks.Tool, p project, typed string) {
 	install := c.report(model.Install{
 		Ecosystem: m.Ecosystem.Name, Verdict: model.Floating, Subject: cmp.Or(p.lock, p.manifest, typed),
-		Message: "`" + typed + "` chooses versions on the day, and the job builds with them",
-		Help:    "run it by hand and commit " + cmp.Or(p.lock, m.Locks[0]) + "; " + testsOtherVersions,
+		Message: "`" + typed + "` picks new versions on every run, and the job builds with them",
+		Help:    "run it by hand, commit " + cmp.Or(p.lock, path.Join(p.dir, m.Locks[0])) + ", and drop it here; " + testsOtherVersions,
 	})
 	if p.lock != "" {
 		install.Locks = []string{p.lock}

@@ -164,8 +164,8 @@ func uvSync(c *call, typed string, line argv.Line, open bool) {
 	c.installProject(m, p, how, typed)
 	// Beside these options, --locked would only fail.
 	if len(c.installs) > from && c.installs[from].Verdict == model.Unenforced && how == departs {
-		c.installs[from].Message = "`" + typed + "` is told to resolve anew, and so departs from " + p.lock
-		c.installs[from].Help = testsOtherVersions
+		c.installs[from].Message = "`" + typed + "` is told to pick other versions than " + p.lock + " lists"
+		c.installs[from].Help = "use --locked in place of the option that does so; " + testsOtherVersions
 	}
 }
 

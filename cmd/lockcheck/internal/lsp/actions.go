@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/readback"
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -22,7 +25,7 @@ func (d *document) actions(ctx context.Context, in extent, only []string) []code
 	in.Start.Character, in.End.Character = 0, endOfLine
 	findings := d.findings(in)
 	for _, f := range findings[:min(len(findings), mostActioned)] {
-		for _, fix := range []*engine.Fix{f.Fix, f.Suggestion, d.project.ignoreFor(ctx, f)} {
+		for _, fix := range []*engine.Fix{f.Fix, d.project.suggestionFor(ctx, f), d.project.ignoreFor(ctx, f)} {
 			if fix != nil {
 				actions = append(actions, d.project.action(f, fix))
 			}
@@ -41,6 +44,24 @@ func (p *project) action(f engine.Finding, fix *engine.Fix) codeAction {
 		action.Edit.Changes[uri] = append(action.Edit.Changes[uri], textEdit{extentOf(edit.Span), edit.NewText})
 	}
 	return action
+}
+
+// suggestionFor returns a finding's suggestion if, read back, it removes the finding and adds none.
+func (p *project) suggestionFor(ctx context.Context, f engine.Finding) *engine.Fix {
+	if f.Suggestion == nil {
+		return nil
+	}
+	trial, err := readback.Try(p.Snapshot, f.Suggestion)
+	// The pin of a reference may go into a variable, and so into any number of commands.
+	isReference := slices.ContainsFunc(inputs.References.Get(p.Snapshot), func(ref *model.Reference) bool { return ref.Written.Span == f.Span })
+	if err != nil || !isReference && trial.Commands() != nil {
+		return nil
+	}
+	after, err := p.run(ctx, trial.After)
+	if err != nil || len(trial.Added(p.result.Findings, after.Findings)) > 0 || trial.Remains(f, p.result.Findings, after.Findings) {
+		return nil
+	}
+	return f.Suggestion
 }
 
 // ignoreFor returns the comment that silences a finding once it has a reason, or nil if its place can hold none.

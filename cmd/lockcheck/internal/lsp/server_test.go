@@ -122,6 +122,19 @@ func TestIgnoreHere(t *testing.T) {
 	}
 }
 
+func TestAnInstallIsRepairedByAQuickFix(t *testing.T) {
+	c := newClient(t, t.TempDir())
+	c.open("build.sh", "cargo install alder@1.2.3\n")
+	at := c.about("build.sh")
+	at.Range = c.await("build.sh", "BLD003")[0].Range
+	edit := call[[]codeAction](c, "textDocument/codeAction", at)[0].Edit.Changes[at.TextDocument.URI][0]
+	if edit.NewText != " --locked" {
+		t.Fatalf("got %+v", edit)
+	}
+	c.edit("build.sh", &edit.Range, edit.NewText)
+	c.await("build.sh")
+}
+
 func TestIgnoreGoesAboveAFoldedValue(t *testing.T) {
 	const name = ".github/workflows/ci.yml"
 	c := newClient(t, t.TempDir())

@@ -18,6 +18,7 @@ func (offline) Download(context.Context, engine.Request, io.Writer) error    { r
 func (offline) Digest(context.Context, string) (string, error)               { return "", errOffline }
 func (offline) Manifest(context.Context, string) (*engine.Manifest, error)   { return nil, errOffline }
 func (offline) Refs(context.Context, engine.Repository) (engine.Refs, error) { return nil, errOffline }
+func (offline) GoProxies(context.Context, string) (string, error)            { return "", errOffline }
 
 // causeOf says what the error of a question means for the thing that it was about.
 func causeOf(err error) Cause {
