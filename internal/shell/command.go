@@ -90,6 +90,8 @@ func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *m
 	c.Name, c.Args = name(words)
 	if c.Editor = p.script; p.script == nil {
 		c.Editor = script.List{}
+	} else if p.errexit && !f.exempt {
+		c.Editor = script.Strict{Script: p.script}
 	}
 	if last := words[len(words)-1].Span; last.File == c.Span.File {
 		c.Span.End = max(c.Span.End, last.End)

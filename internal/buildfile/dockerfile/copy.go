@@ -41,6 +41,8 @@ func (st *stage) copy(in Instruction) {
 // add makes a command of an ADD that fetches: its flags, the URL, and where the content goes.
 func (st *stage) add(in Instruction, url model.Word, target string, intoDir bool) {
 	c := &model.Command{Job: st.Job, Span: url.Span, Name: in.Keyword, Dir: st.dir, Mounts: st.Mounts}
+	c.Program.Text = model.Text{Value: in.Keyword, Span: in.Span.File.Span(in.Span.Start, in.Span.Start+len(in.Keyword))}
+	c.Editor = addEditor{file: st.file, single: len(in.Words) == 2}
 	if sum, ok := st.flag(in, "--checksum"); ok {
 		sum.Value = "--checksum=" + sum.Value
 		c.Args = append(c.Args, sum)

@@ -36,7 +36,7 @@ func (t *tracker) check(c *model.Command) bool {
 	case comparers.Has(c.Name):
 		t.compare(c)
 		return false
-	case !filters.Has(c.Name) && !unpackers.Has(c.Name) && c.Name != "rm" && c.Name != "mv" && looksLikeCheck(c):
+	case !filters.Has(c.Name) && !unpackers.Has(c.Name) && !argv.Set("rm mv cp chmod").Has(c.Name) && !inert.Has(c.Name) && looksLikeCheck(c):
 		for _, p := range t.given(c) {
 			p.unknown = "`" + c.Name + "` may check it"
 		}

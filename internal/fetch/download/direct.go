@@ -60,6 +60,9 @@ func (t *tracker) checkout(c *model.Command, url model.Word, revision string, u 
 	p := t.start(c, url)
 	p.repository, p.advice, p.pinned = true, advice, p.pinned || namesContent(url.Value)
 	p.pin(revision)
+	if c.Name != "gh" && c.Name != "nix" { // a compiled extension has only its releases
+		p.choose(c, revision)
+	}
 	t.note(p, u, how)
 }
 

@@ -47,9 +47,15 @@ func (t *tracker) git(c *model.Command) {
 			}
 			if verb == "rev-parse" {
 				t.digests[c] = p
+			} else if verb != "fetch" && len(line.Operands) == 1 && !c.Is("git --") {
+				p.live = p.live || p.choice.command != nil && p.choice.name != line.First()
+				p.choose(c, line.First())
 			}
 		}
 	case "pull", "subtree", "archive":
+		if p := t.cloneAt(dir); p != nil && verb == "pull" {
+			p.live = true
+		}
 		t.merge(c, verb, line)
 	case "apply", "am":
 		t.noteAll(c, used, "is applied as a patch")
@@ -58,7 +64,10 @@ func (t *tracker) git(c *model.Command) {
 			t.signed(c, p)
 		}
 	case "commit", "push":
-		t.note(t.cloneAt(dir), read, "") // it is an output
+		if p := t.cloneAt(dir); p != nil { // it is an output
+			p.live = true
+			t.note(p, read, "")
+		}
 	}
 }
 
@@ -73,7 +82,10 @@ func (t *tracker) clone(c *model.Command, dir string, line argv.Line) {
 		target = line.Operands[i+1].Value
 	}
 	p := t.start(c, url)
-	p.repository, p.path = true, path.Clean(model.Join(dir, target))
+	p.repository, p.target, p.path = true, target, path.Clean(model.Join(dir, target))
+	if c.Is("git clone") {
+		p.choose(c, line.Value("-b --branch").Value)
+	}
 	if p.pin(line.Value("--revision").Value); isThisRepository(url.Value) {
 		p.unknown = "it is this repository"
 	}

@@ -21,7 +21,7 @@ func (t *tracker) inline(c *model.Command) bool {
 		if t.isAddress(parts[i]) && hasWord(parts[i-1], requestingWords) && !namesService(c, parts[i]) {
 			code.Value = parts[i]
 			p := t.start(c, code)
-			p.suspected, p.advice = true, "fetch it with curl, and use it only after `echo \"HASH  FILE\" | sha256sum -c &&`"+orIgnore
+			p.suspected, p.advice = true, "fetch it with `curl -o FILE`, and use that only after "+checkIt+orIgnore
 			return true
 		}
 	}

@@ -28,6 +28,11 @@ type payload struct {
 	// path is where it was first saved, and repository says that this is a clone.
 	path       string
 	repository bool
+	// target is where its own command puts it, as that names it.
+	target string
+	// choice picks the tag or branch of a repository. live says that the job pulls it, pushes it or picks more than one.
+	choice choice
+	live   bool
 	// several says that path is a pattern for files whose names are not known.
 	several bool
 	// paths are those of the files that it has been put in.

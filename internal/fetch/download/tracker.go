@@ -42,6 +42,8 @@ type tracker struct {
 	// fetchedKey says that a signing key was downloaded, and fingerprint that the job names one.
 	fetchedKey, fingerprint bool
 	remote                  model.Word // of `git remote add`
+	// indexes has the index of each command, once a repair has asked for one.
+	indexes map[*model.Command]int
 }
 
 // Fetches reports whether a program is one that downloads.
@@ -67,9 +69,16 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 		if gap && p.path != "" && !p.verified() {
 			p.unknown = "a part of the job that cannot be read may check it"
 		}
-		if d := p.judge(); d != nil {
-			downloads = append(downloads, d)
+		d := p.judge()
+		if d == nil {
+			continue
 		}
+		if d.Verdict != model.Fixed && d.Help == "" {
+			var why obstacle
+			d.Lookup, why = t.repair(p, d)
+			d.Help = p.help(why)
+		}
+		downloads = append(downloads, d)
 	}
 	return downloads
 }
@@ -140,7 +149,7 @@ func (t *tracker) fetch(c *model.Command, fetches []fetch) bool {
 	for _, f := range fetches {
 		if strings.Contains(f.url.Value, " ") || !t.nearby(f.url.Value) {
 			p := t.start(c, f.url)
-			p.several, p.answer, p.pinned = f.several, f.answer, p.pinned || f.hashed
+			p.target, p.several, p.answer, p.pinned = f.target, f.several, f.answer, p.pinned || f.hashed
 			t.write(c, p, f.target)
 		}
 	}
@@ -188,10 +197,13 @@ func (t *tracker) add(c *model.Command) {
 	address, query, _ := strings.Cut(address, "?")
 	if p.repository = strings.HasSuffix(address, ".git") || strings.HasPrefix(address, "git"); p.repository {
 		revision, _, _ := strings.Cut(fragment, ":")
-		p.pin(revision)
 		for option := range strings.SplitSeq(query, "&") {
-			p.pin(strings.TrimPrefix(option, "ref="))
+			if key, value, _ := strings.Cut(option, "="); argv.Set("ref tag branch").Has(key) {
+				revision = value
+			}
 		}
+		p.pin(revision)
+		p.choose(c, revision)
 	} else if strings.HasSuffix(target, "/") {
 		target += fileName(url)
 	}

@@ -58,7 +58,6 @@ func (p *payload) judge() *model.Download {
 	default:
 		d.Verdict, d.Message = model.Floating, url+" "+p.how+" with no check against a committed hash"
 	}
-	d.Help = p.help()
 	return d
 }
 
@@ -70,33 +69,7 @@ func program(c *model.Command) string {
 	return "`" + c.Name + "`"
 }
 
-const saveFirst = "save it to a file first, and use that only after `echo \"HASH  FILE\" | sha256sum -c &&`"
-
 // checkedBlindly reports whether all that verifies a download is a hash from outside the repository.
 func (p *payload) checkedBlindly() bool {
 	return !p.pinned && !slices.ContainsFunc(p.checks, func(c *model.Command) bool { return !slices.Contains(p.blind, c) })
-}
-
-func (p *payload) help() string {
-	switch {
-	case p.key && p.command.Name != "ADD":
-		return "commit the key and use that copy, or check it first with `echo \"HASH  FILE\" | sha256sum -c &&`"
-	case p.advice != "":
-		return p.advice
-	case p.command.Name == "ADD" && p.repository:
-		return "add --checksum=COMMIT, with the full commit that is meant"
-	case p.command.Name == "ADD":
-		return "add --checksum=sha256:…, with the hash that `sha256sum` prints for the file"
-	case p.repository && p.command.Editor == nil: // an action does the cloning
-		return "give the step a full commit as `ref`"
-	case p.repository:
-		return "check out a full commit before using it: `git checkout COMMIT`"
-	case revision(p.url.Value) != "" && p.badCheck == nil:
-		return "put a full commit in the URL in place of " + revision(p.url.Value)
-	case p.path == "" && p.command.Name != "curl":
-		return saveFirst
-	case p.path == "":
-		return "save it with -o FILE, and use it only after `echo \"HASH  FILE\" | sha256sum -c &&`"
-	}
-	return "use it only after `echo \"HASH  FILE\" | sha256sum -c &&`, with HASH written in the repository"
 }

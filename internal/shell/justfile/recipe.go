@@ -151,7 +151,7 @@ func (s scope) body(r *recipe, start shell.Start, args []string) {
 		return
 	}
 	for lines := r.lines; len(lines) > 0; {
-		next := shell.Line{Source: source()}
+		next := shell.Line{Source: source().In(script.Line)}
 		at := lines[0][0].span
 		marks := at.Text()[:len(at.Text())-len(strings.TrimLeft(at.Text(), "@-"))]
 		if strings.Contains(marks, "-") {

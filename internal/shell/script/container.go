@@ -19,6 +19,8 @@ const (
 	Plain Container = iota + 1
 	// Recipe is a line of a Makefile's recipe.
 	Recipe
+	// Line is a line of another task runner's recipe, which has a shell to itself.
+	Line
 	// Instruction is the shell form of a Dockerfile's RUN.
 	Instruction
 	// YAML is a scalar of any style.
@@ -34,6 +36,9 @@ func (s *Source) In(c Container) *Source {
 	s.container = c
 	return s
 }
+
+// hasLines reports whether the container may hold a script of several lines, and not just one that backslashes continue.
+func (s *Source) hasLines() bool { return s.container == Plain || s.container == YAML }
 
 const blanks = " \t\r\n"
 

@@ -36,41 +36,55 @@ func (s *Script) Replace(program model.Word, commands []string) (engine.Edit, bo
 		return engine.Edit{}, false
 	}
 	text := strings.Join(commands, " && ")
-	if list, ok := parent(path).(*syntax.BinaryCmd); ok && list.Op == syntax.OrStmt && list.Y == path[len(path)-1] && len(commands) > 1 {
-		text = "{ " + text + "; }" // in `a || b && c`, c also runs after a
+	if followsOr(path) && len(commands) > 1 {
+		text = "{ " + text + "; }"
 	}
 	return s.write(path, at, text)
 }
 
-// pipeline returns the nodes down to the whole pipeline that runs a program, and its place.
-// It returns false if a list of commands could not stand there, or a comment would be lost.
+// followsOr reports whether the last node of a path comes after ||. A list there needs braces: in `a || b && c`, c also runs after a.
+func followsOr(path []syntax.Node) bool {
+	list, ok := parent(path).(*syntax.BinaryCmd)
+	return ok && list.Op == syntax.OrStmt && list.Y == path[len(path)-1]
+}
+
+// pipeline is [Script.around] with the pipeline's place. It returns false unless that is written as it is.
 func (s *Script) pipeline(program model.Word) ([]syntax.Node, engine.Span, bool) {
-	path := s.pathTo(program.Span)
+	path, start, end := s.around(s.pathTo(program.Span))
 	if path == nil {
 		return nil, engine.Span{}, false
 	}
-	path = path[:len(path)-2] // the statement, without its call and the word
+	at, ok := s.written(start, end)
+	return path, at, ok
+}
+
+// around takes the path to a word of a command, and returns that to the whole pipeline, with its range.
+// The path is nil if a list of commands could not stand there, or a comment would be lost.
+func (s *Script) around(word []syntax.Node) (path []syntax.Node, start, end int) {
+	if word == nil {
+		return nil, 0, 0
+	}
+	path = word[:len(word)-2] // the statement, without its call and the word
 	for isPipe(parent(path)) {
 		path = path[:len(path)-2]
 	}
 	switch parent(path).(type) {
 	case *syntax.TimeClause, *syntax.CoprocClause, *syntax.FuncDecl:
-		return nil, engine.Span{}, false
+		return nil, 0, 0
 	}
 	all := stages(path[len(path)-1].(*syntax.Stmt))
 	if all == nil {
-		return nil, engine.Span{}, false
+		return nil, 0, 0
 	}
-	start, end := s.stageExtent(all[0])
+	start, end = s.stageExtent(all[0])
 	for _, stage := range all[1:] {
 		from, to := s.stageExtent(stage)
 		if strings.Trim(s.Text()[end:from], blanks+`|\`) != "" {
-			return nil, engine.Span{}, false
+			return nil, 0, 0
 		}
 		end = to
 	}
-	at, ok := s.written(start, end)
-	return path, at, ok
+	return path, start, end
 }
 
 func parent(path []syntax.Node) syntax.Node {

@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // Commands applies fixes in memory, and returns the error of [Trial.Commands].
@@ -68,6 +69,9 @@ func (all edits) replacing(c *model.Command) (edit, bool) {
 	e := all.last(c.Span.File, c.Span.Start)
 	if e.Span.File == nil || e.Span.End < c.Span.End {
 		return e, false
+	}
+	if site := script.SiteOf(c, nil); site != nil && e.Span == site.Span {
+		return e, true
 	}
 	whole, ok := c.Replace("true")
 	return e, ok && e.Span.Start <= whole.Span.Start && whole.Span.End <= e.Span.End
