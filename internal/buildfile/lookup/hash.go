@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"io"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,12 +19,35 @@ const sizeLimit = 4 << 30
 
 // SHA256 downloads a file and returns its hash.
 func SHA256(ctx context.Context, remote engine.Remote, address string) ([]byte, error) {
-	hash := sha256.New()
-	err := remote.Download(ctx, engine.Request{URL: address, Limit: sizeLimit}, hash)
-	if errors.Is(err, engine.ErrTooLarge) {
+	hash, first := sha256.New(), start{}
+	err := remote.Download(ctx, engine.Request{URL: address, Limit: sizeLimit}, io.MultiWriter(hash, &first))
+	refusal, refused := errors.AsType[*engine.Refusal](err)
+	switch {
+	case errors.Is(err, engine.ErrTooLarge):
 		err = engine.Unpinnable("the file is larger than 4 GiB")
+	case refused && !refusal.Absent():
+		err = engine.Unpinnable(refusal.Error())
+	case err != nil:
+	case len(first) == 0:
+		err = engine.Unpinnable("the server answers with an empty file")
+	case first.isPage() && !strings.Contains(path.Ext(format.WithoutQuery(address)), "htm"):
+		err = engine.Unpinnable("the server answers with a web page, such as an error or a login, and not with the file")
 	}
 	return hash.Sum(nil), err
+}
+
+// A start keeps the first bytes that are written to it.
+type start []byte
+
+func (s *start) Write(p []byte) (int, error) {
+	const kept = 512
+	*s = append(*s, p[:min(len(p), kept-len(*s))]...)
+	return len(p), nil
+}
+
+func (s start) isPage() bool {
+	text := strings.ToLower(strings.TrimLeft(string(s), "\ufeff \t\r\n"))
+	return strings.HasPrefix(text, "<") && (strings.Contains(text, "<!doctype html") || strings.Contains(text, "<html") || strings.Contains(text, "<head>"))
 }
 
 var movingWords = strings.Fields("latest nightly snapshot master main trunk develop head heads continuous")
@@ -36,7 +61,17 @@ func Moves(address string) bool {
 	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(movingWords, word) }) {
 		return true
 	}
-	return !hasVersion(location) && !strings.Contains(location, "/releases/download/") && !strings.Contains(location, "/refs/tags/")
+	if strings.Contains(location, "/releases/download/") || strings.Contains(location, "/refs/tags/") {
+		return false
+	}
+	// A directory such as 22.04 or v1.29 is that of a series, whose files are replaced.
+	dir, name := path.Split(location)
+	return !hasVersion(name) && !slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool { return hasVersion(part) && !isSeries(part) })
+}
+
+func isSeries(part string) bool {
+	major, minor, _ := strings.Cut(strings.TrimLeftFunc(part, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
+	return len(major) <= 2 && minor != "" && strings.Trim(major+strings.TrimSuffix(minor, ".x"), "0123456789") == ""
 }
 
 // hasVersion looks for numbers with a dot between them, or a long one. Neither x86_64 nor /v2/ is a version.

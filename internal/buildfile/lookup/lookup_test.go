@@ -45,7 +45,7 @@ func TestMoves(t *testing.T) {
 	for location, want := range map[string]bool{
 		"elm-1.2.zip": false, "20240131/elm.zip": false, "elm_1_84_0.zip": false, "a/b/releases/download/r7/elm": false,
 		"elm.zip": true, "v2/elm-x86_64.tar.bz2": true, "elm-1.2-SNAPSHOT.zip": true, "a/b/archive/refs/heads/1.2.zip": true,
-		"a/b/releases/latest/download/elm-1.2": true, "elm-amd64.7z": true, "elm-x86_64.7z": true,
+		"a/b/releases/latest/download/elm-1.2": true, "ubuntu/22.04/elm.deb": true, "v1.29.0/bin/elm": false, "elm-amd64.7z": true, "elm-x86_64.7z": true,
 	} {
 		if got := Moves("https://10.1.2.3/" + location); got != want {
 			t.Errorf("%s: got %t", location, got)

@@ -49,10 +49,19 @@ func (t *tracker) repair(p *payload, d *model.Download) (*engine.Lookup, obstacl
 	raw, isRaw := lookup.ParseRaw(p.url.Value)
 	// A version in a variable gets a hash, since a commit in its place would stay behind when the variable is raised.
 	if part, written := writtenPart(p.url, p.url.Value); isRaw && written {
-		if lookup.Moves(p.url.Value) && (d.Verdict != model.Floating || t.isOwnFile(p) || keepsUp(p.command)) {
+		if !strings.ContainsAny(revision(p.url.Value), ".") && (d.Verdict != model.Floating || t.isOwnFile(p) || keepsUp(p.command)) {
 			return nil, followsIt
 		}
 		return t.swap(p.command, p.url, part, "write the commit into the address of "+fileName(p.url), raw.AtCommit)
+	}
+	if name := revision(p.url.Value); t.stripsTop(p) && d.Verdict == model.Floating && (!lookup.Moves(p.url.Value) || !keepsUp(p.command)) {
+		part, written := writtenPart(p.url, "/archive/"+name+".")
+		if repository, _ := repositoryAt(p.url); written && repository.OnGitHub {
+			part.Start, part.End = part.Start+len("/archive/"), part.End-1
+			return t.swap(p.command, p.url, part, "write the commit into the address of the archive", func(ctx context.Context, remote engine.Remote) (string, string, error) {
+				return lookup.Commit(ctx, remote, repository, name)
+			})
+		}
 	}
 	switch {
 	case lookup.Moves(p.url.Value) && p.key:
@@ -158,6 +167,14 @@ func isPersonal(p *payload) bool {
 	line := curlSyntax.Parse(p.command.Args)
 	return line.Has("-H --header -u --user -b --cookie -n --netrc --netrc-file --oauth2-bearer --aws-sigv4 -E --cert -K --config -r --range -i --include -G") ||
 		p.target == stdout && line.Has("-w --write-out -D --dump-header")
+}
+
+// stripsTop reports whether an archive is unpacked as it comes, and without its top directory.
+// A forge names both after the revision, so only then does a commit in its place change nothing else.
+func (t *tracker) stripsTop(p *payload) bool {
+	later := t.after(p.command)
+	return len(later) > 0 && p.path == "" && unpackers.Has(later[0].Name) &&
+		slices.ContainsFunc(later[0].Args, func(w model.Word) bool { return strings.HasPrefix(w.Value, "--strip") })
 }
 
 // isOwnFile reports whether a raw address ends in the path of a file of the repository, which it then most likely serves.
