@@ -6,6 +6,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/fetch/download"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
@@ -26,6 +27,9 @@ func checkVerifiedDownload(p *engine.Pass) {
 			Span: d.Command.Span, Subject: script.AsWritten(d.URL.Value, d.Command), Formerly: d.URL.Value,
 			Message: script.AsWritten(d.Message, d.Command), Help: script.AsWritten(d.Help, d.Command),
 			Related: append(d.Command.Trail(), d.Related...), Suggestion: d.Suggestion, Lookup: d.Lookup,
+		}
+		if d.Lookup == nil {
+			finding.Help = download.Disputed(finding.Help)
 		}
 		for _, address := range d.Unverified {
 			finding.Facts = append(finding.Facts, fact.Unversioned(address))

@@ -52,6 +52,8 @@ func (s start) isPage() bool {
 
 var movingWords = strings.Fields("latest nightly snapshot master main trunk develop head heads continuous")
 
+var repositoryWords = strings.Fields("ubuntu debian rhel centos fedora alpine opensuse stable key gpg repo pip")
+
 // Moves reports whether an address is likely to serve other content one day, so that a hash would break the build.
 // One that stays has a version, a date or a hash after its host, and no word such as "latest".
 func Moves(address string) bool {
@@ -64,9 +66,12 @@ func Moves(address string) bool {
 	if strings.Contains(location, "/releases/download/") || strings.Contains(location, "/refs/tags/") {
 		return false
 	}
-	// A directory such as 22.04 or v1.29 is that of a series, whose files are replaced.
+	// In a package repository, a directory such as 22.04 or v1.29 is that of a series, whose files are replaced.
+	packages := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(repositoryWords, word) })
 	dir, name := path.Split(location)
-	return !hasVersion(name) && !slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool { return hasVersion(part) && !isSeries(part) })
+	return !hasVersion(name) && !slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool {
+		return hasVersion(part) && (!packages || !isSeries(part))
+	})
 }
 
 func isSeries(part string) bool {

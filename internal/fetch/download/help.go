@@ -9,19 +9,32 @@ import (
 )
 
 const (
+	byPin     = "run `lockcheck pin`, or "
 	checkIt   = "`echo \"HASH  FILE\" | " + linuxCheck + " || exit 1`"
 	saveFirst = "save it to a file, and use that only after " + checkIt
 )
 
-// help returns what a person can do about a download that pin leaves, or would.
-func (p *payload) help(why obstacle) string {
+// Disputed returns the help of a download whose repair was dropped, since the runs of its line need different ones.
+func Disputed(help string) string {
+	if cure, ok := strings.CutPrefix(help, byPin); ok {
+		return "the command differs from run to run, and each address needs a pin of its own: " + cure
+	}
+	return help
+}
+
+// help returns what a person can do about a download.
+func (p *payload) help(repaired bool, why obstacle) string {
 	switch {
+	case repaired:
+		return byPin + p.cure()
 	case why == "":
 		return p.cure()
 	case why == keyChanges:
 		return string(why) + ": commit the key, and use that copy"
+	case why == moves && p.use == run && p.path == "":
+		return string(why) + " and run `lockcheck pin`, or commit a copy of the script and run that"
 	case why == moves:
-		return string(why) + ", and then run `lockcheck pin`"
+		return string(why) + " and run `lockcheck pin`"
 	case why == followsIt || why == onWindows:
 		return string(why) + ", " + p.cure()
 	}

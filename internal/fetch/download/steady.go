@@ -40,6 +40,9 @@ func steady(c *model.Command, word model.Word) ([]variable, obstacle) {
 		if slices.ContainsFunc(found, func(v variable) bool { return v.name == name }) {
 			continue
 		}
+		if name == "@" && site != nil && site.InRecipe() { // each target is a run of its own
+			continue
+		}
 		v := variable{name, valuesOf(name, text)}
 		switch {
 		case hasWord(context, openContexts) || name[0] <= '9' && len(v.values) == 0 || name == "@":

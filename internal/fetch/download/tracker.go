@@ -76,7 +76,7 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 		if d.Verdict != model.Fixed && d.Help == "" {
 			var why obstacle
 			d.Lookup, why = t.repair(p, d)
-			d.Help = p.help(why)
+			d.Help = p.help(d.Lookup != nil, why)
 		}
 		downloads = append(downloads, d)
 	}

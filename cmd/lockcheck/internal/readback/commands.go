@@ -3,6 +3,7 @@ package readback
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -70,8 +71,8 @@ func (all edits) replacing(c *model.Command) (edit, bool) {
 	if e.Span.File == nil || e.Span.End < c.Span.End {
 		return e, false
 	}
-	if site := script.SiteOf(c, nil); site != nil && e.Span == site.Span {
-		return e, true
+	if site := script.SiteOf(c, nil); site != nil && e.Span == site.Span && strings.Contains(e.NewText, c.Program.Span.Text()) {
+		return e, true // the edit of a site keeps its programs
 	}
 	whole, ok := c.Replace("true")
 	return e, ok && e.Span.Start <= whole.Span.Start && whole.Span.End <= e.Span.End
