@@ -71,12 +71,12 @@ func (t *tracker) repair(p *payload, d *model.Download) (*engine.Lookup, obstacl
 	case lookup.Moves(p.url.Value):
 		return nil, moves
 	}
-	variables, why := steady(p.command, p.url)
-	if why != "" {
-		return nil, why
-	}
 	write, why := t.hashWriter(p)
 	if write == nil {
+		return nil, why
+	}
+	variables, why := steady(p.command, p.url)
+	if why != "" {
 		return nil, why
 	}
 	return t.ask(p.command, variables, p.url.Value, "check the SHA-256 of "+fileName(p.url), write, func(ctx context.Context, remote engine.Remote) (string, error) {

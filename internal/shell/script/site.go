@@ -115,7 +115,7 @@ func (t *Site) widen() bool {
 
 // place returns where a range of the text is written, unless it starts or ends within the value of a variable.
 func (s *Source) place(start, end int) (engine.Span, bool) {
-	if s.container == Argument || s.quote() != 0 && s.value.Span.Text() != s.value.Value {
+	if s.container == Argument || s.guessed || s.quote() != 0 && s.value.Span.Text() != s.value.Value {
 		return s.written(start, end)
 	}
 	first, last := s.pieceAt(start), s.pieceAt(end-1)

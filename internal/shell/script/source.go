@@ -16,6 +16,8 @@ type Source struct {
 	// container is what holds the text, and value what [Of] was given.
 	container Container
 	value     model.Text
+	// guessed says that [Of] did not find some word, so that the places of those that are not verbatim may be wrong.
+	guessed bool
 }
 
 type piece struct {
@@ -44,6 +46,7 @@ func Of(text model.Text) *Source {
 		}
 		for word := range strings.SplitAfterSeq(line, " ") {
 			if !s.find(word, &at, maxSkip) {
+				s.guessed = true
 				s.Insert(word, at.File.Span(at.Start, at.Start+min(len(word), at.End-at.Start)))
 			}
 		}
@@ -81,7 +84,7 @@ func (s *Source) Insert(text string, at engine.Span) {
 
 // Append adds a range of another source, and takes over its container.
 func (s *Source) Append(other *Source, start, end int) {
-	s.container, s.value = other.container, other.value
+	s.container, s.value, s.guessed = other.container, other.value, other.guessed
 	for i := other.pieceAt(start); i < len(other.pieces) && other.pieces[i].offset < end; i++ {
 		p := other.pieces[i]
 		if p.verbatim {
