@@ -43,7 +43,7 @@ func publishMoths(t *testing.T) *publication {
 		p.project.Files[path.Base(name)] = p.read(name)
 	}
 	p.zenodo = zenodotest.New(t, p.image, p.project)
-	p.env = append(append(p.env, p.zenodo.Env()...), "GITHUB_SERVER_URL="+p.serveGit(), "LOCKCHECK_ALLOW_PRIVATE_HOSTS=true")
+	p.env = append(append(p.env, p.zenodo.Env()...), "GITHUB_SERVER_URL="+p.serveGit(), "GITHUB_ACTIONS=", "LOCKCHECK_ALLOW_PRIVATE_HOSTS=true")
 	return p
 }
 

@@ -133,6 +133,8 @@ func (h *gitHost) release(repository, tag string) string {
 func newOnlineSandbox(t *testing.T, actions string) *sandbox {
 	s := newSandbox(t)
 	s.env = append(s.env, "LOCKCHECK_ALLOW_PRIVATE_HOSTS=true", "GITHUB_SERVER_URL="+actions, "no_proxy=127.0.0.1",
-		"HOME="+t.TempDir(), "DOCKER_CONFIG="+s.path(".docker"))
+		"HOME="+t.TempDir(), "DOCKER_CONFIG="+s.path(".docker"),
+		// An action that the server lacks is looked for on github.com, for which it stands in too.
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url."+actions+"/.insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/")
 	return s
 }

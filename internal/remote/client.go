@@ -5,8 +5,6 @@ package remote
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -18,18 +16,22 @@ const (
 	maxConcurrent = 8
 	// defaultPatience is how long a server may stay silent.
 	defaultPatience = 15 * time.Second
-	// patiencePerQuestion bounds all but a download, as a multiple of the patience.
-	patiencePerQuestion = 4
+	// patiencePerAnswer bounds every answer but a download, as a multiple of the patience.
+	patiencePerAnswer = 4
 )
 
 // Options say how a client behaves.
 type Options struct {
 	// AllowPrivateHosts lets addresses lead to this machine and its networks.
 	AllowPrivateHosts bool
+	// AllowHosts lets them lead to these alone.
+	AllowHosts []Host
 	// Dir is the directory against which the path of a local git repository resolves.
 	Dir string
 	// Progress, unless nil, is told how many questions are answered, and "" whenever none is open.
 	Progress func(status string)
+	// Notice, unless nil, is given a line now and then while a server holds up the run.
+	Notice func(line string)
 	// Patience is how long a server may stay silent. Zero means 15 seconds.
 	Patience time.Duration
 	// Version is lockcheck's, by which servers know it.
@@ -39,27 +41,20 @@ type Options struct {
 // A Client implements [engine.Remote].
 type Client struct {
 	options   Options
-	guard     guard
+	guard     *guard
 	transport *transport
 	answers   sync.Map // question → func() (T, error)
 	slots     chan struct{}
-	progress  progress
+	progress  *progress
 }
 
 var _ engine.Remote = (*Client)(nil)
 
 // New returns a client. It opens no connection.
 func New(options Options) *Client {
-	return newClient(options, func(addr netip.Addr) bool { return options.AllowPrivateHosts || isPublic(addr) })
-}
-
-func newClient(options Options, allowed func(netip.Addr) bool) *Client {
 	options.Patience = cmp.Or(options.Patience, defaultPatience)
-	g := guard{allowed}
-	return &Client{
-		options: options, guard: g, transport: newTransport(g, options),
-		slots: make(chan struct{}, maxConcurrent), progress: progress{show: options.Progress},
-	}
+	g, p := newGuard(options), &progress{show: options.Progress, notice: options.Notice}
+	return &Client{options: options, guard: g, transport: newTransport(g, p, options), slots: make(chan struct{}, maxConcurrent), progress: p}
 }
 
 // A question is the key under which an answer is kept.
@@ -71,14 +66,14 @@ func once[T any](answers *sync.Map, q question, compute func() (T, error)) (T, e
 	return answer.(func() (T, error))()
 }
 
-// ask puts a question once, when there is room for it, and for a limited time.
+// ask puts a question once, when there is room for it.
 func ask[T any](ctx context.Context, c *Client, q question, put func(context.Context) (T, error)) (T, error) {
 	return once(&c.answers, q, func() (answer T, err error) {
 		err = c.inTurn(ctx, func() error {
-			limit := patiencePerQuestion * c.options.Patience
-			ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the answer took more than %s", limit))
-			defer cancel()
-			answer, err = put(ctx)
+			// The transport repeats a request until an answer begins, but cannot once that is being read.
+			if answer, err = put(ctx); isBroken(err) {
+				answer, err = put(ctx)
+			}
 			return err
 		})
 		return answer, err
@@ -94,26 +89,5 @@ func (c *Client) inTurn(ctx context.Context, do func() error) error {
 		return do()
 	case <-ctx.Done():
 		return ctx.Err()
-	}
-}
-
-// progress counts the questions.
-type progress struct {
-	show            func(status string)
-	mu              sync.Mutex
-	asked, answered int
-}
-
-func (p *progress) add(asked, answered int) {
-	if p.show == nil {
-		return
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.asked, p.answered = p.asked+asked, p.answered+answered
-	if p.answered < p.asked {
-		p.show(fmt.Sprintf("asking servers: %d of %d answered", p.answered, p.asked))
-	} else {
-		p.show("")
 	}
 }

@@ -33,6 +33,15 @@ func serve(t *testing.T, handler http.HandlerFunc) (url string, requests *atomic
 
 func local() *Client { return New(Options{AllowPrivateHosts: true}) }
 
+func allowing(t *testing.T, text string) *Client {
+	t.Helper()
+	host, err := ParseHost(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(Options{AllowHosts: []Host{host}})
+}
+
 func wantError(t *testing.T, err error, part string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), part) {
@@ -107,17 +116,12 @@ func TestEachThingIsAskedOnceAndFewAtATime(t *testing.T) {
 
 func TestRedirectsAreJudgedBeforeTheyAreFollowed(t *testing.T) {
 	target, reached := serve(t, func(http.ResponseWriter, *http.Request) {})
-	var redirected atomic.Bool
-	start, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		redirected.Store(true)
-		http.Redirect(w, r, target, http.StatusFound)
-	})
-	// Both servers are on loopback, so the first stands for a public one until it has answered.
-	_, err := newClient(Options{}, func(netip.Addr) bool { return !redirected.Load() }).Get(t.Context(), engine.Request{URL: start})
+	start, started := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, target, http.StatusFound) })
+	_, err := allowing(t, strings.TrimPrefix(start, "http://")).Get(t.Context(), engine.Request{URL: start})
 	wantError(t, err, "--allow-private-hosts")
 	_, err = local().Get(t.Context(), engine.Request{URL: start, Origins: []string{start}})
 	wantError(t, err, "which is not allowed")
-	if !redirected.Load() || reached.Load() != 0 {
+	if started.Load() != 2 || reached.Load() != 0 {
 		t.Fatalf("the refused server got %d requests", reached.Load())
 	}
 	if _, err = local().Get(t.Context(), engine.Request{URL: start, Origins: []string{target}}); err != nil || reached.Load() != 1 {
@@ -128,34 +132,6 @@ func TestRedirectsAreJudgedBeforeTheyAreFollowed(t *testing.T) {
 	_, err = local().Get(t.Context(), engine.Request{URL: loop})
 	if wantError(t, err, "redirects more than 5 times"); turns.Load() != 6 {
 		t.Errorf("a loop got %d requests", turns.Load())
-	}
-}
-
-func TestServersAreLeftAloneAfterA429OrSilence(t *testing.T) {
-	for says, handler := range map[string]http.HandlerFunc{
-		"too many requests": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) },
-		"silent":            func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
-	} {
-		url, requests := serve(t, handler)
-		c := local()
-		if says == "silent" {
-			c.transport.patience = 100 * time.Millisecond
-		}
-		for _, path := range []string{"/a", "/b"} {
-			_, err := c.Get(t.Context(), engine.Request{URL: url + path})
-			wantError(t, err, says)
-		}
-		if requests.Load() > 1 {
-			t.Errorf("%s: %d requests", says, requests.Load())
-		}
-	}
-	now := time.Unix(1000, 0)
-	for _, header := range []http.Header{
-		{"Retry-After": {"90"}}, {"Retry-After": {"Thu, 01 Jan 1970 00:18:10 GMT"}}, {"X-Ratelimit-Reset": {"1090"}},
-	} {
-		if got := retryTime(header, now); got.Unix() != 1090 {
-			t.Errorf("%v gives %v", header, got)
-		}
 	}
 }
 

@@ -13,14 +13,14 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// maxResumes is how often a download that was making progress is taken up again.
+// maxResumes is how often a download that broke off or stalled is taken up again.
 const maxResumes = 5
 
 // Get implements [engine.Remote].
 func (c *Client) Get(ctx context.Context, r engine.Request) ([]byte, error) {
 	return ask(ctx, c, question{"document", fmt.Sprint(r)}, func(ctx context.Context) ([]byte, error) {
 		var body bytes.Buffer
-		if err := (&download{Request: r, client: c, to: &body}).attempt(ctx); err != nil {
+		if err := (&download{Request: r, through: c.transport, to: &body}).attempt(ctx); err != nil {
 			return nil, err
 		}
 		return body.Bytes(), nil
@@ -29,12 +29,13 @@ func (c *Client) Get(ctx context.Context, r engine.Request) ([]byte, error) {
 
 // Download implements [engine.Remote].
 func (c *Client) Download(ctx context.Context, r engine.Request, w io.Writer) error {
-	d := download{Request: r, client: c, to: w}
+	d := download{Request: r, through: c.transport.unhurried(), to: w}
 	return c.inTurn(ctx, func() error {
 		for resumes := 0; ; resumes++ {
 			before := d.Offset
 			err := d.attempt(ctx)
-			if err == nil || errors.Is(err, engine.ErrTooLarge) || d.failed != nil || d.Offset == before || resumes == maxResumes {
+			hopeless := errors.Is(err, engine.ErrTooLarge) || d.failed != nil || d.Offset == before && !isBroken(err)
+			if err == nil || hopeless || resumes == maxResumes {
 				return err
 			}
 		}
@@ -44,8 +45,8 @@ func (c *Client) Download(ctx context.Context, r engine.Request, w io.Writer) er
 // A download keeps its Offset at the number of bytes that the caller has.
 type download struct {
 	engine.Request
-	client *Client
-	to     io.Writer
+	through *transport
+	to      io.Writer
 	// version is the ETag of what was received so far, and failed the error of the caller's writer.
 	version string
 	failed  error
@@ -75,7 +76,7 @@ func (d *download) attempt(ctx context.Context) error {
 	if d.Offset > 0 {
 		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.Offset))
 	}
-	resp, err := do(d.client.transport, req, d.Origins)
+	resp, err := do(d.through, req, d.Origins)
 	if err != nil {
 		return err
 	}

@@ -3,16 +3,26 @@ package remote
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
+	"time"
 )
 
-func private(place string) error {
-	return withheld(place + " is on this machine or a private network; pass --allow-private-hosts if you trust the repository")
+// proxiedLookup is how long the look-up of a name may take if a proxy, which needs none, will be asked for it.
+const proxiedLookup = 2 * time.Second
+
+func private(u *url.URL) error {
+	if u.Scheme == "file" {
+		return withheld(u.Path + " is on this machine or a private network; pass --allow-private-hosts if you trust the repository")
+	}
+	return withheld(fmt.Sprintf("%s is on this machine or a private network; pass --allow-host %s if you trust it, or --allow-private-hosts for all",
+		u.Hostname(), u.Host))
 }
 
 // isPublic reports whether an address lies on the internet.
@@ -30,35 +40,79 @@ func isPublic(addr netip.Addr) bool {
 }
 
 // A guard keeps connections away from addresses that are not allowed.
-type guard struct{ allowed func(netip.Addr) bool }
-
-func (g guard) check(addr netip.Addr) error {
-	if !g.allowed(addr) {
-		return private(addr.String())
-	}
-	return nil
+type guard struct {
+	all     bool
+	hosts   []Host
+	lookup  func(ctx context.Context, network, name string) ([]netip.Addr, error)
+	lookups sync.Map // question → func() ([]netip.Addr, error)
 }
 
-// control judges the address that is really dialled, so that no answer of a name server can differ from the one checked.
-func (g guard) control(_, address string, _ syscall.RawConn) error {
-	target, err := netip.ParseAddrPort(address)
-	if err != nil {
-		return err
-	}
-	return g.check(target.Addr())
+func newGuard(options Options) *guard {
+	return &guard{all: options.AllowPrivateHosts, hosts: options.AllowHosts, lookup: net.DefaultResolver.LookupNetIP}
 }
 
-// resolve judges a host that a proxy or another program will connect to. Behind a proxy there may
-// be no name server, so there a name that is plainly one of the internet passes without addresses.
-func (g guard) resolve(ctx context.Context, host string, proxied bool) ([]netip.Addr, error) {
-	addrs, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
-	if err != nil && proxied && isInternetName(host) {
+func portOf(u *url.URL) string {
+	return cmp.Or(u.Port(), map[string]string{"https": "443", "http": "80", "ssh": "22", "git": "9418"}[u.Scheme])
+}
+
+// trusts reports whether the user has allowed a name or an address.
+func (g *guard) trusts(name, port string) bool {
+	return g.all || slices.ContainsFunc(g.hosts, func(h Host) bool { return h.is(name, port) })
+}
+
+// check judges an address to which a target's name leads.
+func (g *guard) check(target *url.URL, addr netip.Addr) error {
+	if port := portOf(target); isPublic(addr) || g.trusts(target.Hostname(), port) || g.trusts(addr.String(), port) {
+		return nil
+	}
+	return private(target)
+}
+
+// dial judges the address that is really dialled, so that no answer of a name server can differ from the one checked.
+func (g *guard) dial(ctx context.Context, network, hostPort string) (net.Conn, error) {
+	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		dialled, err := netip.ParseAddrPort(address)
+		if err != nil {
+			return err
+		}
+		return g.check(&url.URL{Host: hostPort}, dialled.Addr())
+	}}
+	return dialer.DialContext(ctx, network, hostPort)
+}
+
+// admit judges a target that a proxy or another program will connect to, and returns the addresses that it checked.
+// Behind a proxy there may be no name server, so there a name that is plainly one of the internet passes without any.
+func (g *guard) admit(ctx context.Context, target *url.URL, proxied bool) ([]netip.Addr, error) {
+	name := target.Hostname()
+	switch {
+	case g.trusts(name, portOf(target)):
 		return nil, nil
+	case target.Scheme == "file":
+		return nil, private(target)
+	}
+	addrs, err := g.resolve(ctx, name, proxied)
+	switch {
+	case err != nil && proxied && isInternetName(name):
+		return nil, nil
+	case err != nil && proxied:
+		return nil, private(target)
 	}
 	for _, addr := range addrs {
-		err = cmp.Or(err, g.check(addr.Unmap()))
+		err = cmp.Or(err, g.check(target, addr))
 	}
 	return addrs, err
+}
+
+func (g *guard) resolve(ctx context.Context, name string, proxied bool) ([]netip.Addr, error) {
+	if !proxied {
+		return g.lookup(ctx, "ip", name)
+	}
+	return once(&g.lookups, question{"addresses", name}, func() ([]netip.Addr, error) {
+		// The answer is kept for others, so it must not depend on whether this caller still wants it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), proxiedLookup)
+		defer cancel()
+		return g.lookup(ctx, "ip", name)
+	})
 }
 
 // isInternetName leaves out private domains, and the odd ways of writing an address, such as 0x7f.1.
@@ -70,16 +124,7 @@ func isInternetName(host string) bool {
 
 // Admit judges a host, with or without a port, to which another program is about to connect.
 func (c *Client) Admit(ctx context.Context, host string) error {
-	_, err := c.admit(ctx, &url.URL{Scheme: "https", Host: host})
+	target := &url.URL{Scheme: "https", Host: host}
+	_, err := c.guard.admit(ctx, target, isProxied(target))
 	return err
-}
-
-func (c *Client) admit(ctx context.Context, target *url.URL) ([]netip.Addr, error) {
-	switch {
-	case c.options.AllowPrivateHosts:
-		return nil, nil
-	case target.Scheme == "file":
-		return nil, private(target.Path)
-	}
-	return c.guard.resolve(ctx, target.Hostname(), isHTTP(target) && isProxied(target))
 }

@@ -104,48 +104,52 @@ func (c *Client) requestManifest(ctx context.Context, method, reference string) 
 		return nil, err
 	}
 	repository := ref.Context()
-	session, err := once(&c.answers, question{"session", repository.Name()}, func() (http.RoundTripper, error) {
-		credentials, err := authn.Resolve(ctx, authn.DefaultKeychain, repository)
-		if err != nil {
-			return nil, fmt.Errorf("reading the Docker credentials: %w", err)
-		}
-		return registry.NewWithContext(ctx, repository.Registry, credentials, greeter{c}, []string{repository.Scope(registry.PullScope)})
+	user, _ := once(&c.answers, question{"account", repository.Name()}, func() (account, error) { return accountFor(ctx, repository), nil })
+	resp, err := c.requestAs(ctx, user.Authenticator, method, ref)
+	if err == nil && isDenial(resp.StatusCode) {
+		resp.Body.Close()
+		err = &registry.Error{StatusCode: resp.StatusCode}
+	}
+	if failure, ok := errors.AsType[*registry.Error](err); ok && isDenial(failure.StatusCode) && user.unread != nil {
+		return nil, fmt.Errorf("%w, and your Docker credentials could not be read: %w", statusError(repository.RegistryStr(), failure.StatusCode), user.unread)
+	}
+	return resp, explain(repository.RegistryStr(), err)
+}
+
+func (c *Client) requestAs(ctx context.Context, as authn.Authenticator, method string, ref name.Reference) (*http.Response, error) {
+	repository := ref.Context()
+	greeting, err := once(&c.answers, question{"greeting", repository.RegistryStr()}, func() (*registry.Challenge, error) {
+		return registry.Ping(ctx, repository.Registry, c.transport)
 	})
 	if err != nil {
-		return nil, explain(repository.RegistryStr(), err)
+		return nil, err
 	}
-	address := fmt.Sprintf("%s://%s/v2/%s/manifests/%s",
-		repository.Scheme(), repository.RegistryStr(), repository.RepositoryStr(), ref.Identifier())
+	session, err := once(&c.answers, question{"session", repository.Name()}, func() (http.RoundTripper, error) {
+		return c.login(ctx, repository.Registry, as, greeting, repository.Scope(registry.PullScope))
+	})
+	if err != nil {
+		return nil, err
+	}
+	scheme := "https"
+	if greeting.Insecure {
+		scheme = repository.Scheme()
+	}
+	address := fmt.Sprintf("%s://%s/v2/%s/manifests/%s", scheme, repository.RegistryStr(), repository.RepositoryStr(), ref.Identifier())
+	resp, err := sendForManifest(ctx, session, method, address)
+	if err != nil || resp.StatusCode != http.StatusUnauthorized || !strings.Contains(strings.ToLower(resp.Header.Get("WWW-Authenticate")), "bearer") {
+		return resp, err
+	}
+	resp.Body.Close()
+	return c.loginAgain(ctx, resp, repository, as)
+}
+
+func sendForManifest(ctx context.Context, session http.RoundTripper, method, address string) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {
 		return nil, err
 	}
 	req.Header.Set("Accept", manifestTypes)
-	resp, err := do(session, req, nil)
-	return resp, explain(repository.RegistryStr(), err)
-}
-
-// A greeter asks each registry once how to log in, rather than once for each of its repositories.
-type greeter struct{ client *Client }
-
-func (g greeter) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Path != "/v2/" {
-		return g.client.transport.RoundTrip(req)
-	}
-	shared, err := once(&g.client.answers, question{"greeting", req.URL.String()}, func() (http.Response, error) {
-		// The answer is kept for others, so it must not depend on whether this caller still wants it.
-		resp, err := g.client.transport.RoundTrip(req.WithContext(context.WithoutCancel(req.Context())))
-		if err != nil {
-			return http.Response{}, err
-		}
-		resp.Body.Close()
-		resp.Body = http.NoBody
-		return *resp, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &shared, nil
+	return do(session, req, nil)
 }
 
 // registryError believes that something is absent only from a server that says so as a registry does.
@@ -159,7 +163,7 @@ func explain(host string, err error) error {
 	switch {
 	case !ok, errors.As(err, new(withheld)): // after https, a local registry is tried over http, and both errors are there
 		return plain(err)
-	case failure.StatusCode == http.StatusUnauthorized, failure.StatusCode == http.StatusForbidden:
+	case isDenial(failure.StatusCode):
 		return fmt.Errorf("%w; if the image exists, run `docker login %s`", statusError(host, failure.StatusCode), host)
 	case failure.StatusCode == http.StatusNotFound && len(failure.Errors) == 0:
 		return fmt.Errorf("%s answered 404, but not as a registry does", host)

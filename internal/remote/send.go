@@ -61,7 +61,11 @@ func (c *Client) Send(ctx context.Context, call Call) (Answer, error) {
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer))
-	return Answer{Status: resp.StatusCode, Body: body, RetryAt: retryTime(resp.Header, time.Now())}, causeOf(ctx, err)
+	wait, stated := statedWait(resp.Header)
+	if !stated {
+		wait = time.Minute
+	}
+	return Answer{Status: resp.StatusCode, Body: body, RetryAt: time.Now().Add(wait)}, causeOf(ctx, err)
 }
 
 func isLoopback(u *url.URL) bool {

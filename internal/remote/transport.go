@@ -6,42 +6,48 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"sync"
 	"time"
 )
 
-// defaultRest is how long a server is left alone after silence, or after a 429 that gives no time.
-const defaultRest = time.Minute
-
 // A transport makes every HTTP request, redirects and requests for tokens included.
 type transport struct {
-	guard           guard
-	patience        time.Duration
+	guard    *guard
+	progress *progress
+	// patience is how long a server may be silent, and limit, unless zero, how long its whole answer may take.
+	patience, limit time.Duration
 	agent           string
-	direct, proxied *http.Transport
-	resting         sync.Map // origin → rest
+	direct, proxied http.RoundTripper
+	servers         *sync.Map // origin → *server
 }
 
-// A rest is a time for which a server is asked nothing. Questions fail at once rather than wait.
-type rest struct {
-	until  time.Time
-	reason error
-}
-
-func newTransport(g guard, options Options) *transport {
-	// Zenodo asks for this form, and may block a client that it cannot identify.
-	agent := "lockcheck/" + cmp.Or(options.Version, "0") + " (+https://github.com/lockcheck/lockcheck)"
-	t := &transport{guard: g, patience: options.Patience, agent: agent}
+func newTransport(g *guard, p *progress, options Options) *transport {
 	// Bodies are hashed, so they must arrive as they are stored.
-	t.direct = &http.Transport{ForceAttemptHTTP2: true, DisableCompression: true, MaxIdleConnsPerHost: maxConcurrent}
-	t.proxied = t.direct.Clone()
-	t.direct.DialContext = (&net.Dialer{Control: g.control}).DialContext
-	t.proxied.Proxy = http.ProxyFromEnvironment // the user chose the proxy, so it may be private
-	return t
+	direct := &http.Transport{ForceAttemptHTTP2: true, DisableCompression: true, MaxIdleConnsPerHost: maxConcurrent}
+	proxied := direct.Clone()
+	direct.DialContext = g.dial
+	proxied.Proxy = http.ProxyFromEnvironment // the user chose the proxy, so it may be private
+	return &transport{
+		guard: g, progress: p, patience: options.Patience, limit: patiencePerAnswer * options.Patience,
+		// Zenodo asks for this form, and may block a client that it cannot identify.
+		agent:  "lockcheck/" + cmp.Or(options.Version, "0") + " (+https://github.com/lockcheck/lockcheck)",
+		direct: direct, proxied: proxied, servers: &sync.Map{},
+	}
+}
+
+// unhurried returns the transport for a download, which may take as long as bytes keep coming.
+func (t transport) unhurried() *transport {
+	t.limit = 0
+	return &t
+}
+
+func (t *transport) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.limit == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeoutCause(ctx, t.limit, withheld(fmt.Sprintf("the answer took more than %s", t.limit)))
 }
 
 func origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
@@ -51,51 +57,67 @@ func isProxied(u *url.URL) bool {
 	return proxy != nil
 }
 
-// rested returns why a server is not to be asked now, or nil.
-func (t *transport) rested(u *url.URL) error {
-	if r, ok := t.resting.Load(origin(u)); ok && time.Now().Before(r.(rest).until) {
-		return r.(rest).reason
-	}
-	return nil
+func (t *transport) server(u *url.URL) *server {
+	s, _ := t.servers.LoadOrStore(origin(u), newServer(t.progress))
+	return s.(*server)
 }
-
-func (t *transport) rest(u *url.URL, until time.Time, reason error) error {
-	t.resting.Store(origin(u), rest{until, reason})
-	return reason
-}
-
-func (t *transport) silence(u *url.URL) error { return silentFor(u, t.patience) }
 
 func silentFor(u *url.URL, patience time.Duration) error {
 	return withheld(fmt.Sprintf("%s was silent for %s", u.Host, patience))
 }
 
-func (t *transport) limited(u *url.URL, header http.Header) error {
-	return t.rest(u, retryTime(header, time.Now()), withheld(u.Host+" has had too many requests; try again later"))
-}
-
 // RoundTrip implements [http.RoundTripper].
-func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if err := cmp.Or(checkRedirect(req), t.rested(req.URL)); err != nil {
+func (t *transport) RoundTrip(req *http.Request) (resp *http.Response, err error) {
+	if err := checkRedirect(req); err != nil {
 		return nil, err
 	}
-	silent := t.silence(req.URL)
-	ctx, cancel := context.WithCancelCause(req.Context())
-	body := &watchedBody{ctx: ctx, cancel: cancel, patience: t.patience, timer: time.AfterFunc(t.patience, func() { cancel(silent) })}
-	resp, err := t.send(req.Clone(ctx))
+	err = t.server(req.URL).request(req.Context(), func() (err error) {
+		resp, err = t.try(req) //nolint:bodyclose // the caller closes it
+		return err
+	})
+	return resp, err
+}
+
+// try makes a request once. It returns a [setback] only if that may safely be done again.
+func (t *transport) try(req *http.Request) (*http.Response, error) {
+	harmless := req.Method == http.MethodGet || req.Method == http.MethodHead
+	resp, err := t.watch(req)
+	if harmless && isBroken(err) {
+		return nil, brokenBy(req.URL.Host)
+	} else if err != nil {
+		return nil, err
+	}
+	undone := resp.StatusCode == http.StatusTooManyRequests && req.GetBody != nil // a 429 says that nothing was done
+	if failure := setbackOf(req.URL.Host, resp.StatusCode, resp.Header); failure != nil && (harmless || undone) {
+		resp.Body.Close()
+		return nil, failure
+	}
+	return resp, nil
+}
+
+// watch sends a copy of a request, and ends it if the server is silent or too slow.
+func (t *transport) watch(req *http.Request) (resp *http.Response, err error) {
+	silent := silentFor(req.URL, t.patience)
+	ctx, release := t.bound(req.Context())
+	ctx, cancel := context.WithCancelCause(ctx)
+	body := &watchedBody{
+		ctx: ctx, cancel: func() { cancel(nil); release() },
+		patience: t.patience, timer: time.AfterFunc(t.patience, func() { cancel(silent) }),
+	}
+	if req = req.Clone(ctx); req.GetBody != nil {
+		req.Body, err = req.GetBody()
+	}
+	if err == nil {
+		resp, err = t.send(req)
+	}
 	if err != nil {
 		defer body.stop()
 		if errors.Is(context.Cause(ctx), silent) {
-			return nil, t.rest(req.URL, time.Now().Add(defaultRest), silent)
+			return nil, t.server(req.URL).throttle.giveUp(silent)
 		}
 		return nil, err
 	}
 	body.ReadCloser, resp.Body = resp.Body, body
-	if resp.StatusCode == http.StatusTooManyRequests ||
-		resp.StatusCode == http.StatusForbidden && resp.Header.Get("X-RateLimit-Remaining") == "0" {
-		resp.Body.Close()
-		return nil, t.limited(req.URL, resp.Header)
-	}
 	return resp, nil
 }
 
@@ -104,31 +126,17 @@ func (t *transport) send(req *http.Request) (*http.Response, error) {
 	if !isProxied(req.URL) {
 		return t.direct.RoundTrip(req)
 	}
-	if _, err := t.guard.resolve(req.Context(), req.URL.Hostname(), true); err != nil {
+	if _, err := t.guard.admit(req.Context(), req.URL, true); err != nil {
 		return nil, err
 	}
 	return t.proxied.RoundTrip(req)
-}
-
-// retryTime reads when a server wants to be asked again.
-func retryTime(header http.Header, now time.Time) time.Time {
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return now.Add(time.Duration(seconds) * time.Second)
-	}
-	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return date
-	}
-	if unix, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && unix > now.Unix() {
-		return time.Unix(unix, 0)
-	}
-	return now.Add(defaultRest)
 }
 
 // A watchedBody ends its request if the server stays silent.
 type watchedBody struct {
 	io.ReadCloser
 	ctx      context.Context
-	cancel   context.CancelCauseFunc
+	cancel   func()
 	timer    *time.Timer
 	patience time.Duration
 }
@@ -150,5 +158,5 @@ func (b *watchedBody) Close() error {
 
 func (b *watchedBody) stop() {
 	b.timer.Stop()
-	b.cancel(nil)
+	b.cancel()
 }

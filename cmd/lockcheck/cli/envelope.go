@@ -7,7 +7,6 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/publish"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/container"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
-	"github.com/lockcheck/lockcheck/internal/remote"
 	"github.com/lockcheck/lockcheck/internal/results/envelope"
 )
 
@@ -54,9 +53,4 @@ func engineFlag(cmd *cobra.Command) func() []string {
 		}
 		return container.Programs()
 	}
-}
-
-// transfers returns the client of a command that reports the progress of its transfers itself.
-func (a *app) transfers() *remote.Client {
-	return remote.New(remote.Options{AllowPrivateHosts: a.scalars.GetBool("allow-private-hosts"), Version: version()})
 }

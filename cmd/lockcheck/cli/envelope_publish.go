@@ -90,7 +90,7 @@ func (a *app) depositing(cmd *cobra.Command, deposit func(publish.Depositor) err
 			d.Service = vaibify.Sandbox
 		}
 		return a.asAuthor(cmd, func(author publish.Author) error {
-			d.Author, d.Client = author, a.transfers()
+			d.Author, d.Client = author, a.transfers(cmd)
 			return deposit(d)
 		})
 	}

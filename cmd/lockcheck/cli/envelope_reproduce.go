@@ -47,7 +47,7 @@ func (a *app) envelopeReproduceCommand() *cobra.Command {
 }
 
 func (a *app) reproduce(cmd *cobra.Command, options reproduce.Options, format string) error {
-	options.Network = a.transfers()
+	options.Network = a.transfers(cmd)
 	options.Say = console.Printer(cmd.ErrOrStderr())
 	report, err := reproduce.Run(cmd.Context(), options)
 	if report == nil {

@@ -28,7 +28,7 @@ func (s *Survey) mirror() *place {
 	}
 	name := m.Owner + "/" + m.Repo
 	p.name, p.at = "the GitHub repository "+name, m.Span
-	refs, err := s.Remote.Refs(s.Context, engine.Repository{Address: name, OnGitHub: true, Anonymous: true})
+	server, refs, err := s.findMirror(name)
 	branch, found := refs["refs/heads/"+m.Branch]
 	switch {
 	case refused(err):
@@ -40,9 +40,22 @@ func (s *Survey) mirror() *place {
 	}
 	p.access = f
 	p.holds = func(file *engine.File, digest string) (copyState, error) {
-		return s.serves(rawFile(m, cmp.Or(branch.Commit, "HEAD"), file), digest)
+		return s.serves(rawFile(server, m, cmp.Or(branch.Commit, "HEAD"), file), digest)
 	}
 	return p
+}
+
+// findMirror returns the server that has a repository, and the repository's refs. On a runner it is not
+// the user who sets GITHUB_SERVER_URL, so there a repository that the server lacks may be on github.com.
+func (s *Survey) findMirror(name string) (server string, refs engine.Refs, err error) {
+	const gitHub = "https://github.com"
+	server = strings.TrimSuffix(cmp.Or(os.Getenv("GITHUB_SERVER_URL"), gitHub), "/")
+	refs, err = s.Remote.Refs(s.Context, engine.Repository{Address: name, OnGitHub: true, Anonymous: true})
+	if refused(err) && server != gitHub && os.Getenv("GITHUB_ACTIONS") == "true" {
+		server = gitHub
+		refs, err = s.Remote.Refs(s.Context, engine.Repository{Address: server + "/" + name, Anonymous: true})
+	}
+	return server, refs, err
 }
 
 func isRepositoryName(name string) bool {
@@ -53,8 +66,7 @@ func isRepositoryName(name string) bool {
 }
 
 // rawFile returns the request for a file at a revision. A link is published as its target.
-func rawFile(m *vaibify.Mirror, revision string, file *engine.File) engine.Request {
-	server := strings.TrimSuffix(cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com"), "/")
+func rawFile(server string, m *vaibify.Mirror, revision string, file *engine.File) engine.Request {
 	below := url.URL{Path: "/" + m.Owner + "/" + m.Repo + "/raw/" + revision + "/" + cmp.Or(file.Target(), file.Path)}
 	return engine.Request{URL: server + below.EscapedPath(), Origins: contentOrigins, Limit: max(file.Size(), 1)}
 }
