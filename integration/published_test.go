@@ -137,6 +137,11 @@ func TestPublishedMirrorFallsBehind(t *testing.T) {
 	p.private.Store(true)
 	p.lint(1, "lantern/moths is not public")
 	p.status(1, "github-repository-public", "github-copy-matches envelope-not-in-github-mirror")
+
+	// On a runner of GitHub Enterprise the mirror may be on github.com, which this proxy keeps out of reach.
+	proxy := serveOnLoopback(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
+	p.env = append(p.env, "GITHUB_ACTIONS=true", "https_proxy=http://"+proxy, "no_proxy=127.0.0.1")
+	p.lint(2, "unknown: the GitHub repository lantern/moths could not be checked")
 }
 
 func TestPublishedConceptDOI(t *testing.T) {

@@ -27,5 +27,6 @@ func (a *app) lspCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().Bool("stdio", true, "accepted because some editors pass it; there is no other transport")
+	cmd.Flags().Int("clientProcessId", 0, "accepted because some editors pass it; the server ends when its input does")
 	return cmd
 }
