@@ -128,8 +128,22 @@ func newPlanner(ctx context.Context, job engine.Job, options Options) (*planner,
 		return nil, err
 	}
 	p.chosen, p.narrowed = chosen.Rules, len(options.Only)+len(options.Disable) > 0
-	p.job.Selection.Changes = append(changes, engine.Change{Enable: options.Only})
+	if len(options.Only) > 0 {
+		p.job.Selection.Changes = append(changes, engine.Change{Enable: p.chosenButOff()})
+	}
 	return p, p.moveTo(job.Snapshot)
+}
+
+// chosenButOff names the chosen rules that the configuration leaves off. To enable the others too
+// would turn them on for the paths that it spares.
+func (p *planner) chosenButOff() (names []string) {
+	configured, err := engine.Run(p.ctx, p.job)
+	for _, rule := range p.chosen {
+		if err != nil || !slices.Contains(configured.Rules, rule) { // it fails if no rule is on
+			names = append(names, rule.Name)
+		}
+	}
+	return names
 }
 
 func (p *planner) lint(s *engine.Snapshot) (*engine.Result, error) {
