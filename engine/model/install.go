@@ -10,6 +10,8 @@ type Install struct {
 	Verdict   Verdict
 	// Subject is the packages or the file concerned. Message and Help explain any verdict but [Fixed].
 	Subject, Message, Help string
+	// Formerly is the subject under which an earlier lockcheck may have stored it, if that is another; see [engine.Finding].
+	Formerly string
 	// Cause is that of its finding; see [engine.Finding].
 	Cause   string
 	Related []engine.Note

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func installFinding(install *model.Install) engine.Finding {
 	finding := engine.Finding{
 		Span: install.Command.Span, Subject: install.Subject, Message: install.Message, Help: install.Help, Cause: install.Cause,
 		Facts: installFacts(install), Related: append(install.Command.Trail(), install.Related...),
-		Formerly: strings.ReplaceAll(install.Subject, model.Checkout+"/", ""), Suggestion: install.Suggestion, Lookup: install.Lookup,
+		Formerly: cmp.Or(install.Formerly, strings.ReplaceAll(install.Subject, model.Checkout+"/", "")), Suggestion: install.Suggestion, Lookup: install.Lookup,
 	}
 	if install.Verdict == model.Unknowable {
 		finding.Severity = engine.Unknown
