@@ -20,7 +20,7 @@ type generator struct{ help, cause string }
 
 func (g generatedFiles) of(f *engine.File) generator {
 	found, seen := g.known[f]
-	if !seen && format.Generated(f) {
+	if !seen && (format.Generated(f) || format.Rendered(f) && format.Origin(g.snapshot, f) != nil) {
 		found = generator{"this file is generated: write the pin in its source, and generate it again", f.Path + " is generated without pins"}
 		if origin := format.Origin(g.snapshot, f); origin != nil {
 			found = generator{"this file is generated (see " + origin.Path + "): write the pin in its source, and generate it again", "what " + origin.Path + " generates lacks pins"}

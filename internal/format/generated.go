@@ -25,11 +25,14 @@ var (
 // Generated reports whether the comments with which a file opens say that a program writes it.
 func Generated(f *engine.File) bool {
 	header := strings.ToLower(openingComments(f))
-	if strings.Contains(header, "# source: ") && strings.Contains(header, "/templates/") { // the output of `helm template`
-		return true
-	}
 	mayBe := strings.Contains(header, "generated") || strings.Contains(header, "edit") || strings.Contains(header, "modify")
 	return mayBe && generatedNotice().MatchString(header) && !scaffoldNotice().MatchString(header)
+}
+
+// Rendered reports whether a file opens as the output of `helm template` does. It may since have become its owner's to edit.
+func Rendered(f *engine.File) bool {
+	header := openingComments(f)
+	return strings.Contains(header, "# Source: ") && strings.Contains(header, "/templates/")
 }
 
 func openingComments(f *engine.File) string {

@@ -47,6 +47,7 @@ func unpinned(s *engine.Snapshot, ref *model.Reference) engine.Finding {
 	case ref.Lock.File != nil:
 		f.Message = ref.Resolved + " is missing from " + ref.Lock.File.Name()
 		f.Help = "run `gh actions-lock` and commit the lock"
+		f.Cause = ref.Lock.File.Path + " is out of date"
 	case ref.Fault != "":
 		f.Message = ref.Resolved + " is not a full commit: " + ref.Fault
 		f.Help = cmp.Or(ref.Obstacle, "write the 40 digits of the commit, or write its tag and run `lockcheck pin`")

@@ -98,8 +98,9 @@ func reportEachPlace(p *engine.Pass, sorted []engine.Finding) {
 		gravest := slices.MaxFunc(sorted[:n], func(a, b engine.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 		alike := slices.DeleteFunc(slices.Clone(sorted[:n]), func(f engine.Finding) bool { return f.Severity != gravest.Severity })
 		if len(alike) > 1 {
+			// What is left to a person is what the help has to be about.
+			gravest = alike[max(0, slices.IndexFunc(alike, func(f engine.Finding) bool { return !f.Pinnable }))]
 			gravest.Subject, gravest.Suggestion = gravest.Span.Text(), nil
-			gravest.Pinnable = !slices.ContainsFunc(alike, func(f engine.Finding) bool { return !f.Pinnable })
 			gravest.Message += fmt.Sprintf(" (one of %d such images that this stands for)", len(alike))
 		}
 		gravest.Facts, gravest.Related = nil, slices.Clip(gravest.Related)

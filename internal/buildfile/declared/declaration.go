@@ -44,8 +44,6 @@ type Declaration struct {
 	Also []engine.Edit
 	// Base64 says that the slot takes a hash in that form, and not in hex.
 	Base64 bool
-	// Lookup is the repair, where the reader knows a better one than to fill the slot.
-	Lookup *engine.Lookup
 	// Varies says that the same text also declares something else, so that no one pin is right.
 	Varies bool
 }

@@ -21,11 +21,10 @@ func (d Declaration) repair(download *model.Download) {
 		download.Help = "it varies from build to build, so each value needs its own pin: " + d.Help
 		return
 	}
-	switch download.Slot, download.Lookup = d.Slot, d.Lookup; {
-	case d.Lookup != nil:
-	case d.By == model.ByCommit:
+	switch download.Slot = d.Slot; d.By {
+	case model.ByCommit:
 		download.Lookup, download.Help = d.commit()
-	case d.By == model.ByHash:
+	case model.ByHash:
 		download.Lookup, download.Help = d.hash()
 	}
 	if download.Lookup != nil {

@@ -38,6 +38,8 @@ func Use(site model.Site, written model.Text, value expand.Value) *model.Referen
 	switch {
 	case text == "":
 		ref = Unresolved(site, written, "it is empty unless the caller gives a value")
+	case hasDigest && sum == "" && strings.Contains(written.Value, "@$"):
+		ref = Unresolved(site, written, "its digest is empty unless the caller gives a value")
 	case value.Known():
 		ref = Reference(site, written, text)
 	case hasDigest && !strings.Contains(sum, expand.Outside), !hasDigest && !strings.HasSuffix(text, expand.Outside):
@@ -81,18 +83,33 @@ func missing(written model.Text, value expand.Value) string {
 		return name
 	}
 	for _, text := range texts {
-		plain := []byte(text)
-		for i, c := range plain {
-			if !unicode.IsLetter(rune(c)) && !unicode.IsDigit(rune(c)) {
-				plain[i] = '_'
-			}
-		}
-		if i := strings.Index(string(plain), name); i >= 0 {
-			end := i + len(name) // a long name has been cut
-			return text[i : len(text)-len(strings.TrimLeftFunc(text[end:], unicode.IsLetter))]
+		if spelled := spelling(name, text); spelled != "" {
+			return spelled
 		}
 	}
 	return "a computed part of its name"
+}
+
+// spelling returns the variable, expression or command in a text from which a name was made, or "".
+func spelling(name, text string) string {
+	plain := []byte(text)
+	for i, c := range plain {
+		if !unicode.IsLetter(rune(c)) && !unicode.IsDigit(rune(c)) {
+			plain[i] = '_'
+		}
+	}
+	start := strings.LastIndex(string(plain), name)
+	if start < 0 {
+		return ""
+	}
+	for _, marks := range [][2]string{{"$(", ")"}, {"`", "`"}} {
+		open, end := strings.LastIndex(text[:start], marks[0]), strings.Index(text[start:], marks[1])
+		if open >= 0 && end >= 0 && !strings.Contains(text[open+1:start], marks[1]) {
+			return text[open : start+end+1]
+		}
+	}
+	rest := strings.TrimLeftFunc(text[start+len(name):], unicode.IsLetter) // a long name has been cut
+	return text[start : len(text)-len(rest)]
 }
 
 // Unresolved returns the use of an image that the repository does not name, and says why.

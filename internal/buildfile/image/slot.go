@@ -36,10 +36,32 @@ func Place(references []*model.Reference) {
 				ref.Slot = slotIn(text, ref)
 			}
 		}
+		if !ref.Slot.Open() && len(ref.Origins) == 0 && serves[ref.Written.Span] != several {
+			ref.Slot = slotIn(spelledOut(ref), ref)
+		}
 		if !ref.Pinned() && ref.Interpolated() {
 			avoidVariables(ref)
 		}
 	}
+}
+
+// maxSearched is the largest file that is searched for each image, which keeps the work on a huge one linear.
+const maxSearched = 64 << 10
+
+// spelledOut returns the one place where its file has all of an image, as in a variable of make, or the zero span.
+func spelledOut(ref *model.Reference) engine.Span {
+	file := ref.Written.Span.File
+	text := file.Text()
+	if ref.Tag == "" || len(text) >= maxSearched || strings.Count(text, ref.Resolved) != 1 {
+		return engine.Span{}
+	}
+	start := strings.Index(text, ref.Resolved)
+	end, line := start+len(ref.Resolved), text[strings.LastIndexByte(text[:start], '\n')+1:start]
+	if line == "" || !strings.ContainsAny(line[len(line)-1:], "= \t\"'") || strings.Contains(line, "#") ||
+		end < len(text) && !strings.ContainsAny(text[end:end+1], " \t\r\n\"'") {
+		return engine.Span{}
+	}
+	return file.Span(start, end)
 }
 
 // avoidVariables closes a slot in which a digest would override a variable.
@@ -81,7 +103,7 @@ func slotIn(at engine.Span, ref *model.Reference) model.Slot {
 	return model.Slot{}
 }
 
-// onlyFor reports whether a definition, as NAME=TAG, is used nowhere in its file but at the end of the reference.
+// onlyFor reports whether a definition, as NAME=TAG, is used nowhere in its file but at the end of the reference, however often that is written.
 func onlyFor(definition engine.Span, ref *model.Reference) bool {
 	name, value, _ := strings.Cut(definition.Text(), "=")
 	written := ref.Written.Value
@@ -89,9 +111,8 @@ func onlyFor(definition engine.Span, ref *model.Reference) bool {
 		!strings.HasSuffix(written, ":$"+name) && !strings.HasSuffix(written, ":${"+name+"}") {
 		return false
 	}
-	const maxSearched = 64 << 10 // keeps the work on a huge file linear
 	text := definition.File.Text()
-	return len(text) < maxSearched && strings.Count(text, name) == 2
+	return len(text) < maxSearched && strings.Count(text, name) == 1+strings.Count(text, written)
 }
 
 // After returns the slot that follows the text with which an image that has no digest ends.

@@ -99,13 +99,17 @@ func Beside(other engine.Span, separator, lead, tail string) model.Slot {
 	return slot
 }
 
-// NextMember returns the slot for a member of a YAML mapping, on the line after the one that has a value.
-// Lead has the new key. The slot is zero unless that line holds one key and all of its value.
+// NextMember returns the slot for a member of a YAML mapping, after the one that has a value. Lead has the new key.
+// The slot is zero unless the mapping opens with a brace on that line, or the line holds one key and all of its value.
 func NextMember(value engine.Span, lead string) model.Slot {
 	if value.File == nil {
 		return model.Slot{}
 	}
 	before, after, ok := around(value)
+	if strings.Count(before, "{") > strings.Count(before, "}") && !strings.Contains(lead, "\n") {
+		quote := len(after) - len(strings.TrimLeft(after, `"'`))
+		return After(value.File.Span(value.End, value.End+quote), ", "+lead)
+	}
 	member := strings.TrimLeft(before, " -")
 	_, opening, keyed := strings.Cut(member, ": ")
 	closing, _, _ := strings.Cut(after, " #")

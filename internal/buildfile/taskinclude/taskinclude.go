@@ -52,22 +52,9 @@ func declaration(include *tree.Node, location model.Text, hash model.Hash) decla
 	case strings.Contains(location.Value, "${"):
 		d.Varies = true
 	case strings.Contains(location.Value, ".git//"):
-		d.Lookup = inRepository(location)
+		d.Help = "Task cannot fetch a commit from git, so name a tag, and " + d.Help
 	case include.Get("taskfile") != nil && include.Get("checksum") == nil && format.IsYAML(format.WithoutQuery(location.Value)):
 		d.Slot = lookup.NextMember(location.Span, "checksum: ")
 	}
 	return d
-}
-
-// inRepository returns the lookup for REPOSITORY.git//PATH?ref=REVISION.
-func inRepository(location model.Text) *engine.Lookup {
-	if !lookup.Literal(location) {
-		return nil
-	}
-	ref := declared.Parameter(location, "ref")
-	slot := declared.InQuery(model.ByCommit, location, ref, "ref=").Slot
-	if lookup.Literal(ref) {
-		slot = lookup.InPlace(location.Span, ref.Span, "#")
-	}
-	return lookup.FillCommit(slot, engine.Repository{Address: declared.Root(location.Value)}, ref.Value)
 }

@@ -125,7 +125,7 @@ var declaredSamples = map[string][]string{
 	},
 	"Taskfile.yml": {
 		"version: 3\nincludes:\n  a:\n    taskfile: https://files.example/1.2/tasks.yml\n«|    checksum: <sum>\n»",
-		"version: 3\nincludes:\n  a: <git>//Taskfile.yml?ref=«main|<commit> # main»\n",
+		"version: 3\nincludes:\n  a: <git>//Taskfile.yml?ref=main\n",
 	},
 	"compose.yaml": {
 		"include:\n  - <git>#«v1|<commit>»:sub«| # v1.2.3»\nservices:\n  a:\n    build: <git>«|#<commit>»\n",
@@ -151,9 +151,15 @@ var declaredSamples = map[string][]string{
 		checkout("          repository: acme/elm\n          ref: «v1|<commit> # v1.2.3»\n"),
 		checkout("          repository: 'acme/elm'\n«|          ref: <commit>\n»"),
 		checkout("          repository: acme/elm\n          token: ${{ secrets.PUSH }}\n"),
+		inSteps("      - uses: actions/checkout@<commit>\n        with: {repository: 'acme/elm'«|, ref: <commit>», path: elm}\n      - run: make -C elm\n"),
 		inSteps("      - uses: acme/elm@«HEAD|<commit> # HEAD»\n"),
 		inSteps("      - uses: dtolnay/rust-toolchain@«stable|<commit> # master\n        with:\n          toolchain: stable»\n"),
 		inSteps("      - uses: dtolnay/rust-toolchain@«1.70|<commit> # master»\n        with:\n          targets: a\n«|          toolchain: \"1.70\"\n»"),
+	},
+	"Makefile": {"TOOL ?= images.example/acme/elm:1«|@<digest>»\ndocs:\n\tdocker run $(TOOL)\n"},
+	"Containerfile": {
+		"ARG V=1«|@<digest>»\nFROM images.example/acme/elm:${V} AS a\nFROM images.example/acme/elm:${V}\n",
+		"ARG V=1\nFROM images.example/acme/elm:${V} AS a\nFROM images.example/acme/fir:${V}\n",
 	},
 	"Dockerfile": {"FROM images.example/elm@«sha256:" + strings.Repeat("AB", 32) + "|sha256:" + strings.Repeat("ab", 32) + "»\n"},
 }

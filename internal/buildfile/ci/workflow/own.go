@@ -40,6 +40,8 @@ func isOwn(s *engine.Snapshot, from *engine.File, name, inside string) bool {
 	switch {
 	case target == nil, target == from: // it wraps another repository's file of the same name
 		return false
+	case inside != "" && mentions(from, " ./"+inside): // it calls its own by path, so this is another
+		return false
 	case isWorkflow(inside):
 		return isReusable(target) && !mentions(target, name+"/"+inside+"@")
 	case inside != "":
