@@ -118,9 +118,9 @@ func (r *Reference) Release() bool { return fullVersion().MatchString(r.Tag) }
 // Repository returns the git repository of an action or hook.
 func (r *Reference) Repository() engine.Repository {
 	if r.Kind == Action {
-		return engine.Repository{Address: r.Name[:len(r.Source)], OnGitHub: !strings.Contains(r.Source, "://")}
+		return engine.Repository{Address: r.Name[:len(r.Source)], OnGitHub: !strings.Contains(r.Source, "://"), Head: r.Tag == "HEAD"}
 	}
-	return engine.Repository{Address: r.Name}
+	return engine.Repository{Address: r.Name, Head: r.Tag == "HEAD"}
 }
 
 // Commented returns the tag that a version comment means. Comments often drop or add a v, and

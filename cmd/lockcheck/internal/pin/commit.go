@@ -13,9 +13,7 @@ func (p *planner) resolveCommit(o outcome) outcome {
 		o.digest = other.Digest
 		return o
 	}
-	repository := ref.Repository()
-	repository.Head = ref.Tag == "HEAD"
-	refs, err := p.remote.Refs(p.ctx, repository)
+	refs, err := p.remote.Refs(p.ctx, ref.Repository())
 	if err != nil {
 		return o.fail(err)
 	}
