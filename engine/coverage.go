@@ -50,7 +50,7 @@ type tally struct {
 
 // Tally adds an input to the summary. Call it from a loader, so that each is counted once.
 func (s *Snapshot) Tally(in Input) {
-	s.ledger.update(in.Span.File, func(e *entry) {
+	s.enter(in.Span.File, func(e *entry) {
 		i := slices.IndexFunc(e.tallies, func(t tally) bool { return t.kind == in.Kind })
 		if i < 0 {
 			i, e.tallies = len(e.tallies), append(e.tallies, tally{kind: in.Kind})
@@ -73,7 +73,7 @@ func (s *Snapshot) Count(f *File, pinned bool) {
 // Loose returns, sorted by place, the inputs counted so far that are not pinned by content.
 func (s *Snapshot) Loose() []Input {
 	var loose []Input
-	for _, e := range s.ledger.sorted() {
+	for _, e := range s.untraced().ledger.sorted() {
 		loose = append(loose, slices.SortedFunc(slices.Values(e.loose), func(a, b Input) int {
 			return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Name, b.Name))
 		})...)

@@ -98,17 +98,23 @@ func (f *File) Open() (io.ReadCloser, error) { return f.open() }
 // Head returns the text of the first 256 bytes, by which a large file can be told apart without
 // being read. It is empty for a file that cannot be read.
 func (f *File) Head() string {
-	type head struct{}
-	return once(&f.parsed, head{}, func() string {
-		r, err := f.open()
-		if err != nil {
-			return ""
-		}
-		defer r.Close()
-		start := make([]byte, 256)
-		n, _ := io.ReadFull(r, start) // a shorter file is no fault
-		return NewFile(f.Path, start[:n]).Text()
-	})
+	text, _ := f.opening(256).content()
+	return text.text
+}
+
+// Opening returns the text of the first n bytes. It reads no more than those, and only once.
+func (f *File) Opening(n int64) (string, error) {
+	if f.info.Size > n {
+		f = f.opening(n)
+	}
+	c, err := f.content()
+	return c.text, err
+}
+
+// opening returns a file that ends after the first n bytes of f.
+func (f *File) opening(n int64) *File {
+	type length int64
+	return once(&f.parsed, length(n), func() *File { return newFile(f.Path, Info{Size: min(n, f.info.Size)}, f.open) })
 }
 
 // Raw returns the stored bytes, undecoded.

@@ -20,6 +20,15 @@ type superproject interface {
 // directories. It starts git only if the pattern may lead into one of the [ForeignDirs].
 // Of a submodule it finds only a file at the top whose name the pattern spells out.
 func (s *Snapshot) Glob(dir, pattern string) []string {
+	found := (&Snapshot{state: s.state}).glob(dir, pattern)
+	s.note(func(t *trace) {
+		was := slices.Clone(found)
+		t.checks = append(t.checks, func(other *Snapshot) bool { return slices.Equal(other.Glob(dir, pattern), was) })
+	})
+	return found
+}
+
+func (s *Snapshot) glob(dir, pattern string) []string {
 	base, pattern := doublestar.SplitPattern(pattern)
 	dir = path.Join(dir, base)
 	paths := s.paths

@@ -102,7 +102,9 @@ func (r *Reading) Literal(start, end int) {
 
 // Comment tells the engine of a comment in a string, as where the string is a script. A loader calls it.
 func (s *Snapshot) Comment(at Span) {
-	s.ledger.update(at.File, func(e *entry) { e.comments = append(e.comments, at) })
+	if strings.Contains(at.Text(), ignoreMarker) {
+		s.enter(at.File, func(e *entry) { e.comments = append(e.comments, at) })
+	}
 }
 
 // startingIn returns those of some sorted ignores that start in a span.

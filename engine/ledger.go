@@ -36,14 +36,19 @@ func (l *ledger) update(f *File, change func(*entry)) {
 	if l.entries == nil {
 		l.entries = map[*File]*entry{}
 	}
-	if l.entries[f] == nil {
-		l.entries[f] = &entry{file: f}
+	e := l.entries[f]
+	if e == nil {
+		e = &entry{file: f}
+		l.entries[f] = e
 	}
-	change(l.entries[f])
+	sound := e.problem == nil
+	if change(e); sound && e.problem != nil && e.problem.Absence != nil {
+		l.absentDirs = append(l.absentDirs, f.Dir())
+	}
 }
 
-func (l *ledger) read(f *File, ignores []*Ignore, newer Span) {
-	l.update(f, func(e *entry) {
+func (s *Snapshot) read(f *File, ignores []*Ignore, newer Span) {
+	s.enter(f, func(e *entry) {
 		e.newer = e.newer.Or(newer)
 		if len(ignores) > 0 && !slices.Contains(e.ignores, ignores[0]) {
 			e.ignores = append(e.ignores, ignores...)
@@ -75,10 +80,7 @@ func (l *ledger) everyProblem() []*Problem {
 // Reject records why a file cannot be read. Loaders call it for faults that no one file shows,
 // such as a cycle of includes.
 func (s *Snapshot) Reject(p *Problem) {
-	s.ledger.update(p.Span.File, func(e *entry) {
-		if p.Absence != nil && e.problem == nil {
-			s.ledger.absentDirs = append(s.ledger.absentDirs, e.file.Dir())
-		}
+	s.enter(p.Span.File, func(e *entry) {
 		e.rejected = append(e.rejected, p)
 		// Which of several problems is kept must not depend on scheduling.
 		if e.problem == nil || compareProblems(p, e.problem) < 0 {
@@ -94,7 +96,7 @@ func compareProblems(a, b *Problem) int {
 // Problems returns, sorted by path, why each file that has been asked for so far could not be read.
 func (s *Snapshot) Problems() []*Problem {
 	var found []*Problem
-	for _, e := range s.ledger.sorted() {
+	for _, e := range s.untraced().ledger.sorted() {
 		if e.problem != nil {
 			found = append(found, e.problem)
 		}
@@ -104,7 +106,7 @@ func (s *Snapshot) Problems() []*Problem {
 
 // Unreadable reports whether the file at a path has been asked for and could not be read, or is [Snapshot.Absent].
 func (s *Snapshot) Unreadable(name string) bool {
-	file := s.File(name)
+	file := s.untraced().File(name)
 	if file != nil && file.Absence() != nil {
 		return true
 	}
@@ -130,7 +132,7 @@ func (s *Snapshot) restsOnAbsent(name string) bool {
 // Recognised returns the sorted paths of the files that have been read so far, or failed to be.
 func (s *Snapshot) Recognised() []string {
 	var paths []string
-	for _, e := range s.ledger.sorted() {
+	for _, e := range s.untraced().ledger.sorted() {
 		paths = append(paths, e.file.Path)
 	}
 	return paths

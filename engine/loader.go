@@ -11,5 +11,6 @@ type Loader[T any] struct {
 
 // Get loads the model, unless that has been done.
 func (l *Loader[T]) Get(s *Snapshot) T {
+	s = s.untraced()
 	return once(&s.loaded, l, func() T { return l.Load(s) })
 }

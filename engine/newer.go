@@ -8,7 +8,7 @@ func (r *Reading) Newer(version Span) { r.newer = version }
 // sorted by path.
 func (s *Snapshot) Newer() []Span {
 	var versions []Span
-	for _, e := range s.ledger.sorted() {
+	for _, e := range s.untraced().ledger.sorted() {
 		if e.newer.File != nil && e.problem == nil {
 			versions = append(versions, e.newer)
 		}

@@ -54,7 +54,7 @@ func (p *Parser[T]) Get(s *Snapshot, f *File) (T, bool) {
 		s.Reject(AsProblem(f, result.err))
 		return none, false
 	}
-	s.ledger.read(f, result.ignores, result.newer)
+	s.read(f, result.ignores, result.newer)
 	return result.value, true
 }
 

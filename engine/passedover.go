@@ -16,14 +16,14 @@ type PassedOverDir struct {
 
 // NoteUnread lists a file in [Result.Unread].
 func (s *Snapshot) NoteUnread(f *File, kind string) {
-	s.ledger.update(f, func(e *entry) { e.unread = kind })
+	s.enter(f, func(e *entry) { e.unread = kind })
 }
 
 // NotePassedOver counts in [Result.PassedOver] the files that match and lie where [Snapshot.FindBuilt]
 // does not look, unless something comes to read them all the same.
 func (s *Snapshot) NotePassedOver(match func(name string) bool) {
 	var passed []string
-	found := s.found()
+	found := s.untraced().found()
 	for _, name := range s.paths { // both are sorted
 		discovered := len(found) > 0 && found[0].path == name
 		if (!discovered || found[0].illustrative) && match(name) {

@@ -16,6 +16,11 @@ import (
 // A Snapshot is a read-only view of a repository. It remembers all that was read from it, so
 // take a new one, with [Snapshot.With] or [Snapshot.Refresh], for each run.
 type Snapshot struct {
+	*state
+	trace *trace // nil except in [Memo.Reuse]
+}
+
+type state struct {
 	source  Source
 	overlay Overlay
 	options Options
@@ -35,7 +40,7 @@ type Options struct {
 	Strict bool
 	// Configuration has the paths of the files from which these options were read.
 	Configuration []string
-	// Editing says that many snapshots will follow this one, so that all that is parsed is kept for them.
+	// Editing says that other snapshots will share this one's files, so that all that is parsed is kept for them.
 	Editing bool
 }
 
@@ -54,7 +59,7 @@ func NewSnapshot(source Source, options Options) (*Snapshot, error) {
 func Unlisted(source Source) *Snapshot { return newSnapshot(source, nil, Options{}, nil) }
 
 func newSnapshot(source Source, overlay Overlay, options Options, paths []string) *Snapshot {
-	s := &Snapshot{source: source, overlay: overlay, options: options, paths: paths}
+	s := &Snapshot{state: &state{source: source, overlay: overlay, options: options, paths: paths}}
 	s.found = sync.OnceValue(func() []candidate { return options.Scope.candidates(paths) })
 	s.all = sync.OnceValue(s.searchAll)
 	return s
@@ -115,7 +120,7 @@ func (s *Snapshot) changed(f *File) bool {
 }
 
 func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {
-	from.files.Range(func(name, file any) bool {
+	from.untraced().files.Range(func(name, file any) bool {
 		if f := file.(*File); f.absence == nil && keep(f) { // an absent file reports to its own snapshot
 			s.files.Store(name, file)
 		}
@@ -127,7 +132,9 @@ func (s *Snapshot) inherit(from *Snapshot, keep func(*File) bool) {
 func (s *Snapshot) Covers(name string) bool { return s.options.Scope.covers(&File{Path: name}) }
 
 // IsDir reports whether name is a directory or, in an absent submodule, may be one.
-func (s *Snapshot) IsDir(name string) bool {
+func (s *Snapshot) IsDir(name string) bool { return s.answer(question{isDir, name}) }
+
+func (s *state) isDir(name string) bool {
 	if !fs.ValidPath(name) {
 		return false
 	}
@@ -142,13 +149,30 @@ func (s *Snapshot) IsDir(name string) bool {
 // path that the repository lacks or that is outside the root. A file that is unreadable is returned,
 // so that its parser reports it. So is one with an [Absence], which any attempt to read it reports.
 func (s *Snapshot) File(name string) *File {
-	name = path.Clean(name)
+	f := s.file(path.Clean(name))
+	s.note(func(t *trace) { t.files[name] = f })
+	return f
+}
+
+func (s *state) file(name string) *File {
 	if known, ok := s.files.Load(name); ok {
 		return known.(*File)
 	}
 	if path.IsAbs(name) || name == ".." || strings.HasPrefix(name, "../") {
 		return nil
 	}
+	f := s.borrow(name)
+	if f == nil {
+		f = s.open(name)
+	}
+	if f == nil {
+		return nil
+	}
+	file, _ := s.files.LoadOrStore(name, f)
+	return file.(*File)
+}
+
+func (s *state) open(name string) *File {
 	source := overlaid{s.source, s.overlay}
 	info, err := source.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) || info.Dir {
@@ -168,12 +192,11 @@ func (s *Snapshot) File(name string) *File {
 	f.statErr, f.absence = err, absenceIn(err)
 	if f.absence != nil {
 		f.open = func() (io.ReadCloser, error) {
-			s.Reject(AsProblem(f, err))
+			(&Snapshot{state: s}).Reject(AsProblem(f, err))
 			return nil, err
 		}
 	}
-	file, _ := s.files.LoadOrStore(name, f)
-	return file.(*File)
+	return f
 }
 
 // Beside returns the file at a path relative to f's directory, or nil.
@@ -196,6 +219,7 @@ func (s *Snapshot) FindBuilt(match func(name string) bool) []*File {
 }
 
 func (s *Snapshot) find(match func(candidate) bool) []*File {
+	s = s.untraced()
 	var files []*File
 	matched := map[string]bool{}
 	for _, c := range s.found() {

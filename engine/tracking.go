@@ -11,7 +11,9 @@ type Tracker interface {
 }
 
 // Listed reports whether a file belongs to the repository. One that git ignores does not.
-func (s *Snapshot) Listed(name string) bool {
+func (s *Snapshot) Listed(name string) bool { return s.answer(question{isListed, name}) }
+
+func (s *Snapshot) listed(name string) bool {
 	if has(s.paths, name) {
 		return true
 	}
@@ -21,16 +23,18 @@ func (s *Snapshot) Listed(name string) bool {
 
 // Tracked reports whether a clone would get a file. It may start git, so prefer [Snapshot.Listed].
 // Outside version control every listed file counts.
-func (s *Snapshot) Tracked(name string) bool { return has(s.paths, name) && !has(s.untracked(), name) }
+func (s *Snapshot) Tracked(name string) bool {
+	return has(s.untraced().paths, name) && !has(s.untracked(), name)
+}
 
 // Paths returns the files of the repository, sorted. Do not change the slice. It may start git, so
 // prefer [Snapshot.Find] and [Snapshot.Glob].
-func (s *Snapshot) Paths() []string { return s.all() }
+func (s *Snapshot) Paths() []string { return s.untraced().all() }
 
 // KnownPaths is like [Snapshot.Paths], but never starts git. It may lack new files in [ForeignDirs],
 // though none that can be discovered.
 // It is meant for lockcheck's own loaders, not for rules.
-func (s *Snapshot) KnownPaths() []string { return s.paths }
+func (s *Snapshot) KnownPaths() []string { return s.untraced().paths }
 
 func (s *Snapshot) searchAll() []string {
 	unlisted := slices.DeleteFunc(slices.Clone(s.untracked()), func(name string) bool { return has(s.paths, name) })
@@ -45,14 +49,16 @@ func (s *Snapshot) searchAll() []string {
 // Below returns the sorted paths of the files below a directory. Do not change the slice.
 // It may start git.
 func (s *Snapshot) Below(dir string) []string {
-	if !s.hasDir(dir) {
+	if !s.untraced().hasDir(dir) {
 		return below(s.paths, dir)
 	}
 	return below(s.Paths(), dir)
 }
 
 // Holds reports whether a path is a file of the repository, or a directory with one below it.
-func (s *Snapshot) Holds(name string) bool {
+func (s *Snapshot) Holds(name string) bool { return s.answer(question{isHeld, name}) }
+
+func (s *Snapshot) holds(name string) bool {
 	return len(below(s.paths, name)) > 0 || s.Listed(name) ||
 		s.hasDir(name) && s.mayHideNewFiles(name, "*/*") && len(s.Below(name)) > 0 // only this starts git
 }

@@ -14,7 +14,7 @@ type revision interface {
 // unless the snapshot is of a commit. An error stands for a part of the history that cannot be read.
 func (s *Snapshot) Versions(ctx context.Context, name string) iter.Seq2[*File, error] {
 	return func(yield func(*File, error) bool) {
-		source, ok := s.source.(revision)
+		source, ok := s.untraced().source.(revision)
 		if !ok {
 			return
 		}

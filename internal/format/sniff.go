@@ -3,7 +3,6 @@ package format
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"strings"
 
@@ -27,17 +26,7 @@ func head(f *engine.File) (string, error) {
 	if absence := f.Absence(); absence != nil {
 		return "", absence
 	}
-	if f.Size() <= sniffed {
-		_, err := f.Raw()
-		return f.Text(), err
-	}
-	r, err := f.Open()
-	if err != nil {
-		return "", err
-	}
-	defer r.Close()
-	data, err := io.ReadAll(io.LimitReader(r, sniffed))
-	return engine.NewFile(f.Path, data).Text(), err
+	return f.Opening(sniffed)
 }
 
 // Unseen records a doubt about a file that only its content could tell apart, and that cannot be

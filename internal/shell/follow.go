@@ -90,7 +90,7 @@ func (p *process) executable(start Start, name string, args []model.Word) {
 // scriptFile follows a script of the repository in a new shell.
 func (p *process) scriptFile(start Start, name string, args []model.Word, executed bool) {
 	file := p.Open(start.Dir, name)
-	f, ok := script.Get(p.View, script.Parser, file)
+	f, ok := script.Parser.Get(p.Snapshot, file)
 	if !ok {
 		return
 	}
@@ -113,7 +113,7 @@ func (p *process) include(c *model.Command, f flow) (commands []*model.Command) 
 		p.export("VIRTUAL_ENV", model.Word{Text: model.Text{Value: path.Dir(path.Dir(name)), Span: c.Span}})
 	}
 	file := p.Open(p.dir, c.Args[0].Value)
-	if included, ok := script.Get(p.View, script.Parser, file); ok {
+	if included, ok := script.Parser.Get(p.Snapshot, file); ok {
 		outer, caller := p.state, p.start.Caller
 		p.file, p.start.Caller, f.mayReturn = name, c, false
 		if len(c.Args) > 1 {

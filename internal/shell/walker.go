@@ -88,7 +88,7 @@ func (w *Walker) Exec(start Start, words []model.Word) {
 
 // Standalone follows a script that nothing is known to call, and then those of its own functions that it did not call.
 func (w *Walker) Standalone(start Start, file *engine.File, as string) {
-	f, ok := script.Get(w.View, script.Parser, file)
+	f, ok := script.Parser.Get(w.Snapshot, file)
 	if !ok {
 		return
 	}

@@ -16,7 +16,7 @@ func Jobs(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
 	for _, file := range s.FindBuilt(Named) {
 		tasks = append(tasks, jobs.Task{File: file, Part: "hooks", Follow: func(v *script.View) []*model.Job {
-			if f, ok := script.Get(v, Parser, file); ok {
+			if f, ok := Parser.Get(v.Snapshot, file); ok {
 				return []*model.Job{hooksJob(v, f)}
 			}
 			return nil

@@ -23,13 +23,12 @@ type Task struct {
 type driver struct {
 	snapshot  *engine.Snapshot
 	generated script.Generated
-	listing   uint64
 }
 
 // All returns the jobs of a repository, by kind: those of the tasks, of each script by itself,
 // and then of the further tasks that those jobs call for.
 func All(s *engine.Snapshot, generated script.Generated, tasks []Task, further func([]*model.Job) []Task) []*model.Job {
-	d := driver{s, generated, listing(s)}
+	d := driver{s, generated}
 	jobs := d.runAll(append(tasks, d.standalone()...)) // last, so that a limit takes them first
 	jobs = append(jobs, d.runAll(d.libraries(jobs))...)
 	jobs = append(jobs, d.runAll(further(jobs))...)

@@ -90,7 +90,7 @@ func Jobs(s *engine.Snapshot) []jobs.Task {
 			continue
 		}
 		tasks = append(tasks, jobs.Task{File: file, Part: "hooks", Follow: func(v *script.View) []*model.Job {
-			c, _ := script.Get(v, parser, file)
+			c, _ := parser.Get(v.Snapshot, file)
 			job := &model.Job{Kind: model.Standalone, Name: model.Text{Value: file.Path, Span: file.Whole()}}
 			w := jobs.NewWalker(v, job, jobs.Checkout())
 			for _, h := range c.hooks {

@@ -54,7 +54,7 @@ func (r *run) load(source *engine.File, at, dir string) *module {
 
 // read adds a file to the module, and then those that it imports, which its own definitions override.
 func (m *module) read(source *engine.File, at string, imported map[*engine.File]bool) {
-	f, ok := script.Get(m.walker.View, parser, source)
+	f, ok := parser.Get(m.walker.Snapshot, source)
 	if !ok || imported[source] || !m.tasks.Spend(len(source.Text())) {
 		return
 	}

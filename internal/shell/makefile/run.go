@@ -109,7 +109,7 @@ func (r *Run) include(name string, library bool) {
 		return
 	}
 	r.included[file] = true
-	f, ok := script.Get(r.view, r.parser, file)
+	f, ok := r.parser.Get(r.view.Snapshot, file)
 	if !ok {
 		return
 	}

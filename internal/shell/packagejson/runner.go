@@ -67,7 +67,7 @@ func manage(w *shell.Walker, start shell.Start, c *model.Command) {
 // runAll follows the scripts that the patterns of npm-run-all match.
 func runAll(w *shell.Walker, start shell.Start, patterns []model.Word) {
 	manifest, _ := w.Nearest(start.Dir, js.ManifestName)
-	f, ok := script.Get(w.View, parser, manifest)
+	f, ok := parser.Get(w.Snapshot, manifest)
 	if !ok {
 		return
 	}
@@ -100,7 +100,7 @@ func (r request) follow(w *shell.Walker, start shell.Start) {
 			tasks.Run(start, shell.Line{}) // the manager's own work comes first, and no script makes up for its failure
 		}
 		for _, start.Dir = range r.dirs(w, start.Dir) {
-			if f, ok := script.Get(w.View, parser, w.OpenTasks(start.Dir, js.ManifestName)); ok && tasks.Spend(0) {
+			if f, ok := parser.Get(w.Snapshot, w.OpenTasks(start.Dir, js.ManifestName)); ok && tasks.Spend(0) {
 				project{f, w, tasks, start}.serve(r)
 			}
 		}
@@ -136,7 +136,7 @@ func (p project) run(name string, args []model.Word) {
 }
 
 func whole(w *shell.Walker, start shell.Start, name string) {
-	f, ok := script.Get(w.View, parser, w.OpenTasks(start.Dir, name))
+	f, ok := parser.Get(w.Snapshot, w.OpenTasks(start.Dir, name))
 	if !ok {
 		return
 	}

@@ -47,7 +47,7 @@ const maxAliases = 16
 
 // load adds the tasks of a file, which lies at a path, and of those that it includes.
 func (r *run) load(file *engine.File, at string, p place) {
-	root, ok := script.Get(r.walker.View, Parser, file)
+	root, ok := Parser.Get(r.walker.Snapshot, file)
 	if !ok || !r.tasks.Spend(len(file.Text())) {
 		return
 	}

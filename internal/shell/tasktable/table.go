@@ -58,7 +58,7 @@ func (t tool) named(name string) bool {
 }
 
 func (t tool) whole(w *shell.Walker, start shell.Start, name string) {
-	if listed, ok := script.Get(w.View, t.parser, w.OpenTasks(start.Dir, name)); ok {
+	if listed, ok := t.parser.Get(w.Snapshot, w.OpenTasks(start.Dir, name)); ok {
 		done := map[*task]bool{}
 		for _, one := range listed.tasks {
 			w.Tasks(func(tasks *shell.Tasks) { run{listed, w, tasks, start, done}.follow(one) })
@@ -68,7 +68,7 @@ func (t tool) whole(w *shell.Walker, start shell.Start, name string) {
 
 // call follows one task of a file, which the job sees at a path.
 func (t tool) call(w *shell.Walker, start shell.Start, file *engine.File, at, name string) {
-	if listed, ok := script.Get(w.View, t.parser, file); ok {
+	if listed, ok := t.parser.Get(w.Snapshot, file); ok {
 		start.Dir = path.Dir(at)
 		w.Tasks(func(tasks *shell.Tasks) { run{listed, w, tasks, start, map[*task]bool{}}.follow(listed.byName[name]) })
 	}

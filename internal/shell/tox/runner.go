@@ -7,7 +7,6 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
-	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
 // Runner follows tox into its environments.
@@ -19,7 +18,7 @@ var Runner = &shell.Runner{
 	},
 	Call: command,
 	Whole: func(w *shell.Walker, start shell.Start, name string) {
-		if c, ok := script.Get(w.View, parser, w.OpenTasks(start.Dir, name)); ok {
+		if c, ok := parser.Get(w.Snapshot, w.OpenTasks(start.Dir, name)); ok {
 			environment{config: c, walker: w, start: start, root: start.Dir, anyFactors: true}.each(append([]string{"py"}, c.environments...))
 		}
 	},
@@ -88,7 +87,7 @@ func find(w *shell.Walker, dir, given string) (*config, string) {
 	}
 	dir = path.Dir(at)
 	for _, name := range append([]string{path.Base(at)}, strings.Fields(string(defaults))...) { // the first may be only another tool's
-		if c, ok := script.Get(w.View, parser, w.OpenTasks(dir, name)); ok {
+		if c, ok := parser.Get(w.Snapshot, w.OpenTasks(dir, name)); ok {
 			return c, dir
 		}
 	}

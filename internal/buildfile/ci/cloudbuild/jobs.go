@@ -24,7 +24,7 @@ func Jobs(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
 	for _, file := range s.FindBuilt(named) {
 		tasks = append(tasks, jobs.Task{File: file, Part: "build", Follow: func(v *script.View) []*model.Job {
-			c, ok := script.Get(v, parser, file)
+			c, ok := parser.Get(v.Snapshot, file)
 			if !ok {
 				return nil
 			}

@@ -68,7 +68,7 @@ func (r *stepRunner) exec(start shell.Start, at engine.Span, line ...string) {
 }
 
 func (r *stepRunner) localAction(step *Step, start shell.Start) {
-	f, ok := script.Get(r.View, Parser, Target(r.Snapshot, step.Uses.Value))
+	f, ok := Parser.Get(r.Snapshot, Target(r.Snapshot, step.Uses.Value))
 	if name, _ := Local(step.Uses.Value); !ok && r.cloned { // it may come from another repository's checkout
 		r.exec(start, step.Uses.Span, "./"+path.Join(name, "action.yml"))
 	}

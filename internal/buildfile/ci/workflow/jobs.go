@@ -54,7 +54,7 @@ type stepRunner struct {
 
 // calledJobs follows those jobs of a local workflow that run one of its inputs, with the values that a caller gives.
 func calledJobs(v *script.View, caller *Job, name string) []*model.Job {
-	f, ok := script.Get(v, Parser, v.File(name))
+	f, ok := Parser.Get(v.Snapshot, v.File(name))
 	if !ok {
 		return nil
 	}
