@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -43,6 +44,8 @@ type Options struct {
 	// Editing says that other snapshots will share this one's files, so that all that is parsed is kept for them.
 	Editing bool
 }
+
+func (o Options) equal(other Options) bool { return reflect.DeepEqual(o, other) }
 
 // NewSnapshot lists the files of source. It reads none of them.
 func NewSnapshot(source Source, options Options) (*Snapshot, error) {

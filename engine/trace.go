@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"reflect"
-	"sync"
-)
+import "sync"
 
 // A trace is what some work asked of a snapshot, and told it. The work's result stands for any
 // other snapshot that gives the same answers.
@@ -77,7 +74,7 @@ func (s *Snapshot) enter(f *File, change func(*entry)) {
 
 // replay reports whether another snapshot gives the same answers and, if so, tells it the same.
 func (t *trace) replay(s *Snapshot) bool {
-	if t.open || !reflect.DeepEqual(t.options, s.options) {
+	if t.open || !t.options.equal(s.options) {
 		return false
 	}
 	for name, file := range t.files {

@@ -66,7 +66,9 @@ func newTrustedFindings(r *runner) *trustedFindings {
 		return nil
 	}
 	job := r.job
-	job.Snapshot = job.Trusted.Under(job.Snapshot.options)
+	if job.Snapshot = job.Trusted; !job.Trusted.options.equal(r.job.Snapshot.options) { // or else it may be loaded already, as the base
+		job.Snapshot = job.Trusted.Under(r.job.Snapshot.options)
+	}
 	t := &trustedFindings{
 		runner: &runner{ctx: r.ctx, job: job, plan: r.plan},
 		ran:    map[*Rule]bool{}, facts: map[trustedFact]bool{}, followed: map[*Rule]bool{}, renames: func() Renames { return nil },

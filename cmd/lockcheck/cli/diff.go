@@ -4,9 +4,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/inventory"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -18,17 +21,20 @@ func (a *app) diffCommand() *cobra.Command {
 	}
 	format := formatFlag(cmd, "text", "markdown", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w, err := a.open(cmd, args[1:]...)
+		options := a.options(args[1:]...)
+		options.Compared = []workspace.Revision{{Name: args[0]}}
+		w, err := workspace.Open(cmd.Context(), options)
 		if err != nil {
 			return err
 		}
 		defer w.Close()
-		old, err := w.Revision(cmd.Context(), args[0])
+		old, err := w.At(cmd.Context(), options.Compared[0])
 		if err != nil {
 			return err
 		}
+		pins := iter.Map([]*engine.Snapshot{old, w.Snapshot}, func(s **engine.Snapshot) []inventory.Pin { return inventory.List(*s) })
 		// A file that one side cannot read would look as if all its pins had come or gone.
-		changes := slices.DeleteFunc(inventory.Compare(inventory.List(old), inventory.List(w.Snapshot)), func(c inventory.Change) bool {
+		changes := slices.DeleteFunc(inventory.Compare(pins[0], pins[1]), func(c inventory.Change) bool {
 			return old.Unreadable(c.Path) || w.Snapshot.Unreadable(c.Path)
 		})
 		switch format.value {

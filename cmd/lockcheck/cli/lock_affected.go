@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/lockfamily/affected"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -60,7 +61,7 @@ func (a *app) affected(cmd *cobra.Command, revision string) affected.Verdict {
 		return affected.Doubt(err.Error())
 	}
 	defer w.Close()
-	base, err := w.MergeBase(cmd.Context(), revision)
+	base, err := w.At(cmd.Context(), workspace.Revision{Name: revision, Parted: true})
 	if err != nil {
 		return affected.Doubt(err.Error())
 	}

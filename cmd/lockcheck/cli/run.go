@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -83,12 +85,17 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 		return err
 	}
 	job.Renamed = func() engine.Renames { return w.RenamedSince(cmd.Context(), f.trustRev) }
-	recorded, earlier, err := f.oldFindings(cmd, w, job)
+	recorded, err := f.recordedFindings(cmd, w)
+	if err != nil {
+		return err
+	}
+	awaitEarlier, err := f.earlierFindings(cmd, w, job)
 	if err != nil {
 		return err
 	}
 	result, err := f.lint(cmd, w, job)
-	if err != nil {
+	earlier, earlierErr := awaitEarlier()
+	if err := cmp.Or(err, earlierErr); err != nil {
 		return err
 	}
 	accepted := recorded.Follow(result)
@@ -113,6 +120,11 @@ func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*works
 	if cmd.Flags().Changed("trust-rev") { // an empty value, as from an unset variable, must not open the gate
 		options.Trust = &f.trustRev
 	}
+	for _, flag := range []string{"base", "new-from-rev"} {
+		if given := cmd.Flag(flag); given.Changed {
+			options.Compared = append(options.Compared, workspace.Revision{Name: given.Value.String(), Parted: true})
+		}
+	}
 	if cmd.Flags().Changed("stdin-filename") {
 		if f.fix {
 			return nil, errors.New("--fix cannot write to standard input; use --diff")
@@ -133,28 +145,41 @@ func (a *app) openForRun(cmd *cobra.Command, f runFlags, paths []string) (*works
 	return workspace.Open(cmd.Context(), options)
 }
 
-// oldFindings returns those of the baseline file and those of --new-from-rev.
-func (f runFlags) oldFindings(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (recorded, earlier *baseline.History, err error) {
-	if !f.noBaseline {
-		b, err := baseline.Read(w.Trusted(baseline.Name))
-		if err != nil {
-			return nil, nil, err
-		}
-		recorded = b.Recorded(cmd.Context(), w, f.trustRev)
+// recordedFindings returns those of the baseline file.
+func (f runFlags) recordedFindings(cmd *cobra.Command, w *workspace.Workspace) (*baseline.History, error) {
+	if f.noBaseline {
+		return nil, nil
 	}
+	b, err := baseline.Read(w.Trusted(baseline.Name))
+	if err != nil {
+		return nil, err
+	}
+	return b.Recorded(cmd.Context(), w, f.trustRev), nil
+}
+
+// earlierFindings starts to lint the commit of --new-from-rev, beside the work tree.
+func (f runFlags) earlierFindings(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (await func() (*baseline.History, error), err error) {
 	if !cmd.Flags().Changed("new-from-rev") {
-		return recorded, nil, nil
+		return func() (*baseline.History, error) { return nil, nil }, nil
 	}
-	if job.Snapshot, err = w.MergeBase(cmd.Context(), f.newFromRev); err != nil {
-		return nil, nil, err
+	if job.Snapshot, err = w.At(cmd.Context(), workspace.Revision{Name: f.newFromRev, Parted: true}); err != nil {
+		return nil, err
 	}
 	if len(w.Paths) > 0 { // a file that the user named may have had another name
 		options := w.SnapshotOptions()
 		options.Scope.Paths = append([]string{"."}, w.Paths...)
 		job.Snapshot = job.Snapshot.Under(options)
 	}
-	b, err := baseline.Before(cmd.Context(), job)
-	return recorded, b.Parted(cmd.Context(), w, f.newFromRev), err
+	await = sync.OnceValues(func() (*baseline.History, error) {
+		b, err := baseline.Before(cmd.Context(), job)
+		return b.Parted(cmd.Context(), w, f.newFromRev), err
+	})
+	if f.fix { // the commit reads files of the work tree, so it must be done before they are written
+		_, err = await()
+	} else {
+		go await() //nolint:errcheck // the second call returns it
+	}
+	return await, err
 }
 
 func (f runFlags) lint(cmd *cobra.Command, w *workspace.Workspace, job engine.Job) (*engine.Result, error) {

@@ -41,7 +41,7 @@ func (a *app) job(cmd *cobra.Command, f selectionFlags, w *workspace.Workspace) 
 		job.Remote = a.remote(cmd, w.Root)
 	}
 	if cmd.Flags().Changed("base") {
-		job.Base, err = w.MergeBase(cmd.Context(), f.base)
+		job.Base, err = w.At(cmd.Context(), workspace.Revision{Name: f.base, Parted: true})
 	}
 	return job, err
 }

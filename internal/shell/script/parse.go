@@ -64,7 +64,7 @@ func (p parsed) of(source *Source) (*Script, *engine.Problem) {
 // Parse reads shell text that is part of a file. If that fails, it tells the snapshot and returns nil.
 func Parse(v *View, source *Source) *Script {
 	file := source.Span(0, 0).File
-	if _, ok := Get(v, holder, file); !ok {
+	if _, ok := holder.Get(v.Snapshot, file); !ok {
 		return nil
 	}
 	known, ok := embedded.Load(file, source.Text())

@@ -35,7 +35,9 @@ const (
 // Losses compares a snapshot with its base.
 func Losses(s, base *engine.Snapshot) []Loss {
 	inputs.LoadAll(s)
-	inputs.LoadAll(base)
+	if inputs.LoadAll(base); s == base {
+		return nil
+	}
 	c := change{was: inventory(base, s), now: inventory(s, base)}
 	c.traceFiles(s.Recognised(), base.Recognised())
 	c.was = slices.DeleteFunc(c.was, func(in Input) bool { return leftOut(s, base, in.Span.File.Path) || leftOut(s, base, in.Pin) })

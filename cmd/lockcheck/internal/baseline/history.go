@@ -41,7 +41,7 @@ func (b Baseline) Recorded(ctx context.Context, w *workspace.Workspace, revision
 // Parted returns the history of a baseline made at the commit from which HEAD and a revision parted.
 func (b Baseline) Parted(ctx context.Context, w *workspace.Workspace, revision string) *History {
 	return b.history(ctx, w, func() string {
-		commit, _ := w.Git.MergeBase(ctx, revision) // the baseline was read from there
+		commit, _ := w.Commit(ctx, workspace.Revision{Name: revision, Parted: true}) // the baseline was read from there
 		return commit
 	})
 }

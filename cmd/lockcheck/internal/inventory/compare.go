@@ -40,10 +40,11 @@ type Change struct {
 	After  *Pin   `json:"after"`
 }
 
-// Compare returns the changes between two lists of pins: by file, and there the most notable first.
+// Compare returns the changes between two results of [List]: by file, and there the most notable first.
 func Compare(before, after []Pin) []Change {
 	type subject struct{ path, kind, name string }
 	type sides struct{ before, after []*Pin }
+	before, after = withoutUnchanged(before, after), withoutUnchanged(after, before)
 	subjects := map[subject]*sides{}
 	of := func(pin Pin) *sides {
 		key := subject{pin.Path, pin.Kind, pin.Name}
@@ -68,6 +69,31 @@ func Compare(before, after []Pin) []Change {
 			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 	})
 	return changes
+}
+
+// withoutUnchanged leaves out the files in which another list has the very same pins, as it has in most.
+func withoutUnchanged(pins, others []Pin) []Pin {
+	var rest []Pin
+	for len(pins) > 0 {
+		own := inFile(pins, pins[0].Path)
+		if !slices.EqualFunc(own, inFile(others, pins[0].Path), Pin.equal) {
+			rest = append(rest, own...)
+		}
+		pins = pins[len(own):]
+	}
+	return rest
+}
+
+func inFile(sorted []Pin, path string) []Pin {
+	byPath := func(pin Pin, path string) int { return cmp.Compare(pin.Path, path) }
+	start, _ := slices.BinarySearchFunc(sorted, path, byPath)
+	end, _ := slices.BinarySearchFunc(sorted, path+"\x00", byPath)
+	return sorted[start:end]
+}
+
+func (p Pin) equal(q Pin) bool {
+	return p.Kind == q.Kind && p.Name == q.Name && p.Version == q.Version && p.Build == q.Build && p.Source == q.Source &&
+		p.Grade == q.Grade && slices.Equal(p.Hashes, q.Hashes)
 }
 
 // pair matches the pins of one name: by version, and the rest from the highest version down.

@@ -34,6 +34,7 @@ func (w *Workspace) Configure() error {
 	w.Config, w.Preset = c, engine.Preset(preset)
 	w.FailOn, _ = engine.ParseSeverity(level)
 	w.Snapshot = w.Snapshot.Under(w.SnapshotOptions())
+	w.configureHistory()
 	if !slices.Equal(unsearched, w.unsearched()) { // the configuration includes more
 		w.Snapshot, err = w.Snapshot.Refresh()
 	}

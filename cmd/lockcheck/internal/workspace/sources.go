@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -69,32 +68,4 @@ func (w *Workspace) listShallow() ([]string, error) {
 		}
 	}
 	return paths, err
-}
-
-// MergeBase returns the snapshot of the commit from which HEAD and a revision parted.
-func (w *Workspace) MergeBase(ctx context.Context, revision string) (*engine.Snapshot, error) {
-	return w.history(ctx, revision, (*git.Repo).MergeBase)
-}
-
-// Revision returns the snapshot of a commit.
-func (w *Workspace) Revision(ctx context.Context, revision string) (*engine.Snapshot, error) {
-	return w.history(ctx, revision, (*git.Repo).Commit)
-}
-
-func (w *Workspace) history(
-	ctx context.Context, revision string, find func(*git.Repo, context.Context, string) (string, error),
-) (*engine.Snapshot, error) {
-	if w.Git == nil {
-		return nil, fmt.Errorf("cannot read revision %q: %w", revision, git.ErrNoRepository)
-	}
-	commit, err := find(w.Git, ctx, revision)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := w.Git.Tree(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	w.closers = append(w.closers, tree)
-	return engine.NewSnapshot(tree, w.SnapshotOptions())
 }

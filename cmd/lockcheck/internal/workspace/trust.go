@@ -24,22 +24,36 @@ type trust struct {
 	committed func() ([]string, error)
 }
 
-// trustRevision opens the trusted revision, and moves the root to where that has it.
-func (w *Workspace) trustRevision(ctx context.Context, options Options) (err error) {
-	w.trust.top = w.Top()
-	w.Git = git.Find(w.trust.top)
-	if w.trust.whole, err = w.Revision(ctx, *options.Trust); err != nil {
+// openTrusting opens the files and the trusted revision, and moves the root to where that has it.
+func (w *Workspace) openTrusting(ctx context.Context, options Options) (err error) {
+	trusted, atTop := Revision{Name: *options.Trust}, w.history
+	if w.trust.top = w.Top(); w.trust.top != w.Root {
+		atTop = newHistory(git.Find(w.trust.top))
+	}
+	atTop.prepare(ctx, []Revision{trusted})
+	likelyRoot, filesErr := w.Root, w.openFiles(ctx, options) // the root seldom moves, so this need not wait for git
+	if w.trust.whole, err = w.snapshotIn(ctx, atTop, trusted); err != nil {
 		return err
 	}
-	atTop := w.Git
-	w.trust.committed = func() ([]string, error) { return committedPaths(ctx, atTop) }
+	w.trust.committed = func() ([]string, error) {
+		tree, err := atTop.tree(ctx, Revision{Name: "HEAD"})
+		if err != nil {
+			return nil, err
+		}
+		return tree.List()
+	}
 	if w.Root, w.Paths, err = locate(options, w.trust.marks); err != nil {
 		return err
 	}
-	w.Git, w.trust.rooted = git.Find(w.Root), w.trust.whole
-	if w.Root != w.trust.top {
-		w.trust.rooted, err = w.Revision(ctx, *options.Trust)
+	if w.Root != likelyRoot {
+		w.Git = git.Find(w.Root)
+		w.history = newHistory(w.Git)
+		filesErr = w.openFiles(ctx, options)
 	}
+	if filesErr != nil {
+		return filesErr
+	}
+	w.trust.rooted, err = w.At(ctx, trusted)
 	return err
 }
 
@@ -48,7 +62,7 @@ func (w *Workspace) RenamedSince(ctx context.Context, revision string) engine.Re
 	if w.Git == nil {
 		return nil
 	}
-	commit, err := w.Git.Commit(ctx, revision)
+	commit, err := w.Commit(ctx, Revision{Name: revision})
 	if err != nil {
 		return nil
 	}
@@ -73,19 +87,6 @@ func (t trust) changeMayHold(name string) bool {
 	return slices.ContainsFunc(paths, func(held string) bool {
 		return slices.ContainsFunc(steps, func(step string) bool { return strings.EqualFold(step, held) })
 	})
-}
-
-func committedPaths(ctx context.Context, repo *git.Repo) ([]string, error) {
-	commit, err := repo.Commit(ctx, "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	tree, err := repo.Tree(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	defer tree.Close()
-	return tree.List()
 }
 
 // pathOf returns an absolute path as the revision would have it, if it lies in the work tree.

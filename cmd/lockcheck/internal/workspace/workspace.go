@@ -28,6 +28,8 @@ type Options struct {
 	Unsaved []byte
 	// Trust, unless nil, is the revision whose configuration, baseline and inline ignores count.
 	Trust *string
+	// Compared are the commits that the command will ask for, besides the trusted one.
+	Compared []Revision
 	// Tracked leaves out the files that the next commit will lack.
 	Tracked bool
 	// Shallow leaves out the directories below the root.
@@ -55,6 +57,7 @@ type Workspace struct {
 	registry *engine.Registry
 	scalars  *viper.Viper
 	trust    trust // zero if the work tree is trusted
+	history  *history
 	head     func() (*engine.Snapshot, error)
 	closers  []io.Closer
 
@@ -85,7 +88,7 @@ func Attach(ctx context.Context, options Options) (*Workspace, error) {
 	w := &Workspace{
 		Root: root, Paths: paths, Git: git.Find(root), Config: &config.Config{}, Preset: engine.Standard,
 		registry: options.Registry, scalars: options.Scalars,
-		shallow: options.Shallow, linting: options.Linting, editing: options.Editing,
+		shallow: options.Shallow, linting: options.Linting, editing: options.Editing || options.Trust != nil || len(options.Compared) > 0,
 	}
 	if err := w.attach(ctx, options); err != nil {
 		w.Close()
@@ -94,12 +97,17 @@ func Attach(ctx context.Context, options Options) (*Workspace, error) {
 	return w, nil
 }
 
-func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
+func (w *Workspace) attach(ctx context.Context, options Options) error {
+	w.history = newHistory(w.Git)
+	w.history.prepare(ctx, options.Compared)
+	w.head = sync.OnceValues(func() (*engine.Snapshot, error) { return w.At(ctx, Revision{Name: "HEAD"}) })
 	if options.Trust != nil {
-		if err := w.trustRevision(ctx, options); err != nil {
-			return err
-		}
+		return w.openTrusting(ctx, options)
 	}
+	return w.openFiles(ctx, options)
+}
+
+func (w *Workspace) openFiles(ctx context.Context, options Options) (err error) {
 	if w.Dir, err = engine.OpenDir(w.Root); err != nil {
 		return err
 	}
@@ -119,7 +127,6 @@ func (w *Workspace) attach(ctx context.Context, options Options) (err error) {
 	if options.Unsaved != nil {
 		w.Snapshot = w.Snapshot.With(engine.Overlay{w.Paths[0]: options.Unsaved})
 	}
-	w.head = sync.OnceValues(func() (*engine.Snapshot, error) { return w.Revision(ctx, "HEAD") })
 	return nil
 }
 
