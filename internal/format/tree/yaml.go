@@ -10,7 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-// YAMLLimit is the [engine.Parser] limit for YAML, which costs far more memory than JSON or TOML.
+// YAMLLimit is the [engine.Parser] limit for YAML that people write. It is slower to parse than JSON or TOML.
 const YAMLLimit = 16 << 20
 
 // maxAliased is how many values aliases may add to a file.
@@ -31,12 +31,13 @@ func YAML(r *engine.Reading) (*Node, error) {
 
 // YAMLDocuments reads every document that is not empty. Aliases and merge keys are resolved:
 // an aliased value has the place of its anchor.
-func YAMLDocuments(r *engine.Reading) ([]*Node, error) { return Dialect{}.Documents(r) }
+func YAMLDocuments(r *engine.Reading) ([]*Node, error) {
+	return newYAMLReader(r, Dialect{}).inPieces(pieceSize)
+}
 
 // YAMLDocumentsWhere is like [YAMLDocuments], but parses only the documents whose text wanted accepts.
 func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*Node, error) {
-	r.Comments("#")
-	y := yamlReader{builder: newBuilder(r), anchors: map[*yaml.Node]anchor{}}
+	y := newYAMLReader(r, Dialect{})
 	var documents []*Node
 	for start, end := 0, 0; start < len(r.Text); start = end {
 		if end = documentEnd(r.Text, start); wanted(r.Text[start:end]) {
@@ -51,30 +52,62 @@ func YAMLDocumentsWhere(r *engine.Reading, wanted func(text string) bool) ([]*No
 }
 
 func (y *yamlReader) documents(start, end int) ([]*Node, error) {
-	if err := roomAhead(y.Reading, y.Text[start:end], ",", "[", "{", "- ", "-\n", "-\r", "? ", ":", ":"); err != nil { // a key is a node too
+	if err := y.fits(start, end); err != nil {
 		return nil, err
 	}
-	y.start, y.cursor = start, cursor{offset: start}
-	loader, err := yaml.NewLoader(strings.NewReader(withKnownDirectives(y.Text[start:end])))
+	y.begin(start)
 	var documents []*Node
+	err := load(y.Text[start:end], func(from *yaml.Node) error {
+		root, err := y.value(from, 0)
+		if err == nil && root.kind != Null {
+			documents = append(documents, root)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, y.explain(y.placed(err))
+	}
+	return documents, nil
+}
+
+// load has the library parse a text, and passes on the root of each document.
+func load(text string, take func(root *yaml.Node) error) error {
+	loader, err := yaml.NewLoader(strings.NewReader(withKnownDirectives(text)))
 	for err == nil {
 		var document yaml.Node
-		if err = loader.Load(&document); err != nil || len(document.Content) == 0 {
-			continue
-		}
-		var root *Node
-		if root, err = y.value(document.Content[0], 0); err == nil && root.kind != Null {
-			documents = append(documents, root)
+		if err = loader.Load(&document); err == nil && len(document.Content) > 0 {
+			err = take(document.Content[0])
 		}
 	}
 	if errors.Is(err, io.EOF) {
-		return documents, nil
+		return nil
 	}
+	return err
+}
+
+// fits refuses a part of the text for which the library would need too much memory.
+func (y *yamlReader) fits(start, end int) error {
+	return roomAhead(y.Reading, y.Text[start:end], ",", "[", "{", "- ", "-\n", "-\r", "? ", ":", ":") // a key is a node too
+}
+
+// begin moves on to the part of the text whose nodes come next.
+func (y *yamlReader) begin(start int) {
+	y.start, y.cursor = start, cursor{offset: start}
+	clear(y.anchors)
+}
+
+// placed gives an error of the library its place in the file.
+func (y *yamlReader) placed(err error) error {
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 		at := y.offset(syntax.Mark.Line, syntax.Mark.Column)
-		err = y.Errorf(at, at, "invalid YAML: %s", syntax.Message)
+		return y.Errorf(at, at, "invalid YAML: %s", syntax.Message)
 	}
-	return nil, y.explain(err)
+	return err
+}
+
+func newYAMLReader(r *engine.Reading, d Dialect) *yamlReader {
+	r.Comments("#")
+	return &yamlReader{builder: newBuilder(r), Dialect: d, anchors: map[*yaml.Node]anchor{}}
 }
 
 type yamlReader struct {

@@ -18,9 +18,7 @@ type Dialect struct {
 
 // Documents is [YAMLDocuments] for the dialect.
 func (d Dialect) Documents(r *engine.Reading) ([]*Node, error) {
-	r.Comments("#")
-	y := yamlReader{builder: newBuilder(r), Dialect: d, anchors: map[*yaml.Node]anchor{}}
-	return y.documents(0, len(r.Text))
+	return newYAMLReader(r, d).documents(0, len(r.Text))
 }
 
 // add is put, but for a directive, which [Node.Get] need not find.

@@ -32,7 +32,7 @@ type lockFile struct {
 // A slot is one name on one platform.
 type slot struct{ platform, name string }
 
-var lockParser = &engine.Parser[*lockFile]{Limit: tree.YAMLLimit, Interim: true, Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 // load reads a conda-lock.yml and compares it with its sources. It returns nil if it is none, or
 // cannot be read.

@@ -47,7 +47,7 @@ type platform struct {
 	locations []model.Text
 }
 
-var lockParser = &engine.Parser[*lockFile]{Limit: tree.YAMLLimit, Interim: true, Parse: parseLock}
+var lockParser = &engine.Parser[*lockFile]{Interim: true, Parse: parseLock}
 
 // load reads a pixi.lock and compares it with its manifest. It returns nil if it cannot be read.
 func load(s *engine.Snapshot, f *engine.File) *model.Lock {

@@ -39,7 +39,7 @@ type importer struct {
 }
 
 // The graph depends on no other file, so it is linked as it is parsed.
-var lockParser = &engine.Parser[[]*document]{Limit: tree.YAMLLimit, Interim: true, Parse: parseLock}
+var lockParser = &engine.Parser[[]*document]{Interim: true, Parse: parseLock}
 
 func parseLock(r *engine.Reading) ([]*document, error) {
 	roots, err := tree.YAMLDocuments(r)

@@ -16,9 +16,6 @@ import (
 const newestVersion = 10
 
 func parseBerry(r *engine.Reading) (lockFile, error) {
-	if len(r.Text) > tree.YAMLLimit {
-		return lockFile{}, r.Errorf(0, 0, "the file has %d bytes, and the limit for YAML is %d MiB", len(r.Text), tree.YAMLLimit>>20)
-	}
 	root, err := tree.LossyYAML(r)
 	if err != nil {
 		return lockFile{}, err
