@@ -41,7 +41,7 @@ func (p *project) action(f engine.Finding, fix *engine.Fix) codeAction {
 	}
 	for _, edit := range fix.Edits {
 		uri := p.uri(edit.Span.File.Path)
-		action.Edit.Changes[uri] = append(action.Edit.Changes[uri], textEdit{extentOf(edit.Span), edit.NewText})
+		action.Edit.Changes[uri] = append(action.Edit.Changes[uri], textEdit{p.extentOf(edit.Span), edit.NewText})
 	}
 	return action
 }

@@ -24,7 +24,7 @@ func (p *project) publications(problems []*engine.Problem) []publication {
 	for _, problem := range problems {
 		uri := p.uri(problem.Span.File.Path)
 		current[uri] = append(current[uri], diagnostic{
-			Range: extentOf(problem.Span), Severity: levelError, Source: "lockcheck", Message: reporters.Plain(problem.Span.Redact(problem.Message)),
+			Range: p.extentOf(problem.Span), Severity: levelError, Source: "lockcheck", Message: reporters.Plain(problem.Span.Redact(problem.Message)),
 		})
 	}
 	if p.result != nil {
@@ -83,14 +83,14 @@ func (p *project) leads(e reporters.Entry) []engine.Finding {
 
 func (p *project) diagnostic(f engine.Finding) diagnostic {
 	d := diagnostic{
-		Range: extentOf(f.Span), Severity: levels[f.Severity], Code: f.Rule.Code, Source: "lockcheck",
+		Range: p.extentOf(f.Span), Severity: levels[f.Severity], Code: f.Rule.Code, Source: "lockcheck",
 		Message: reporters.Plain(f.Message),
 	}
 	if f.Help != "" {
 		d.Message += "\nhelp: " + reporters.Plain(f.Help)
 	}
 	for _, note := range f.Related {
-		d.Related = append(d.Related, related{location{p.uri(note.Span.File.Path), extentOf(note.Span)}, reporters.Plain(note.Message)})
+		d.Related = append(d.Related, related{location{p.uri(note.Span.File.Path), p.extentOf(note.Span)}, reporters.Plain(note.Message)})
 	}
 	return d
 }

@@ -49,8 +49,15 @@ func (d *document) change(p params) {
 			continue
 		}
 		file := engine.NewFile(d.path, []byte(d.text))
-		start, end := offsetOf(file, change.Range.Start), offsetOf(file, change.Range.End)
-		d.text = file.Text()[:start] + change.Text + file.Text()[max(start, end):]
+		mark := len(d.text) - len(file.Text())
+		start, end := mark+d.offsetOf(file, change.Range.Start), mark+d.offsetOf(file, change.Range.End)
+		if change.Range.Start == (position{}) { // the edit reaches before the mark
+			start = 0
+		}
+		if change.Range.End == (position{}) {
+			end = 0
+		}
+		d.text = d.text[:start] + change.Text + d.text[max(start, end):]
 	}
 	d.version, d.edited = p.TextDocument.Version, true
 	d.touch()
@@ -69,19 +76,19 @@ func (d *document) findings(in extent) []engine.Finding {
 	}
 	var found []engine.Finding
 	for _, f := range d.project.result.Findings {
-		if file := f.Span.File; file.Path == d.path && f.Span.Start <= offsetOf(file, in.End) && offsetOf(file, in.Start) <= f.Span.End {
+		if file := f.Span.File; file.Path == d.path && f.Span.Start <= d.offsetOf(file, in.End) && d.offsetOf(file, in.Start) <= f.Span.End {
 			found = append(found, f)
 		}
 	}
 	return found
 }
 
-func (d *document) hover(at position) *hover {
+func (d *document) hover(at position, kind string) *hover {
 	findings := d.findings(extent{at, at})
 	if len(findings) == 0 {
 		return nil
 	}
-	h := &hover{Contents: markup{Kind: "markdown"}, Range: extentOf(findings[0].Span)}
+	h := &hover{Contents: markup{Kind: kind}, Range: d.project.extentOf(findings[0].Span)}
 	shown := map[*engine.Rule]bool{}
 	for _, f := range findings {
 		if !shown[f.Rule] {

@@ -9,8 +9,22 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 )
 
-func extentOf(span engine.Span) extent {
-	return extent{positionOf(span.File, span.Start), positionOf(span.File, span.End)}
+// markWidth is the room that a byte order mark takes on a line. The engine's text has none, but a client
+// that sends one counts it. The document may be nil: an editor drops the mark of a file that it opens later.
+func (d *document) markWidth(line int) int {
+	if d != nil && line == 0 && strings.HasPrefix(d.text, "\ufeff") {
+		return 1
+	}
+	return 0
+}
+
+func (p *project) extentOf(span engine.Span) extent {
+	at := func(offset int) position {
+		at := positionOf(span.File, offset)
+		at.Character += p.documents[span.File.Path].markWidth(at.Line)
+		return at
+	}
+	return extent{at(span.Start), at(span.End)}
 }
 
 func positionOf(f *engine.File, offset int) position {
@@ -26,8 +40,8 @@ func positionOf(f *engine.File, offset int) position {
 }
 
 // offsetOf takes a position past the end of a line for that end, as the protocol asks.
-func offsetOf(f *engine.File, at position) int {
-	line, units := f.Line(at.Line+1), 0
+func (d *document) offsetOf(f *engine.File, at position) int {
+	line, units := f.Line(at.Line+1), d.markWidth(at.Line)
 	for i, r := range line.Text() {
 		if units >= at.Character {
 			return line.Start + i

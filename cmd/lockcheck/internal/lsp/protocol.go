@@ -21,6 +21,13 @@ type (
 		WorkspaceFolders []struct {
 			URI string `json:"uri"`
 		} `json:"workspaceFolders"`
+		Capabilities struct {
+			TextDocument struct {
+				Hover struct {
+					ContentFormat []string `json:"contentFormat"` // the best first
+				} `json:"hover"`
+			} `json:"textDocument"`
+		} `json:"capabilities"`
 		TextDocument struct {
 			URI     string `json:"uri"`
 			Version int    `json:"version"`
@@ -106,6 +113,8 @@ type (
 
 const (
 	incrementalSync = 2
+	markdown        = "markdown"
+	plainText       = "plaintext"
 	quickFix        = "quickfix"
 
 	// These serve diagnostics and messages alike.

@@ -27,6 +27,8 @@ type server struct {
 	options workspace.Options
 	version string
 	folders []string
+	// hoverKind is the markup that the client wants.
+	hoverKind string
 
 	projects  map[string]*project  // by root
 	documents map[string]*document // by URI
@@ -124,7 +126,7 @@ func (s *server) answer(ctx context.Context, request *jsonrpc2.Request, p params
 		s.shutDown = true
 		reply(ctx, s, request, json.RawMessage("null"))
 	case "textDocument/hover":
-		reply(ctx, s, request, doc.hover(p.Position))
+		reply(ctx, s, request, doc.hover(p.Position, s.hoverKind))
 	case "textDocument/codeAction":
 		reply(ctx, s, request, doc.actions(ctx, p.Range, p.Context.Only))
 	default:
@@ -133,7 +135,10 @@ func (s *server) answer(ctx context.Context, request *jsonrpc2.Request, p params
 }
 
 func (s *server) initialize(p params) initializeResult {
-	s.initialized = true
+	s.initialized, s.hoverKind = true, markdown
+	if kinds := p.Capabilities.TextDocument.Hover.ContentFormat; len(kinds) > 0 && kinds[0] != markdown {
+		s.hoverKind = plainText // a rule's page reads well as it is written
+	}
 	uris := []string{p.RootURI}
 	for _, folder := range p.WorkspaceFolders {
 		uris = append(uris, folder.URI)

@@ -32,6 +32,33 @@ func TestColumnsCountUTF16(t *testing.T) {
 	c.await("Dockerfile")
 }
 
+func TestAByteOrderMarkCountsAsItWasSent(t *testing.T) {
+	c := newClient(t, t.TempDir())
+	c.open("Dockerfile", "\ufeffFROM alder:1\n")
+	image := c.await("Dockerfile", "IMG001")[0].Range
+	c.edit("Dockerfile", &image, "birchwood:2")
+	if d := c.await("Dockerfile", "IMG001")[0]; d.Range != (extent{position{0, 6}, position{0, 17}}) || !strings.HasPrefix(d.Message, "birchwood:2 ") {
+		t.Errorf("after an edit at %v: %+v", image, d)
+	}
+	c.edit("Dockerfile", &extent{End: position{0, 1}}, "")
+	if got := c.await("Dockerfile", "IMG001")[0].Range; got != (extent{position{0, 5}, position{0, 16}}) {
+		t.Errorf("without the mark the image is at %v", got)
+	}
+}
+
+func TestHoverIsInTheFormatThatTheClientPrefers(t *testing.T) {
+	for want, formats := range map[string][]string{markdown: {markdown, plainText}, plainText: {plainText}} {
+		c := newClient(t, t.TempDir())
+		p := c.about("Dockerfile")
+		p.Position, p.Capabilities.TextDocument.Hover.ContentFormat = position{0, 6}, formats
+		call[initializeResult](c, "initialize", p)
+		c.open("Dockerfile", "FROM alder:1\n")
+		if page := call[*hover](c, "textDocument/hover", p); page == nil || page.Contents.Kind != want {
+			t.Errorf("for %v, hover gave %+v", formats, page)
+		}
+	}
+}
+
 func TestEditingAManifestUpdatesItsLock(t *testing.T) {
 	c := newClient(t, t.TempDir())
 	c.write("requirements.in", "alder\n")
