@@ -21,7 +21,7 @@ func Addresses(s *engine.Snapshot) iter.Seq[model.Text] {
 		more := true
 		visit := func(text model.Text) { more = more && (text.Span.File == nil || yield(text)) }
 		read := map[*engine.File]bool{}
-		for _, lock := range Locks.Get(s) {
+		for _, lock := range everyLock.Get(s) {
 			lockAddresses(lock, visit)
 			for _, registry := range lock.Registries {
 				read[registry.URL.Span.File] = true

@@ -52,7 +52,7 @@ var judgedElsewhere = &engine.Loader[map[*model.Command]bool]{Load: func(s *engi
 // InstallRuns loads each run of a command that fetches packages, job by job and in order. One line
 // of a script has a run for each job that reaches it.
 var InstallRuns = &engine.Loader[[]*model.Install]{Load: func(s *engine.Snapshot) []*model.Install {
-	return installer.Read(s, jobs.SpelledOut(Commands.Get(s)), Locks.Get(s), judgedElsewhere.Get(s))
+	return installer.Read(s, jobs.SpelledOut(Commands.Get(s)), everyLock.Get(s), judgedElsewhere.Get(s))
 }}
 
 // Installs loads each install once, with the worst verdict of its runs.

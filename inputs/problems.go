@@ -15,7 +15,9 @@ import (
 // Problems returns, sorted by path, what there is to tell of the files in scope that could not be read so far.
 // A broken test input is only a doubt, and many files that are absent for one reason are one problem.
 func Problems(s *engine.Snapshot) []*engine.Problem {
-	problems := slices.DeleteFunc(s.Problems(), func(p *engine.Problem) bool { return p.Absence != nil && !s.Covers(p.Span.File.Path) })
+	problems := slices.DeleteFunc(s.Problems(), func(p *engine.Problem) bool {
+		return p.Absence != nil && !s.Covers(p.Span.File.Path) || tools.Claims(p.Span.File.Path) && isLeftover(s, p.Span.File)
+	})
 	return gatherAbsent(doubtTestInputs(s, problems))
 }
 

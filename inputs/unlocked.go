@@ -18,7 +18,7 @@ var unlockedManifests = &engine.Loader[[]*model.Manifest]{Load: findUnlocked}
 func findUnlocked(s *engine.Snapshot) []*model.Manifest {
 	answered := map[*engine.File]bool{}
 	read := map[string]bool{}
-	for _, lock := range Locks.Get(s) {
+	for _, lock := range everyLock.Get(s) {
 		read[lock.File.Path] = true
 		for _, manifest := range lock.Manifests {
 			answered[manifest.File] = answered[manifest.File] || s.Listed(lock.File.Path)

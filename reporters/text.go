@@ -130,7 +130,7 @@ func (t textWriter) details(f engine.Finding) {
 	}
 }
 
-// sites lists an entry's other places. One that says something else gets a line of its own, unless a cause speaks for it.
+// sites lists an entry's other places. One that says something else gets a line of its own.
 func (t textWriter) sites(e Entry) {
 	others := e[1:]
 	if !t.report.Verbose {
@@ -138,7 +138,7 @@ func (t textWriter) sites(e Entry) {
 	}
 	var alike []string
 	for _, f := range others {
-		if f.Message == e[0].Message || f.Cause != "" {
+		if f.Message == e[0].Message {
 			alike = append(alike, t.report.lineOf(f.Span))
 		} else {
 			fmt.Fprintf(t, "    also at %s: %s\n", t.report.lineOf(f.Span), Plain(f.Message))

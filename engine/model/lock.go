@@ -1,6 +1,10 @@
 package model
 
-import "github.com/lockcheck/lockcheck/engine"
+import (
+	"slices"
+
+	"github.com/lockcheck/lockcheck/engine"
+)
 
 // An Ecosystem is a space of package names with its own order of versions.
 type Ecosystem string
@@ -58,7 +62,7 @@ type Lock struct {
 	// HashScheme names the way in which its hashes were computed, if its tool has several.
 	HashScheme Text
 
-	// Relock is the command that brings it up to date, such as "uv lock".
+	// Relock is the command that brings it up to date, as it is typed at the root, such as "cd api && uv lock".
 	Relock string
 	// Hashless says that its tool makes hashes optional, and that it was written without them.
 	// AddHashes is then the help that adds them.
@@ -88,6 +92,25 @@ func (l *Lock) RelockHelp() string {
 		return "write " + l.File.Path + " again with the tool that made it"
 	}
 	return "run `" + l.Relock + "`"
+}
+
+// Stale is the [engine.Finding.Cause] of all that [Lock.Relock] repairs.
+func (l *Lock) Stale() string { return l.File.Path + " is out of date" }
+
+// Drifted reports whether the lock was made for other requirements than its manifests have.
+func (l *Lock) Drifted() bool {
+	stale := func(stamp Stamp) bool { return stamp.Recorded.Value != stamp.Actual }
+	unmet := func(r Requirement) bool { return r.Fit != Met && r.Fit != Undecided }
+	return slices.ContainsFunc(l.Stamps, stale) ||
+		slices.ContainsFunc(l.Manifests, func(m *Manifest) bool { return slices.ContainsFunc(m.Requirements, unmet) })
+}
+
+// A Leftover is a lock that nothing installs from, since another has taken its place.
+type Leftover struct {
+	File      *engine.File
+	Successor *Lock
+	// Why is what shows that, as in "the project declares pnpm".
+	Why engine.Note
 }
 
 // A Stamp is something that a lock recorded of its manifests as a whole, such as a content hash.

@@ -18,3 +18,6 @@ func Quote(text string) string {
 	quoted, _ := syntax.Quote(text, syntax.LangBash) // it fails only for a NUL, which no path can hold
 	return quoted
 }
+
+// Run returns the help that says to run a command in a directory.
+func Run(dir, command string) string { return "run `" + In(dir, command) + "`" }

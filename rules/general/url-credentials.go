@@ -26,6 +26,7 @@ func checkURLCredentials(p *engine.Pass) {
 				Span: address.Slice(secret.Start, secret.End).Span, Subject: secret.Host,
 				Content: tell(secret.User, address.Value[secret.Start:secret.End]),
 				Message: "the URL for " + secret.Host + " holds a password or token",
+				Cause:   address.Span.File.Path + " holds credentials for " + secret.Host,
 				Help:    "revoke it, since history keeps it; then supply the new one through a variable or the tool's own credential store",
 			})
 		}

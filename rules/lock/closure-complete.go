@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 )
 
 //go:embed closure-complete.md
@@ -29,7 +30,8 @@ func checkClosureComplete(p *engine.Pass) {
 			p.Report(engine.Finding{
 				Span: name.Span, Severity: engine.Warning, Subject: name.Value,
 				Message: name.Value + " is needed and was left out of the lock, so an install fails or uses whichever is there",
-				Help:    "compile the lock again with --allow-unsafe",
+				Help:    cmp.Or(pip.Recompile(lock, "--allow-unsafe"), "compile the lock again with --allow-unsafe"),
+				Cause:   lock.File.Path + " leaves out packages that it needs",
 			})
 		}
 	}
@@ -51,7 +53,8 @@ func checkClosureComplete(p *engine.Pass) {
 				continue
 			}
 			finding.Message = pkg.Clauses.Cite("closure-complete", finding.Message)
-			finding.Help, finding.Facts = cmp.Or(edge.Help, lock.RelockHelp()), fact.Of(pkg.Name.Value, "needs", edge.Name.Value)
+			finding.Help, finding.Cause = remedy(lock, edge.Help)
+			finding.Facts = fact.Of(pkg.Name.Value, "needs", edge.Name.Value)
 			p.Report(finding)
 		}
 	}

@@ -30,10 +30,11 @@ func checkExactPin(p *engine.Pass) {
 			Span: pkg.Version.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
 			Message: fmt.Sprintf("%s is locked to %q, which is not one exact version", pkg.Name.Value, pkg.Version.Value),
 			Help:    "keep ranges in the manifest, and " + lock.RelockHelp(),
+			Cause:   lock.File.Path + " has versions that are not exact",
 		}
 		switch {
 		case pkg.Settle != "":
-			finding.Span, finding.Help = pkg.Version.Span.Or(pkg.Name.Span), pkg.Settle
+			finding.Span, finding.Help, finding.Cause = pkg.Version.Span.Or(pkg.Name.Span), pkg.Settle, ""
 			finding.Message = pkg.String() + " can resolve to other content at any time, and no lock settles it"
 			if at := pkg.Name.Span; at.File != finding.Span.File || at.File.Position(at.Start).Line != at.File.Position(finding.Span.Start).Line {
 				finding.Related = []engine.Note{{Span: pkg.Name.Span, Message: "asked for here"}}

@@ -70,12 +70,12 @@ func compareHashes(p *engine.Pass, lock *model.Lock, pkg *model.Package, seen ma
 				seen[key] = sighting{pkg, &artifact.Hashes[i]}
 			} else if !reported && disagrees(p, first, pkg, artifact) {
 				reported = true
-				p.Report(engine.Finding{
+				p.Report(excuseSample(p, lock, engine.Finding{
 					Span: hash.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, first.hash.Digest, hash.Digest),
 					Message: fmt.Sprintf("%s has two different %s hashes for one file from one source", pkg, hash.Algorithm),
 					Help:    "find out which of the two was changed; " + rewriteEntry(lock),
 					Related: []engine.Note{{Span: first.hash.Span, Message: "the other hash"}},
-				})
+				}))
 			}
 		}
 	}

@@ -24,10 +24,10 @@ func checkHashFormat(p *engine.Pass) {
 	for lock, pkg := range packages(p) {
 		for hash := range pkg.Hashes() {
 			if fault := hashFault(lock, hash); fault != "" {
-				p.Report(engine.Finding{
+				p.Report(excuseSample(p, lock, engine.Finding{
 					Span: hash.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, hash.Span.Text()),
-					Message: pkg.String() + " has an invalid hash: " + fault, Help: rewriteEntry(lock),
-				})
+					Message: pkg.String() + " has an invalid hash: " + fault, Help: rewriteEntry(lock), Cause: lock.File.Path + " has invalid hashes",
+				}))
 			}
 		}
 	}

@@ -54,7 +54,8 @@ func lacksHash(p *engine.Pass, lock *model.Lock, pkg *model.Package) bool {
 func missingHash(lock *model.Lock, pkg *model.Package) engine.Finding {
 	finding := engine.Finding{
 		Span: pkg.Name.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
-		Message: pkg.String() + " has no hash", Help: cmp.Or(pkg.AddHash, rewriteEntry(lock)),
+		Message: pkg.String() + " has no hash", Help: cmp.Or(pkg.AddHash, "remove each entry that has no hash and "+lock.RelockHelp()+", or restore the hashes from history"),
+		Cause: lock.File.Path + " has entries without a hash",
 	}
 	if artifact := pkg.Unhashed(); artifact != nil && len(pkg.Artifacts) > 1 {
 		finding.Span = artifact.Span.Or(artifact.URL.Span).Or(finding.Span)

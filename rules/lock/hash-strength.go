@@ -40,7 +40,9 @@ func checkHashStrength(p *engine.Pass) {
 			if len(artifact.Hashes) > 0 && !slices.ContainsFunc(artifact.Hashes, strong) {
 				p.Report(engine.Finding{
 					Span: artifact.Hashes[0].Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg), artifact.Hashes[0].Algorithm),
-					Message: pkg.String() + " is pinned only by " + artifact.Hashes[0].Algorithm, Help: rewriteEntry(lock),
+					Message: pkg.String() + " is pinned only by " + artifact.Hashes[0].Algorithm,
+					Help:    "remove each entry that has only such a hash and " + lock.RelockHelp() + "; if the hash comes back, the registry offers no better",
+					Cause:   lock.File.Path + " has entries with only a weak hash",
 				})
 				break
 			}

@@ -24,5 +24,6 @@ func Rules() []*engine.Rule {
 		hashStable,
 		platformCoverage,
 		plainRequirements,
+		leftoverLock,
 	}
 }

@@ -51,9 +51,10 @@ func checkManifestInSync(p *engine.Pass) {
 func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engine.Finding {
 	asked, name := strings.TrimSpace(r.Name.Value+" "+r.Wanted.Value), lock.File.Path
 	finding := engine.Finding{
-		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Facts: fact.Of(asked), Help: cmp.Or(r.Help, lock.RelockHelp()),
+		Span: r.Name.Span, Severity: engine.Error, Subject: r.Name.Value, Facts: fact.Of(asked),
 		Related: []engine.Note{{Span: r.Locked.Span.Or(r.Recorded.Span).Or(lock.File.Whole()), Message: "the lock"}},
 	}
+	finding.Help, finding.Cause = remedy(lock, r.Help)
 	if r.Soft {
 		finding.Severity = engine.Warning
 	}
@@ -72,7 +73,7 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 		finding.Message = fmt.Sprintf("%s is locked as a requirement of %s, which no longer asks for it", r.Name.Value, manifest.File.Path)
 		finding.Related = []engine.Note{{Span: manifest.File.Whole(), Message: "the manifest"}}
 	case model.Undecided:
-		finding.Severity, finding.Help, finding.Facts = engine.Unknown, "", nil
+		finding.Severity, finding.Help, finding.Cause, finding.Facts = engine.Unknown, "", "", nil
 		finding.Message = fmt.Sprintf("%s is required, and the repository does not show whether %s satisfies that", asked, name)
 	}
 	finding.Message = manifest.Clauses.Cite("manifest-in-sync", cmp.Or(r.Message, finding.Message))
@@ -82,10 +83,10 @@ func drift(lock *model.Lock, manifest *model.Manifest, r model.Requirement) engi
 func staleStamp(lock *model.Lock, stamp model.Stamp) engine.Finding {
 	finding := engine.Finding{
 		Span: stamp.Recorded.Span.Or(stamp.Source), Subject: stamp.What, Facts: fact.Of(stamp.What, stamp.Actual),
-		Help:    cmp.Or(stamp.Help, lock.RelockHelp()),
 		Message: fmt.Sprintf("%s has changed since %s recorded its %s", stamp.Source.File.Path, lock.File.Path, stamp.What),
 		Related: []engine.Note{{Span: stamp.Source, Message: "the manifest"}},
 	}
+	finding.Help, finding.Cause = remedy(lock, stamp.Help)
 	if stamp.Soft { // its recipe may be wrong, and then it differs anew after every update
 		finding.Severity, finding.Facts = engine.Warning, nil
 	}

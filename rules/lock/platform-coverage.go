@@ -22,7 +22,10 @@ var platformCoverage = &engine.Rule{
 func checkPlatformCoverage(p *engine.Pass) {
 	for lock, pkg := range packages(p) {
 		if pkg.OnePlatform != "" {
-			p.Report(engine.Finding{Span: pkg.Name.Span, Subject: pkg.Name.Value, Message: pkg.String() + " " + pkg.OnePlatform, Help: addPlatforms(lock)})
+			p.Report(engine.Finding{
+				Span: pkg.Name.Span, Subject: pkg.Name.Value, Message: pkg.String() + " " + pkg.OnePlatform,
+				Help: addPlatforms(lock), Cause: lacksPlatforms(lock),
+			})
 		}
 		var pruned []model.Text
 		var facts []string
@@ -39,10 +42,14 @@ func checkPlatformCoverage(p *engine.Pass) {
 			missing += fmt.Sprintf(" and %d more", len(pruned)-1)
 		}
 		p.Report(engine.Finding{
-			Span: pruned[0].Span, Subject: pkg.Name.Value, Facts: facts, Help: addPlatforms(lock),
+			Span: pruned[0].Span, Subject: pkg.Name.Value, Facts: facts, Help: addPlatforms(lock), Cause: lacksPlatforms(lock),
 			Message: fmt.Sprintf("the lock lacks %s, which %s needs on other platforms", missing, pkg),
 		})
 	}
 }
 
 func addPlatforms(lock *model.Lock) string { return cmp.Or(lock.AddPlatforms, lock.RelockHelp()) }
+
+func lacksPlatforms(lock *model.Lock) string {
+	return lock.File.Path + " does not cover other platforms"
+}

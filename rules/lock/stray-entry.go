@@ -1,7 +1,6 @@
 package lock
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 
@@ -24,15 +23,16 @@ var strayEntry = &engine.Rule{
 
 func checkStrayEntry(p *engine.Pass) {
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
-		if !lock.Tidy || lock.Mandate == nil && drifted(lock) {
+		// The entries that were made for other requirements are no second fault.
+		if !lock.Tidy || lock.Mandate == nil && lock.Drifted() {
 			continue
 		}
 		for _, pkg := range strays(lock, p.Running("closure-complete")) {
 			finding := engine.Finding{
 				Span: pkg.Name.Span, Subject: pkg.Name.Value, Facts: fact.Of(pkg.Name.Value, origin(pkg)),
 				Message: pkg.Clauses.Cite("stray-entry", "nothing depends on "+pkg.String()),
-				Help:    cmp.Or(pkg.Discard, lock.RelockHelp()),
 			}
+			finding.Help, finding.Cause = remedy(lock, pkg.Discard)
 			if lock.Mandate != nil {
 				finding.Severity = engine.Error
 				finding.Message = pkg.String() + " is in a closed lock, but none of its inputs names it"
@@ -41,15 +41,6 @@ func checkStrayEntry(p *engine.Pass) {
 			p.Report(finding)
 		}
 	}
-}
-
-// drifted reports whether a lock was made for other requirements than its manifests have. The
-// entries that were made for those are no second fault.
-func drifted(lock *model.Lock) bool {
-	stale := func(stamp model.Stamp) bool { return stamp.Recorded.Value != stamp.Actual }
-	unmet := func(r model.Requirement) bool { return r.Fit != model.Met && r.Fit != model.Undecided }
-	return slices.ContainsFunc(lock.Stamps, stale) ||
-		slices.ContainsFunc(lock.Manifests, func(m *model.Manifest) bool { return slices.ContainsFunc(m.Requirements, unmet) })
 }
 
 // strays returns the entries that no root reaches. A missing entry cuts off all that it depended

@@ -77,12 +77,21 @@ func checkEntries(p *engine.Pass, lock *model.Lock) {
 				p.Report(engine.Finding{
 					Span: address.span, Severity: engine.Warning, Subject: address.host, Facts: fact.Of(pkg.Name.Value, origin(pkg), "at", address.host),
 					Message: fmt.Sprintf("%s comes from %s, but this lock's registry is %s", pkg, address.host, expected[0]),
-					Help:    "lock it again from the usual registry, or list both hosts in settings.trusted-source.hosts",
+					Help:    otherHostHelp(lock, address.host, expected[0]),
+					Cause:   lock.File.Path + " takes packages from a second host, " + address.host,
 				})
 				break
 			}
 		}
 	}
+}
+
+func otherHostHelp(lock *model.Lock, host, usual string) string {
+	const accept = ", or list both hosts in settings.trusted-source.hosts"
+	if usual == impliedHost {
+		return "remove each entry from " + host + " and " + lock.RelockHelp() + accept
+	}
+	return fmt.Sprintf("in %s, point the addresses on %s to %s and keep the hashes", lock.File.Path, host, usual) + accept
 }
 
 func checkRegistry(p *engine.Pass, registry model.Registry, hosts []string) {
@@ -121,8 +130,10 @@ func checkAddress(p *engine.Pass, a address, pkg *model.Package, hosts []string)
 		return false
 	case a.plain:
 		finding.Message, finding.Help = a.host+" is reached without encryption", "use https"
+		finding.Cause = a.span.File.Path + " reaches " + a.host + " without encryption"
 	case len(hosts) > 0 && !a.among(hosts):
 		finding.Message = a.host + " is not a trusted host"
+		finding.Cause = a.span.File.Path + " takes packages from " + a.host + ", which is not a trusted host"
 		finding.Help = "lock from a trusted host, or add this one to settings.trusted-source.hosts"
 	default:
 		return false

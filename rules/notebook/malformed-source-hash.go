@@ -21,7 +21,7 @@ var malformedSourceHash = &engine.Rule{
 func checkMalformedSourceHash(p *engine.Pass) {
 	for _, cell := range cells(p, notebook.Malformed) {
 		p.Report(engine.Finding{
-			Span: cell.Marker.Span, Subject: cell.Subject(), Help: rerun,
+			Span: cell.Marker.Span, Subject: cell.Subject(), Help: rerun, Cause: unvouched(cell),
 			Message: "the source_hash of " + cell.String() + " is not a string of 64 lower-case hex digits",
 		})
 	}

@@ -21,7 +21,7 @@ var missingSourceHash = &engine.Rule{
 func checkMissingSourceHash(p *engine.Pass) {
 	for _, cell := range cells(p, notebook.Missing) {
 		p.Report(engine.Finding{
-			Span: cell.Metadata, Subject: cell.Subject(),
+			Span: cell.Metadata, Subject: cell.Subject(), Cause: unvouched(cell),
 			Message: cell.String() + " has outputs but no source_hash",
 			Help:    rerun + "; stamp it as it is only if you know that its outputs are current",
 		})

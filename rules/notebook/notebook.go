@@ -36,3 +36,8 @@ func cells(p *engine.Pass, state notebook.State) iter.Seq2[*notebook.Notebook, *
 		}
 	}
 }
+
+// unvouched is the cause of all that [rerun] repairs in the notebook of a cell.
+func unvouched(cell *notebook.Cell) string {
+	return "the outputs of " + cell.Metadata.File.Path + " are not known to be current"
+}

@@ -31,7 +31,7 @@ func checkOrphanSourceHash(p *engine.Pass) {
 			finding.Message = cell.String() + " has a source_hash but is a " + cell.Type + " cell"
 		}
 		if len(nb.Faults) == 0 { // an invalid notebook is never written
-			finding.Help = "run `lockcheck --fix`"
+			finding.Help, finding.Cause = "run `lockcheck --fix`", cell.Marker.Span.File.Path+" has source hashes without outputs"
 			finding.Fix = &engine.Fix{Title: "Remove the source hash", Edits: []engine.Edit{cell.Clear()}}
 		}
 		p.Report(finding)

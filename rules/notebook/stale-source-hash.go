@@ -21,7 +21,7 @@ var staleSourceHash = &engine.Rule{
 func checkStaleSourceHash(p *engine.Pass) {
 	for _, cell := range cells(p, notebook.Stale) {
 		p.Report(engine.Finding{
-			Span: cell.Marker.Span, Subject: cell.Subject(), Content: cell.Hash, Help: rerun,
+			Span: cell.Marker.Span, Subject: cell.Subject(), Content: cell.Hash, Help: rerun, Cause: unvouched(cell),
 			Message: "the source of " + cell.String() + " has changed since its outputs were stamped",
 		})
 	}

@@ -26,9 +26,7 @@ var cumulativeSubset = &engine.Rule{
 func checkCumulativeSubset(p *engine.Pass) {
 	requireSound(p)
 	for _, upper := range inputs.Locks.Get(p.Snapshot) {
-		for _, conflict := range layer.Conflicts(upper, true, false) {
-			p.Report(conflictFinding(upper, conflict))
-		}
+		reportConflicts(p, upper, layer.Conflicts(upper, true, false))
 	}
 	if family := lockpolicy.LoadFamily.Get(p.Snapshot); family != nil {
 		for _, member := range family.Members {
@@ -55,7 +53,7 @@ func checkStillOn(p *engine.Pass, family *lockpolicy.Family, member *lockpolicy.
 			if l.Cumulative && !reported[name] && pip.SwitchedOff(entries[name], targets.Needing(lower.Condition)) {
 				reported[name] = true
 				p.Report(engine.Finding{
-					Span: entries[name][0].Span, Subject: name, Help: member.Linked.RelockHelp(), Related: layerNotes(l, lower),
+					Span: entries[name][0].Span, Subject: name, Help: member.Linked.RelockHelp(), Cause: member.Linked.Stale(), Related: layerNotes(l, lower),
 					Message: fmt.Sprintf("%s is pinned %s, but %s, which this lock extends, needs it elsewhere", name, pip.OnlyWhere(entries[name]), l.Lower.File.Path),
 				})
 			}

@@ -26,13 +26,13 @@ func checkInputDigest(p *engine.Pass, family *lockpolicy.Family) {
 		}
 	}
 	for member, header := range headers(family, faulty) {
-		changed, recorded := checkDigest(p, header.Policy, family.File), header.Digests()
+		changed, recorded := checkDigest(p, member.Linked, header.Policy, family.File), header.Digests()
 		if hasOtherCompiler(family, header) && p.Running("lock-header") {
 			delete(recorded, family.Compiler) // that rule names the command that moves to a new pin
 		}
 		for _, input := range member.Inputs {
 			if digest, ok := recorded[input.Path()]; ok {
-				changed = checkDigest(p, digest, input.File.File, unmet(member.Linked, input.File.File)...) || changed
+				changed = checkDigest(p, member.Linked, digest, input.File.File, unmet(member.Linked, input.File.File)...) || changed
 			}
 		}
 		// A changed file may well name other inputs, which is then no news.
@@ -57,13 +57,13 @@ func unmet(lock *model.Lock, file *engine.File) []engine.Note {
 	return nil
 }
 
-func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File, notes ...engine.Note) (changed bool) {
+func checkDigest(p *engine.Pass, lock *model.Lock, recorded model.Text, file *engine.File, notes ...engine.Note) (changed bool) {
 	actual := lockpolicy.Digest(file)
 	if recorded.Value == actual || file.Absence() != nil { // well-formed says that it is absent
 		return false
 	}
 	p.Report(engine.Finding{
-		Span: recorded.Span, Subject: file.Path, Content: actual, Help: writeHelp,
+		Span: recorded.Span, Subject: file.Path, Content: actual, Help: writeHelp, Cause: lock.Stale(),
 		Message: file.Path + " has changed since this lock was made",
 		Related: append([]engine.Note{{Span: file.Whole(), Message: "the file that changed"}}, notes...),
 	})
@@ -73,7 +73,7 @@ func checkDigest(p *engine.Pass, recorded model.Text, file *engine.File, notes .
 func checkInputList(p *engine.Pass, member *lockpolicy.Member, header *lockpolicy.Header) {
 	report := func(at engine.Span, path, message string) {
 		p.Report(engine.Finding{
-			Span: at, Subject: path, Message: message, Help: writeHelp,
+			Span: at, Subject: path, Message: message, Help: writeHelp, Cause: member.Linked.Stale(),
 			Related: []engine.Note{{Span: member.Lock.At("inputs"), Message: "the lock's inputs"}},
 		})
 	}

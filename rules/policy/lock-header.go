@@ -27,19 +27,20 @@ func checkLockHeader(p *engine.Pass, family *lockpolicy.Family) {
 	policyDigest := lockpolicy.Digest(family.File)
 	for member, header := range headers(family, func(fault lockpolicy.Fault) { reportFault(p, fault) }) {
 		if hasOtherCompiler(family, header) {
-			finding := otherMaker(header.Compiler, "uv", family.CompilerVersion(), family.CompilerManifest().Entries[0].Span)
+			finding := otherMaker(member.Linked, header.Compiler, "uv", family.CompilerVersion(), family.CompilerManifest().Entries[0].Span)
 			finding.Help = "to move to the pinned uv, run `lockcheck lock update-compiler` with the old one"
+			finding.Cause = "the locks were made with another uv than the policy pins"
 			p.Report(finding)
 		}
-		checkOnlyPins(p, member.File, header)
+		checkOnlyPins(p, member.File, header, member.Linked.Stale())
 		if header.Policy.Value != policyDigest && p.Running("input-digest") {
 			continue // the change to the policy is the cause of any other difference
 		}
 		if family.Python != "" && header.Python.Value != family.Python {
-			p.Report(otherMaker(header.Python, "Python", family.Python, family.At("python")))
+			p.Report(otherMaker(member.Linked, header.Python, "Python", family.Python, family.At("python")))
 		}
 		if header.Platform.Value != member.Platform.String() {
-			p.Report(otherMaker(header.Platform, "the platform", member.Platform.String(), member.Lock.At("output")))
+			p.Report(otherMaker(member.Linked, header.Platform, "the platform", member.Platform.String(), member.Lock.At("output")))
 		}
 	}
 }
@@ -49,18 +50,18 @@ func hasOtherCompiler(family *lockpolicy.Family, header *lockpolicy.Header) bool
 	return pinned != "" && !pep440.Equal(header.Compiler.Value, pinned)
 }
 
-func otherMaker(recorded model.Text, what, wanted string, source engine.Span) engine.Finding {
+func otherMaker(lock *model.Lock, recorded model.Text, what, wanted string, source engine.Span) engine.Finding {
 	return engine.Finding{
-		Span: recorded.Span, Subject: what, Facts: fact.Of(what, recorded.Value), Help: writeHelp,
+		Span: recorded.Span, Subject: what, Facts: fact.Of(what, recorded.Value), Help: writeHelp, Cause: lock.Stale(),
 		Message: fmt.Sprintf("the header names %s %s, but the policy calls for %s", what, recorded.Value, wanted),
 		Related: []engine.Note{{Span: source, Message: "called for here"}},
 	}
 }
 
-func checkOnlyPins(p *engine.Pass, lock *pip.File, header *lockpolicy.Header) {
+func checkOnlyPins(p *engine.Pass, lock *pip.File, header *lockpolicy.Header, cause string) {
 	report := func(at engine.Span, what string) {
 		p.Report(engine.Finding{
-			Span: at, Subject: what, Facts: fact.Of(at.Text()),
+			Span: at, Subject: what, Facts: fact.Of(at.Text()), Cause: cause,
 			Message: "a generated lock holds only its header and its pins, and this is " + what,
 			Help:    "remove it, or " + writeHelp,
 		})

@@ -3,6 +3,7 @@ package policy
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -24,11 +25,8 @@ var sharedPin = &engine.Rule{
 func checkSharedPin(p *engine.Pass) {
 	requireSound(p)
 	for _, upper := range inputs.Locks.Get(p.Snapshot) {
-		for _, conflict := range layer.Conflicts(upper, p.Running("cumulative-subset"), true) {
-			if !conflict.Layer.Cumulative {
-				p.Report(conflictFinding(upper, conflict))
-			}
-		}
+		conflicts := layer.Conflicts(upper, p.Running("cumulative-subset"), true)
+		reportConflicts(p, upper, slices.DeleteFunc(conflicts, func(c layer.Conflict) bool { return c.Layer.Cumulative }))
 		reported := map[*model.Package]bool{}
 		for _, l := range upper.Layers {
 			if upper.Mandate == nil { // only a policy says that two locks serve one platform
@@ -70,7 +68,7 @@ func checkHashes(p *engine.Pass, upper *model.Lock, pkg *model.Package, l model.
 	for hash := range pkg.Hashes() {
 		if counterpart != nil && isSound(hash) && !approved[hash.Digest] {
 			p.Report(engine.Finding{
-				Span: hash.Span, Subject: pkg.Name.Value, Content: hash.Digest, Related: layerNotes(l, counterpart),
+				Span: hash.Span, Subject: pkg.Name.Value, Content: hash.Digest, Cause: upper.Stale(), Related: layerNotes(l, counterpart),
 				Message: pkg.String() + " " + fmt.Sprintf(what, l.Lower.File.Path, relation(l)),
 				Help:    upper.RelockHelp() + "; if the hash stays, the two locks take the package from different indexes",
 			})

@@ -13,6 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 const (
@@ -44,7 +45,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	config := loadConfig(s, f.Dir())
 	lock := &model.Lock{
 		File: f, Format: "cargo", Ecosystem: model.Cargo, Packages: link(file.entries),
-		Registries: config.registries, Relock: "cargo update --workspace", Tidy: true,
+		Registries: config.registries, Relock: locks.In(f.Dir(), "cargo update --workspace"), Tidy: true,
 	}
 	compare(s, lock, file, config)
 	return lock

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // A manifest is one Cargo.toml.
@@ -67,7 +68,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	for _, d := range m.dependencies {
 		if d = shared.resolve(d); d.path.Value == "" {
 			result.Requirements = append(result.Requirements, d.requirement())
-			result.Lock = create
+			result.Lock = locks.In(f.Dir(), create)
 		}
 	}
 	return result

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // load reads a composer.lock and compares it with its composer.json. It returns nil if it cannot be read.
@@ -13,7 +14,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	lock := &model.Lock{File: f, Format: "composer", Ecosystem: model.Composer, Relock: "composer update --minimal-changes"}
+	lock := &model.Lock{File: f, Format: "composer", Ecosystem: model.Composer, Relock: locks.In(f.Dir(), "composer update --minimal-changes")}
 	m, _ := manifestParser.Get(s, s.Beside(f, manifestName))
 	g := newGraph(file, m)
 	for i := range g.entries {

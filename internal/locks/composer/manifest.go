@@ -12,6 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/canonjson"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // A manifest is one composer.json.
@@ -43,7 +44,7 @@ func (m *manifest) model() *model.Manifest {
 		File: m.file, Ecosystem: model.Composer, Requirements: slices.Concat(m.require, m.requireDev), Registries: m.registries,
 	}
 	if len(result.Requirements) > 0 && !m.lockless {
-		result.Lock = create
+		result.Lock = locks.In(m.file.Dir(), create)
 	}
 	return result
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 )
 
@@ -38,7 +39,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		m.Requirements = append(m.Requirements, d.Model())
 	}
 	if len(m.Requirements) > 0 {
-		m.Lock = Create + " --file " + f.Name()
+		m.Lock = locks.In(f.Dir(), Create+" --file "+locks.Quote(f.Name()))
 	}
 	return m
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // dirOf returns where a path in a go.mod or go.work leads from the repository's root, or "" if it leads outside.
@@ -84,7 +85,7 @@ func compareWork(s *engine.Snapshot, workspace *build) *model.Manifest {
 	for _, m := range workspace.modules {
 		if needsNewerGo(m.goVersion, work.goVersion) {
 			r := outgrown("go", work.goVersion, work.file, m.goVersion)
-			r.Help = "run `go work use`"
+			r.Help = locks.Run(work.file.Dir(), "go work use")
 			manifest.Requirements = append(manifest.Requirements, r)
 			break
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // load reads a go.sum, a go.work.sum, or the NAME.sum of a NAME.mod that is meant for -modfile.
@@ -28,11 +29,11 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	}
 	l := newLinker(f, own)
 	if f.Name() == workSumName {
-		l.lock.Relock = "go mod download"
+		l.lock.Relock = locks.In(f.Dir(), "go mod download")
 		l.compareWorkspace(s, workspaces.Get(s)[f.Dir()])
 	} else if m, ok := modParser.Get(s, mod); ok {
 		if f.Name() != sumName {
-			l.lock.Relock = tidy + " -modfile=" + mod.Name()
+			l.lock.Relock += " -modfile=" + locks.Quote(mod.Name())
 		}
 		workspace := workspaceOf(s, m)
 		l.compare(s, m, workspace)
@@ -60,7 +61,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 			manifest.Requirements = append(manifest.Requirements, model.Requirement{Name: target.path, Wanted: target.version})
 		}
 		if len(missing) > 0 {
-			manifest.Lock = tidy
+			manifest.Lock = locks.In(f.Dir(), tidy)
 		}
 	}
 	return manifest
@@ -86,7 +87,7 @@ type linker struct {
 
 func newLinker(f *engine.File, own *sums) *linker {
 	entries := slices.Clone(own.entries)
-	lock := &model.Lock{File: f, Format: "go", Ecosystem: model.Go, Relock: tidy, Packages: make([]*model.Package, len(entries))}
+	lock := &model.Lock{File: f, Format: "go", Ecosystem: model.Go, Relock: locks.In(f.Dir(), tidy), Packages: make([]*model.Package, len(entries))}
 	for i := range entries {
 		lock.Packages[i] = &entries[i]
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // ManifestName is the name of the manifest of every JavaScript tool.
@@ -161,7 +162,7 @@ func LoadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		}
 	}
 	if len(result.Requirements) > 0 {
-		result.Lock = lockCommand(s, f.Dir())
+		result.Lock = locks.In(f.Dir(), lockCommand(s, f.Dir()))
 	}
 	return result
 }
@@ -182,16 +183,11 @@ func (d Dependency) requirement() model.Requirement {
 	return model.Requirement{Name: d.Name, Wanted: d.Spec}
 }
 
-// lockCommand picks the tool that the nearest `packageManager` names.
-func lockCommand(s *engine.Snapshot, start string) string {
-	for dir := range format.Upward(start) {
-		if !s.Listed(path.Join(dir, ManifestName)) {
-			continue
-		}
-		switch tool, _, _ := strings.Cut(ManifestIn(s, dir).Setting("packageManager").Value(), "@"); tool {
-		case "npm", "pnpm", "yarn", "bun":
-			return Create(tool)
-		}
+// lockCommand picks the tool that the project declares.
+func lockCommand(s *engine.Snapshot, dir string) string {
+	switch tool := DeclaredTool(s, dir).Value; tool {
+	case "pnpm", "yarn", "bun":
+		return Create(tool)
 	}
 	return Create("npm")
 }

@@ -1,10 +1,12 @@
 package js
 
 import (
+	"path"
 	"strconv"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 )
 
@@ -23,6 +25,19 @@ func DeclaredMajor(s *engine.Snapshot, start, tool string) int {
 		}
 	}
 	return 0
+}
+
+// DeclaredTool returns the package manager that the nearest package.json to name one asks for.
+func DeclaredTool(s *engine.Snapshot, start string) model.Text {
+	for dir := range format.Upward(start) {
+		if !s.Listed(path.Join(dir, ManifestName)) {
+			continue
+		}
+		if tool := ManifestIn(s, dir).tool(); tool != nil {
+			return tool.Name
+		}
+	}
+	return model.Text{}
 }
 
 // Major returns the major version of a release, or of a range that keeps to one, and otherwise 0.

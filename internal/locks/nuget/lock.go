@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // A section is what a lock holds for one framework, or adds for one runtime of it.
@@ -131,7 +132,7 @@ func loadLock(s *engine.Snapshot, f *engine.File) *model.Lock {
 		return nil
 	}
 	const relock = "dotnet restore --force-evaluate"
-	lock := &model.Lock{File: f, Packages: file.packages, Relock: relock + " " + f.Dir()}
+	lock := &model.Lock{File: f, Packages: file.packages, Relock: relock + " " + locks.Quote(f.Dir())}
 	w := projects.Get(s)
 	if p := w.byLock[f.Path]; p != nil {
 		lock.Relock = command(relock, p.file)

@@ -12,6 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
 
@@ -108,7 +109,7 @@ func (p *Project) Unlocked(command string, more []Dependency) *model.Manifest {
 	m := p.Manifest(nil)
 	for _, d := range slices.Concat(p.Dependencies, more) {
 		if d.Source.Kind != model.FromPath && d.Name.Value != p.Name.Value {
-			m.Requirements, m.Lock = append(m.Requirements, d.Model()), command
+			m.Requirements, m.Lock = append(m.Requirements, d.Model()), locks.In(p.File.Dir(), command)
 		}
 	}
 	return m

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // Sum returns a SHA-256 digest in hex digits.
@@ -48,6 +49,6 @@ func Older(version engine.Span, relock string) *engine.Problem {
 	return &engine.Problem{
 		Span: version, Kind: engine.Unsupported,
 		Message: "lockcheck cannot read a version of this format that old, so the file is not checked",
-		Help:    "run `" + relock + "` with a current release of that tool, or exclude the path",
+		Help:    locks.Run(version.File.Dir(), relock) + " with a current release of that tool, or exclude the path",
 	}
 }

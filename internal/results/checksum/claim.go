@@ -48,6 +48,7 @@ func (c Claim) mismatch(s *engine.Snapshot, e *Entry, seen Observation) engine.F
 	if file := s.File(e.Path); file != nil {
 		f.Related = []engine.Note{{Span: file.Whole(), Message: "the file"}}
 	}
+	stale := c.File.Path + " does not match its files"
 	switch {
 	case e.Path == c.File.Path:
 		f.Message, f.Help, f.Related = "the list holds a hash of itself, which can never match", "remove the line", nil
@@ -55,12 +56,15 @@ func (c Claim) mismatch(s *engine.Snapshot, e *Entry, seen Observation) engine.F
 		f.Span = e.Hash.Span
 		f.Message = fmt.Sprintf("%s has changed: its %s is %s", e.Name.Value, e.Hash.Algorithm, seen.Digest)
 		f.Help = "restore the file or, if the change is meant, " + c.Update
+		f.Cause = stale
 	case seen.State == LineEnds:
 		f.Span = e.Hash.Span
 		f.Message = e.Name.Value + " has other line ends than it had when it was hashed"
 		f.Help = "mark it `-text` in .gitattributes, so that git leaves its line ends alone, and check it out again"
+		f.Cause = "files that " + c.File.Path + " lists have other line ends"
 	case seen.State == Absent && c.Complete:
 		f.Message, f.Help = e.Name.Value+" is listed, and there is no such file", "restore the file or, if it is gone for good, "+c.Update
+		f.Cause = stale
 	case seen.State == Absent:
 		f.Severity, f.Message = engine.Unknown, e.Name.Value+" is not in the tree, so its hash cannot be checked"
 		f.Help = "if every file of this list must be there, name the list in settings.checksum.files"

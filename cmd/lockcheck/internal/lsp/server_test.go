@@ -255,8 +255,8 @@ func TestACauseShowsOnceAndInEachOpenFile(t *testing.T) {
 	c.write("tools.in", "cedar>=2\n")
 	c.write("requirements.txt", "alder==1.0 --hash="+digest+"\nbirch==1.0 --hash="+digest+"\ncedar==1.0 --hash="+digest+"\n")
 	c.open("tools.in", "cedar>=2\n")
+	c.await("requirements.in", "LCK011")
 	if d := c.await("tools.in", "LCK011")[0]; !strings.Contains(d.Message, "(3 places); here, cedar") {
 		t.Errorf("got %+v", d)
 	}
-	c.await("requirements.in", "LCK011")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/conda"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
@@ -43,10 +44,10 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	}
 	lock := &model.Lock{
 		File: f, Format: "conda-lock", Ecosystem: model.Conda, Packages: parsed.packages, Registries: parsed.registries,
-		Manifests: parsed.compare(s, f), Relock: conda.Create,
+		Manifests: parsed.compare(s, f), Relock: locks.In(f.Dir(), conda.Create),
 	}
 	if f.Name() != usualName {
-		lock.Relock += " --lockfile " + f.Name()
+		lock.Relock += " --lockfile " + locks.Quote(f.Name())
 	}
 	return lock
 }

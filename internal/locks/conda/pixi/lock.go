@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/conda"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
@@ -58,7 +59,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	m := manifestIn(s, f.Dir())
 	g := link(parsed, m.overridden())
 	lock := &model.Lock{
-		File: f, Format: "pixi", Ecosystem: model.Conda, Packages: g.packages, Registries: parsed.registries, Relock: create, Tidy: true,
+		File: f, Format: "pixi", Ecosystem: model.Conda, Packages: g.packages, Registries: parsed.registries, Relock: locks.In(f.Dir(), create), Tidy: true,
 	}
 	if m != nil {
 		lock.Manifests = []*model.Manifest{m.model(compare(m, parsed, g))}

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/conda"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/version/pep440"
@@ -59,7 +60,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 		result.Requirements = append(result.Requirements, m.project.Unlocked("", nil).Requirements...)
 	}
 	if len(result.Requirements) > 0 {
-		result.Lock = create
+		result.Lock = locks.In(result.File.Dir(), create)
 	}
 	return result
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // A lockFile has the hashes of the files that Bazel has read from registries.
@@ -74,7 +75,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	lock := &model.Lock{File: f, Format: "bazel", Ecosystem: model.Bazel, Packages: parsed.selected, Anchors: parsed.others, Relock: relock}
+	lock := &model.Lock{File: f, Format: "bazel", Ecosystem: model.Bazel, Packages: parsed.selected, Anchors: parsed.others, Relock: locks.In(f.Dir(), relock)}
 	selected := map[string]model.Text{}
 	for _, pkg := range parsed.selected {
 		selected[pkg.Name.Value] = pkg.Version

@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/format/starlarkfile"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // A module is MODULE.bazel, or a file that it includes.
@@ -90,6 +91,6 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	if len(all) == 0 {
 		return nil
 	}
-	all[0].Lock = relock
+	all[0].Lock = locks.In(f.Dir(), relock)
 	return all[0]
 }

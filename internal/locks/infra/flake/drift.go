@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // load reads a flake.lock and compares it with its flake.nix. It returns nil if it cannot be read.
@@ -14,11 +15,11 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	lock := &model.Lock{File: f, Format: "nix", Ecosystem: model.Nix, Packages: file.packages, Relock: relock, Tidy: true}
+	lock := &model.Lock{File: f, Format: "nix", Ecosystem: model.Nix, Packages: file.packages, Relock: locks.In(f.Dir(), relock), Tidy: true}
 	nix := s.Beside(f, manifestName)
 	if inputs, ok := nixParser.Get(s, nix); ok {
 		requirements := compare(inputs, file.root)
-		lock.Manifests = []*model.Manifest{{File: nix, Ecosystem: model.Nix, Requirements: requirements, Lock: relock}}
+		lock.Manifests = []*model.Manifest{{File: nix, Ecosystem: model.Nix, Requirements: requirements, Lock: lock.Relock}}
 	}
 	return lock
 }
@@ -32,7 +33,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	manifest := &model.Manifest{File: f, Ecosystem: model.Nix}
 	for _, declared := range declarations(inputs) {
 		manifest.Requirements = append(manifest.Requirements, declared.requirement())
-		manifest.Lock = relock
+		manifest.Lock = locks.In(f.Dir(), relock)
 	}
 	return manifest
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/version/dotted"
 )
 
@@ -22,7 +23,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	}
 	// Of NAME.tf and NAME.tofu only one is read, so a lock beside them does not list the other.
 	if manifest != nil && !s.Listed(path.Join(f.Dir(), lockFile)) {
-		manifest.Lock = create
+		manifest.Lock = locks.In(f.Dir(), create)
 	}
 	return manifest
 }

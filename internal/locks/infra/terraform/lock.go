@@ -12,6 +12,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/hclfile"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // The hosts that a source without one stands for.
@@ -35,8 +36,8 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	}
 	return &model.Lock{
 		File: f, Format: "terraform", Ecosystem: model.Terraform, Packages: packages,
-		Manifests: compare(s, f.Dir(), packages, tofu), Relock: tool + " init -upgrade",
-		AddPlatforms: "run `" + tool + " providers lock -platform=linux_amd64 -platform=darwin_arm64`, naming each platform in use",
+		Manifests: compare(s, f.Dir(), packages, tofu), Relock: locks.In(f.Dir(), tool+" init -upgrade"),
+		AddPlatforms: locks.Run(f.Dir(), tool+" providers lock -platform=linux_amd64 -platform=darwin_arm64") + ", naming each platform in use",
 	}
 }
 

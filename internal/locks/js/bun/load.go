@@ -7,6 +7,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -17,7 +18,7 @@ func loadBinary(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if s.Beside(f, lockName) == nil {
 		s.Reject(&engine.Problem{
 			Span: f.Whole(), Kind: engine.Unsupported, Message: "bun.lockb is binary, so the file is not checked",
-			Help: "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`, and delete bun.lockb",
+			Help: locks.Run(f.Dir(), "bun install --save-text-lockfile --frozen-lockfile --lockfile-only") + ", and delete " + f.Path,
 		})
 	}
 	return nil
@@ -45,7 +46,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	g := &graph{lockFile: file, installed: make(map[string]*model.Package, len(file.entries)), root: js.ManifestIn(s, f.Dir())}
 	g.lock = &model.Lock{
 		File: f, Format: "bun", Ecosystem: model.NPM, Registries: append(registries(s, f), js.Npmrc(s, f.Dir())...).Registries(),
-		Relock: "bun install --lockfile-only", AddPlatforms: "delete " + f.Path + " and run `bun install`",
+		Relock: locks.In(f.Dir(), "bun install --lockfile-only"), AddPlatforms: "delete " + f.Path + " and " + locks.Run(f.Dir(), "bun install"),
 		OneRegistry: true,
 	}
 	// Those that the lock was made with explain its entries, and the manifest's are compared with them.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -65,7 +66,7 @@ func (g *graph) compareFolder(s *engine.Snapshot, drift js.Drift, n *node) {
 	}
 	result := g.compareEntry(drift, n.path.Value)
 	if !n.local() {
-		js.Advise(result, update(n.folder.Value))
+		js.Advise(result, update(drift.Lock, n.folder.Value))
 	}
 	drift.Lock.Manifests = append(drift.Lock.Manifests, result)
 }
@@ -94,7 +95,7 @@ func (g *graph) compareEntry(drift js.Drift, at string) *model.Manifest {
 		switch spec := js.ParseSpec(r.Wanted.Value); {
 		case r.Fit != model.Unsatisfied, r.Help != "":
 		case spec.Kind == js.Git:
-			r.Help = update(r.Name.Value)
+			r.Help = update(drift.Lock, r.Name.Value)
 		case spec.Alias != "" && spec.Alias != g.find(scopes, r.Name.Value).pkg.Name.Value:
 			r.Help = "remove the entry " + g.find(scopes, r.Name.Value).path.Value + " from the lock, and " + drift.Lock.RelockHelp()
 		}
@@ -102,4 +103,6 @@ func (g *graph) compareEntry(drift js.Drift, at string) *model.Manifest {
 	return result
 }
 
-func update(name string) string { return "run `npm update " + name + " --package-lock-only`" }
+func update(lock *model.Lock, name string) string {
+	return locks.Run(lock.File.Dir(), "npm update "+locks.Quote(name)+" --package-lock-only")
+}

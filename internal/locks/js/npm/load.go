@@ -1,8 +1,11 @@
 package npm
 
 import (
+	"path"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -29,9 +32,9 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	}
 	lock := &model.Lock{
 		File: f, Format: "npm", Ecosystem: model.NPM, Packages: g.packages(), Registries: npmrc.Registries(),
-		Relock: "npm install --package-lock-only", OneRegistry: true,
-		AddPlatforms: "delete node_modules and " + f.Path + ", then run `npm install`",
-		Hashless:     file.version == 0, AddHashes: "run `npm install --package-lock-only` with a current npm",
+		Relock: locks.In(f.Dir(), "npm install --package-lock-only"), OneRegistry: true,
+		AddPlatforms: "delete " + path.Join(f.Dir(), "node_modules") + " and " + f.Path + ", then " + locks.Run(f.Dir(), "npm install"),
+		Hashless:     file.version == 0, AddHashes: locks.Run(f.Dir(), "npm install --package-lock-only") + " with a current npm",
 	}
 	if len(projects) > 0 {
 		g.compare(s, lock, projects)

@@ -151,7 +151,7 @@ func (d *drift) compareFolder(pkg *model.Package) {
 			})
 		}
 	}
-	js.Advise(result, repairHelp)
+	js.Advise(result, repairHelp(d.lock.File))
 	d.lock.Manifests = append(d.lock.Manifests, result)
 }
 

@@ -2,12 +2,14 @@ package pnpm
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -47,7 +49,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		return nil
 	}
 	lock := &model.Lock{
-		File: f, Format: "pnpm", Ecosystem: model.NPM, Relock: "pnpm install --lockfile-only",
+		File: f, Format: "pnpm", Ecosystem: model.NPM, Relock: locks.In(f.Dir(), "pnpm install --lockfile-only"),
 		OneRegistry: true,
 	}
 	for _, d := range documents {
@@ -89,4 +91,10 @@ func registries(workspace *tree.Node) js.Options {
 		}
 	}
 	return options
+}
+
+// Globs returns those that name the members of the workspace in a directory.
+func Globs(s *engine.Snapshot, dir string) []string {
+	workspace, _ := workspaceParser.Get(s, s.File(path.Join(dir, workspaceName)))
+	return workspace.Get("packages").Values()
 }

@@ -12,13 +12,16 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
 const oldestVersion, newestVersion = 6, 9
 
 // repairHelp is for what a plain install takes to be up to date.
-const repairHelp = "run `pnpm install --fix-lockfile --lockfile-only`"
+func repairHelp(lock *engine.File) string {
+	return locks.Run(lock.Dir(), "pnpm install --fix-lockfile --lockfile-only")
+}
 
 // A document is one graph. A file may have one for pnpm itself and its plugins before the project's.
 type document struct {
@@ -68,7 +71,7 @@ func (d *document) read(r *engine.Reading) error {
 		r.Newer(version.Span())
 	case number < oldestVersion:
 		problem := engine.UnknownVersion(version.Span())
-		problem.Help = "run `pnpm install` with pnpm 8 or later, or exclude the path"
+		problem.Help = locks.Run(r.File.Dir(), "pnpm install") + " with pnpm 8 or later, or exclude the path"
 		return problem
 	case number < oldestVersion+1:
 		d.prefix = "/"
@@ -159,7 +162,7 @@ func (d *document) edge(name model.Text, reference string) model.Edge {
 		return model.Edge{Name: name, Targets: []*model.Package{target}}
 	}
 	name.Value += "@" + reference
-	return model.Edge{Name: name, Help: repairHelp}
+	return model.Edge{Name: name, Help: repairHelp(name.Span.File)}
 }
 
 // target returns the package that an edge leads to, or nil.

@@ -30,7 +30,7 @@ func (g *graph) linkClassic(s *engine.Snapshot) {
 	if i := slices.IndexFunc(options, func(o js.Option) bool { return o.Key == update }); i >= 0 && options[i].Value.Value == "true" {
 		g.lock.Waivers = []model.Text{{Value: update, Span: options[i].Value.Span}}
 	}
-	g.lock.AddPlatforms = "remove the entry of the package that needs them, and run `yarn install`"
+	g.lock.AddPlatforms = "remove the entry of the package that needs them, and " + g.lock.RelockHelp()
 	for _, project := range g.projects {
 		if m := project.Manifest; m != nil {
 			c.members[m.Name.Value] = m.Version.Value

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -62,7 +63,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	root := js.ManifestIn(s, f.Dir())
 	g := &graph{
 		entries: file.entries, byDescriptor: make(map[string]*model.Package, 2*len(file.entries)),
-		lock:      &model.Lock{File: f, Format: "yarn", Ecosystem: model.NPM, Relock: js.Create("yarn"), OneRegistry: true},
+		lock:      &model.Lock{File: f, Format: "yarn", Ecosystem: model.NPM, Relock: locks.In(f.Dir(), js.Create("yarn")), OneRegistry: true},
 		overrides: js.ReadOverrides(root.Setting("resolutions"), nil), overridden: map[string]bool{}, blind: root == nil,
 	}
 	for name := range g.overrides {

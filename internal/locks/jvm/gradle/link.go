@@ -100,6 +100,12 @@ func (r *repository) compare(s *script, l *lockfile) *model.Manifest {
 			requirement := l.judge(q)
 			yields := strict[q.name.Value] && !strings.Contains(q.module.version.Value, "!!")
 			requirement.Soft = requirement.Soft || len(overruling) > 0 || q.guessed || yields
+			switch {
+			case s.unlocks && (requirement.Fit != model.Met || dynamic(q.module.version.Value)):
+				requirement.Fit, requirement.Message = model.Undecided, "the script switches locking off, so "+l.file.Path+" may not hold for "+q.name.Value
+			case requirement.Fit == model.Absent && q.module.version.Value == "" && requirement.Soft:
+				requirement.Fit = model.Undecided // an included build may supply it
+			}
 			m.Requirements = append(m.Requirements, requirement)
 		}
 	}

@@ -23,6 +23,8 @@ type script struct {
 	variables    variables
 	// overrules says that it may give a module another version than is declared, or leave it out of the lock.
 	overrules bool
+	// unlocks says that it switches locking off, for some configurations or for all.
+	unlocks bool
 	// forced has the artifacts that it names in doing so.
 	forced map[string]bool
 }
@@ -49,6 +51,7 @@ func parseScript(r *engine.Reading) (*script, error) {
 		return nil, err
 	}
 	s := &script{file: r.File, variables: variables{}, forced: map[string]bool{}}
+	s.unlocks = strings.Contains(r.Text, "deactivateDependencyLocking") || strings.Contains(r.Text, "unlockAllConfigurations")
 	s.overrules = slices.ContainsFunc(overruling, func(word string) bool { return strings.Contains(r.Text, word) })
 	l, blocks := &lexer{Reading: r}, []*block{{own: true}}
 	for t := l.next(); t.Span.File != nil; t = l.next() {

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/jvm"
 )
 
@@ -136,7 +137,7 @@ func (r *reactor) loadSums(f *engine.File) *model.Lock {
 		return nil
 	}
 	b := r.buildOf(path.Dir(path.Dir(f.Dir())))
-	lock := &model.Lock{Packages: packages, Relock: "mvn -f " + path.Join(b.root, pomName) + " verify -D" + Checking + ".record=true"}
+	lock := &model.Lock{Packages: packages, Relock: "mvn -f " + locks.Quote(path.Join(b.root, pomName)) + " verify -D" + Checking + ".record=true"}
 	lock.Registries = []model.Registry{{Role: model.MainRegistry}} // the POMs answer for the hosts
 	switch off, set := b.options[Checking]; {
 	case b.says(Checking + ".record"):

@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
@@ -39,7 +40,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	p := python.ProjectIn(s, f.Dir())
 	excused := omitted(p)
 	packages, index := python.Link(parsed.packages, func(name string) bool { return excused[name] || parsed.old && python.IsInstaller(name) })
-	lock := &model.Lock{File: f, Format: "pdm", Ecosystem: model.PyPI, Packages: packages, Relock: "pdm lock --update-reuse"}
+	lock := &model.Lock{File: f, Format: "pdm", Ecosystem: model.PyPI, Packages: packages, Relock: locks.In(f.Dir(), "pdm lock --update-reuse")}
 	if p == nil {
 		return lock
 	}

@@ -1,12 +1,15 @@
 package pip
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // A Command is the one that a header says made its file.
@@ -17,6 +20,8 @@ type Command struct {
 	options  map[string][]string
 	// Dir is where it ran, as far as the names in it show.
 	Dir string
+	// typedIn is where it was typed, which is not Dir if it has --directory.
+	typedIn string
 }
 
 // valued are the options of those programs that take their value as the next word.
@@ -70,7 +75,7 @@ func (c *Command) locate(s *engine.Snapshot, f *engine.File) bool {
 	outputs := c.Values("-o", "--output-file")
 	for start := range format.Upward(f.Dir()) {
 		dir := path.Join(append([]string{start}, c.Values("--directory")...)...)
-		c.Dir = dir
+		c.Dir, c.typedIn = dir, start
 		switch {
 		case len(outputs) > 0:
 			if path.Join(dir, outputs[0]) == f.Path {
@@ -87,15 +92,43 @@ func (c *Command) locate(s *engine.Snapshot, f *engine.File) bool {
 	return false
 }
 
-// writingTo returns the header's command with the output that uv needs, as it otherwise only prints.
-func (f *File) writingTo(s *engine.Snapshot) string {
-	h := f.Header
-	if c, ok := f.Command(s); ok && c.Program != "pip-compile" && !c.Has("-o", "--output-file") {
-		if name, below := strings.CutPrefix(f.File.Path, strings.TrimPrefix(c.Dir+"/", "./")); below {
+// relock returns the header's command as it is typed at the root, with the output that uv needs, as
+// it otherwise only prints. It is empty if there is no command that is fit to recommend.
+func (f *File) relock(s *engine.Snapshot) string {
+	h, dir := f.Header, "."
+	switch c, located := f.Command(s); {
+	case located:
+		dir = c.typedIn
+		name, below := strings.CutPrefix(f.File.Path, strings.TrimPrefix(c.Dir+"/", "./"))
+		if below && c.Program != "pip-compile" && !c.Has("-o", "--output-file") {
 			h.Command += " -o " + name
 		}
+	case c.Program == "pip-compile" && len(c.operands) == 0: // it takes the requirements.in that is there
+		dir = f.File.Dir()
 	}
-	return h.safeCommand()
+	if h.safeCommand() == "" {
+		return ""
+	}
+	return locks.In(dir, h.Command)
+}
+
+// Recompile returns the help that says to compile a lock again with more options, or "" if its command takes none.
+func Recompile(lock *model.Lock, options string) string {
+	if !strings.Contains(lock.Relock, "pip-compile") && !strings.Contains(lock.Relock, "uv pip compile") {
+		return ""
+	}
+	if strings.Contains(lock.Relock, options) {
+		return lock.RelockHelp()
+	}
+	return "run `" + lock.Relock + " " + options + "`"
+}
+
+// addHashes returns the help that gives hashes to a lock whose Relock is set.
+func addHashes(lock *model.Lock) string {
+	if strings.Contains(lock.Relock, " --no-hashes") {
+		return "run `" + strings.Replace(lock.Relock, " --no-hashes", "", 1) + "`"
+	}
+	return cmp.Or(Recompile(lock, "--generate-hashes"), lock.AddHashes)
 }
 
 // Sources returns the files that were compiled, or nil if the repository lacks one.

@@ -18,9 +18,10 @@ func Link(s *engine.Snapshot, files []*File, linked ...*model.Lock) []*model.Loc
 	var parsed []*File
 	for _, f := range files {
 		if f.IsLock() {
-			l.locks[f.File] = f.Lock()
-			l.locks[f.File].Relock = f.writingTo(s)
-			locks, parsed = append(locks, l.locks[f.File]), append(parsed, f)
+			lock := f.Lock()
+			lock.Relock = f.relock(s)
+			lock.AddHashes = addHashes(lock)
+			l.locks[f.File], locks, parsed = lock, append(locks, lock), append(parsed, f)
 			l.compiled[manifestOf(s, f)] = f
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 // Lock presents a file as a lock, with no manifest or layer yet.
@@ -71,7 +72,7 @@ func (f *File) registries() []model.Registry {
 func (f *File) Manifest() *model.Manifest {
 	manifest := &model.Manifest{File: f.File, Ecosystem: model.PyPI, Registries: f.registries()}
 	if !strings.Contains(f.File.Name(), "constraints") {
-		manifest.Lock = "uv pip compile --generate-hashes " + f.File.Path + " -o " + f.lockName()
+		manifest.Lock = "uv pip compile --generate-hashes " + locks.Quote(f.File.Path) + " -o " + locks.Quote(f.lockName())
 	}
 	for _, entry := range f.Entries {
 		requirement := model.Requirement{Name: entry.Name, Wanted: entry.Range, Condition: entry.Marker}

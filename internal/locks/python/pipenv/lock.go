@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/canonjson"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 )
 
@@ -36,7 +37,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		return nil
 	}
 	lock := &model.Lock{
-		File: f, Format: "pipenv", Ecosystem: model.PyPI, Packages: parsed.packages, Registries: parsed.registries, Relock: create,
+		File: f, Format: "pipenv", Ecosystem: model.PyPI, Packages: parsed.packages, Registries: parsed.registries, Relock: locks.In(f.Dir(), create),
 	}
 	if p, ok := pipfileParser.Get(s, s.Beside(f, manifestName)); ok {
 		m := p.manifest()

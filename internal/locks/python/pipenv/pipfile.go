@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/canonjson"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/version/pep440"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
@@ -42,7 +43,7 @@ func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 func (p *pipfile) manifest() *model.Manifest {
 	m := &model.Manifest{File: p.file, Ecosystem: model.PyPI, Registries: python.Registries(p.root)}
 	for _, d := range p.dependencies {
-		m.Requirements, m.Lock = append(m.Requirements, d.Model()), create
+		m.Requirements, m.Lock = append(m.Requirements, d.Model()), locks.In(p.file.Dir(), create)
 	}
 	return m
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/version/pep440"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
@@ -40,9 +41,9 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	packages, index := python.Link(parsed.packages, func(name string) bool {
 		return p != nil && name == projectName(p) || parsed.major < 2 && python.IsInstaller(name)
 	})
-	lock := &model.Lock{File: f, Format: "poetry", Ecosystem: model.PyPI, Packages: packages, Relock: create}
+	lock := &model.Lock{File: f, Format: "poetry", Ecosystem: model.PyPI, Packages: packages, Relock: locks.In(f.Dir(), create)}
 	if !parsed.marked {
-		lock.Relock = "poetry lock --no-update" // Poetry 1 would otherwise upgrade everything
+		lock.Relock += " --no-update" // Poetry 1 would otherwise upgrade everything
 	}
 	if p == nil {
 		return lock

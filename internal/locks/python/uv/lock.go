@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/version/pep508"
 )
@@ -114,9 +115,9 @@ func (l *lockFile) model(f *engine.File) *model.Lock {
 
 func relock(lock *engine.File) string {
 	if script, ok := strings.CutSuffix(lock.Name(), ".py"+scriptSuffix); ok {
-		return lockScript(script + ".py")
+		return locks.In(lock.Dir(), lockScript(script+".py"))
 	}
-	return create
+	return locks.In(lock.Dir(), create)
 }
 
 // refreshHelp is for a fault that uv overlooks, since it trusts a lock whose records are right.
@@ -124,7 +125,7 @@ func refreshHelp(lock *engine.File) string { return "run `" + relock(lock) + " -
 
 // anewHelp is for a lock that uv cannot load.
 func anewHelp(lock *engine.File) string {
-	return "delete " + lock.Name() + " and run `" + relock(lock) + "`, or restore it from git to keep its versions"
+	return "delete " + lock.Path + " and run `" + relock(lock) + "`, or restore it from git to keep its versions"
 }
 
 func parseLock(r *engine.Reading) (*lockFile, error) {

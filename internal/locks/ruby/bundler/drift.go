@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/version/dotted"
 )
 
@@ -27,7 +28,7 @@ func (m *gemfile) model() *model.Manifest {
 		result.Requirements = append(result.Requirements, model.Requirement{Name: gem.name, Wanted: gem.constraint})
 	}
 	if len(m.gems) > 0 || m.open || m.gemspec {
-		result.Lock = create
+		result.Lock = locks.In(m.file.Dir(), create)
 	}
 	return result
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/version/dotted"
 )
 
@@ -18,11 +19,11 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	g := newGraph(file)
+	g, relock := newGraph(file), lockCommand(f)
 	lock := &model.Lock{
-		File: f, Format: "bundler", Ecosystem: model.RubyGems, Packages: g.packages, Relock: create,
-		Hashless: file.checksums == nil, AddHashes: "run `bundle lock --add-checksums`, with Bundler 2.6 or newer",
-		AddPlatforms: "run `bundle lock --add-platform x86_64-linux`, and so for each platform in use",
+		File: f, Format: "bundler", Ecosystem: model.RubyGems, Packages: g.packages, Relock: relock,
+		Hashless: file.checksums == nil, AddHashes: "run `" + relock + " --add-checksums`, with Bundler 2.6 or newer",
+		AddPlatforms: "run `" + relock + " --add-platform x86_64-linux`, and so for each platform in use",
 		Waivers:      waivers(s, f.Dir()),
 		Tidy:         len(file.dependencies) > 0,
 	}
@@ -112,4 +113,12 @@ func (g *graph) markOnePlatform() {
 	if i := slices.IndexFunc(g.packages, func(pkg *model.Package) bool { return pkg.Condition != "" }); i >= 0 {
 		g.packages[i].OnePlatform = "is a binary for " + platforms[0] + ", the only platform that the lock lists"
 	}
+}
+
+// lockCommand returns the command that writes a lock. Bundler finds its manifest by itself only under its usual names.
+func lockCommand(f *engine.File) string {
+	if f.Name() == LockOf(GemfileName) || f.Name() == gemsLockName {
+		return locks.In(f.Dir(), create)
+	}
+	return locks.In(f.Dir(), "BUNDLE_GEMFILE="+locks.Quote(strings.TrimSuffix(f.Name(), ".lock"))+" "+create)
 }
