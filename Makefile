@@ -8,7 +8,7 @@ FUZZTIME ?= 1m
 SEED ?= $(shell date +%s)
 TRIALS ?= 2000
 
-.PHONY: build demo test integration drift lint self-check verify docs dist bench fuzz
+.PHONY: build demo test integration drift lint self-check verify docs dist release bench fuzz
 
 build:
 	go build -o lockcheck ./cmd/lockcheck
@@ -18,6 +18,7 @@ demo: build
 
 test:
 	go test ./...
+	go test -C tools ./...
 
 # These need the programs that .ci/run installs.
 integration:
@@ -32,6 +33,7 @@ drift:
 lint:
 	go build ./...
 	go vet -tags integration ./...
+	go vet -C tools ./...
 	$(GOLANGCI_LINT) run ./...
 
 self-check: build
@@ -44,6 +46,12 @@ docs:
 
 dist:
 	scripts/dist.sh "$(DIST)" "$(VERSION)" $(TARGETS)
+
+# Records the archives' checksums for a release commit: see docs/contributing/releasing.md.
+release:
+	@echo "$(VERSION)" | grep -Eqx 'v[0-9]+\.[0-9]+\.[0-9]+(-[a-z]+\.[0-9]+)?' || { echo "usage: make release VERSION=v1.2.3" >&2; exit 2; }
+	$(MAKE) dist
+	cp "$(DIST)/release.txt" release.txt
 
 # REPOS names git work trees, and ZIZMOR and LOCKFILE_LINT the peers if they are not on the path.
 bench:

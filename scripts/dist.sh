@@ -1,30 +1,20 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Usage: dist.sh DIRECTORY VERSION OS/ARCH...
-# Builds an archive for each target, and their checksums. git writes the archives, so that the same
-# commit gives the same bytes and no other archiver is needed.
-set -eu
-out=$1 version=${2#v}
+# Writes an archive for each target, their SHA256SUMS, and the release.txt that a release commit holds.
+set -euo pipefail
+mkdir -p "$1"
+out=$(cd "$1" && pwd) version=${2#v}
 shift 2
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/action/digest.sh
+. scripts/action/digest.sh
 
-build=$(mktemp -d)
-trap 'rm -rf "$build"' EXIT
-mkdir -p "$out"
-archives=
-for target; do
-  os=${target%/*} arch=${target#*/}
-  name=lockcheck_${version}_${os}_$arch
-  case $os in
-    windows) binary=lockcheck.exe format=zip ;;
-    *) binary=lockcheck format=tar.gz ;;
-  esac
-  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=false -o "$build/$binary" \
-    -ldflags "-s -w -X github.com/lockcheck/lockcheck/cmd/lockcheck/cli.release=$version" ./cmd/lockcheck
-  git -c tar.umask=022 archive --format="$format" --output="$out/$name.$format" --prefix="$name/" \
-    --add-file="$build/$binary" HEAD README.md CHANGELOG.md docs
-  archives="$archives $name.$format"
-  echo "$out/$name.$format"
-done
+# go downloads exactly this toolchain if it is another itself.
+GOTOOLCHAIN=go$(sed -n 's/^go //p' go.mod) GOWORK=off go run -C tools ./release "$PWD" "$out" "$version" "$@"
 
-cd "$out"
-# shellcheck disable=SC2086 # archives is a list of words
-if command -v sha256sum >/dev/null; then sha256sum $archives; else shasum -a 256 $archives; fi >SHA256SUMS
+{
+  echo "# Written by 'make release'. The action downloads these archives as long as its source has this digest."
+  echo "version $version"
+  echo "source $(source_digest)"
+  awk '{ print $2, $1 }' "$out/SHA256SUMS"
+} >"$out/release.txt"

@@ -26,6 +26,7 @@ jobs:
   lockcheck:
     runs-on: ubuntu-24.04
     permissions:
+      actions: read # the upload reads the run, which in a private repository takes this
       contents: read
       security-events: write
     steps:
