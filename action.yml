@@ -21,8 +21,15 @@ inputs:
       ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha ||
       (github.event_name == 'push' && !github.event.created && !github.event.forced && github.event.before) || '' }}
   token:
-    description: Reads the repository, to fetch those commits if the checkout lacks them.
+    description: >-
+      Reads the repository, to fetch those commits if the checkout lacks them. It also reads the action's release, if that
+      is on the same server and not public.
     default: ${{ github.token }}
+  releases-url:
+    description: >-
+      The address that holds vVERSION/ARCHIVE, for a fork or a mirror. The default is the releases of the action's own
+      repository. The archive must have the checksum in the action's commit, wherever it comes from.
+    default: ""
 
 outputs:
   sarif-file:
@@ -32,42 +39,42 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+    # The commit that pins the action pins the linter too: it holds either the binary's checksum or its source.
+    - name: Download lockcheck
+      id: download
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        PUBLIC_SERVER_URL: https://github.com
+        RELEASES_URL: ${{ inputs.releases-url }}
+        TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/download.sh"
+
+    - if: steps.download.outputs.needs-go
+      uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
-    # Building from the action's own source makes the commit that pins the action pin the linter too.
-    - name: Build lockcheck
+    # setup-go sets it to "local", which would hold the job's later steps to lockcheck's Go.
+    - name: Restore GOTOOLCHAIN
+      if: steps.download.outputs.needs-go
       shell: bash
       env:
-        CGO_ENABLED: "0"
-        GOWORK: "off"
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/lockcheck-bin/" ./cmd/lockcheck
+        PREVIOUS: ${{ steps.download.outputs.gotoolchain }}
+      run: echo "GOTOOLCHAIN=$PREVIOUS" >>"$GITHUB_ENV" # zizmor: ignore[github-env] the job's own value
 
-    - name: Fetch the history that is compared
+    - name: Build lockcheck
+      if: steps.download.outputs.build
       shell: bash
-      env:
-        BASE: ${{ inputs.base }}
-        TRUST_REV: ${{ inputs.trust-rev }}
-        TOKEN: ${{ inputs.token }}
-      run: |
-        # The checkout may have kept no credentials. The empty value drops any that it has, since two are refused.
-        fetch() {
-          local key="http.$GITHUB_SERVER_URL/.extraheader" login
-          login=$(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')
-          GIT_CONFIG_COUNT=${TOKEN:+2} GIT_CONFIG_KEY_0=$key GIT_CONFIG_VALUE_0='' \
-            GIT_CONFIG_KEY_1=$key GIT_CONFIG_VALUE_1="AUTHORIZATION: basic $login" git fetch --quiet --no-tags "$@"
-        }
-        shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
-        for commit in "$TRUST_REV" "$BASE"; do
-          if [ -z "$commit" ] || git cat-file -e "$commit^{commit}" 2>/dev/null; then continue; fi
-          if shallow; then fetch --depth=1 origin -- "$commit"; else fetch origin -- "$commit"; fi
-        done
-        for more in --deepen=1 --deepen=50 --deepen=1000 --unshallow; do
-          if [ -z "$BASE" ] || ! shallow || git merge-base "$BASE" HEAD >/dev/null; then break; fi
-          fetch "$more" origin -- "$(git rev-parse "$BASE")" "$(git rev-parse HEAD)"
-        done
+      env: # the job's own settings are meant for its own code
+        CGO_ENABLED: "0"
+        GOARCH: ""
+        GOFLAGS: -mod=readonly -buildvcs=false -trimpath
+        GOOS: ""
+        GOTOOLCHAIN: auto
+        GOWORK: "off"
+      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/lockcheck-bin/" ./cmd/lockcheck
 
     - name: Run lockcheck
       shell: bash
@@ -76,8 +83,5 @@ runs:
         SARIF_FILE: ${{ inputs.sarif-file }}
         BASE: ${{ inputs.base }}
         TRUST_REV: ${{ inputs.trust-rev }}
-      run: |
-        set -f
-        # shellcheck disable=SC2086 # ARGS is a list of words
-        "$RUNNER_TEMP/lockcheck-bin/lockcheck" run --format github --format "sarif:$SARIF_FILE" \
-          ${BASE:+--base "$BASE"} ${TRUST_REV:+--trust-rev "$TRUST_REV"} $ARGS
+        TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/run.sh"

@@ -5,11 +5,8 @@ package integration_test
 import (
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v4"
 )
 
 // actionlint checks action.yml as the action that the workflow uses.
@@ -19,24 +16,17 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 	s.run(0, "actionlint")
 }
 
-// actionScripts returns the scripts of the action's steps, to be run one after another.
-func actionScripts(t *testing.T) string {
-	var action struct {
-		Runs struct{ Steps []struct{ Run string } }
-	}
-	must(t, yaml.Load(orFatal(os.ReadFile(filepath.Join(module, "action.yml")))(t), &action))
-	var script strings.Builder
-	for _, step := range action.Runs.Steps {
-		script.WriteString(step.Run + "\n")
-	}
-	return script.String()
+func TestActionScriptsPassShellcheck(t *testing.T) {
+	s := newSandbox(t)
+	s.dir = module
+	s.run(0, "sh", "-c", "shellcheck scripts/dist.sh scripts/action/*.sh")
 }
 
 // The action's scripts run as the runner would run them, on a shallow checkout of a private repository.
 // The pull request parted from main some commits ago. It adds an unpinned image and turns its rule off,
 // and it takes the digest from a service.
 func TestActionKeepsTheGate(t *testing.T) {
-	const service, token = "services:\n  db:\n    image: registry.example.org/db:1", "job-token"
+	const service = "services:\n  db:\n    image: registry.example.org/db:1"
 	origin := newSandbox(t)
 	origin.write("compose.yaml", service+"@sha256:"+strings.Repeat("5c", 32)+"\n")
 	origin.commit()
@@ -53,29 +43,42 @@ func TestActionKeepsTheGate(t *testing.T) {
 	}
 	backend := gitBackend(t, origin.dir)
 	server := "http://" + serveOnLoopback(t, func(w http.ResponseWriter, req *http.Request) {
-		if _, password, _ := req.BasicAuth(); password != token || len(req.Header.Values("Authorization")) != 1 {
+		if _, password, _ := req.BasicAuth(); password != jobToken || len(req.Header.Values("Authorization")) != 1 {
 			http.NotFound(w, req)
 			return
 		}
 		backend.ServeHTTP(w, req)
 	})
 
-	for name, keptCredentials := range map[string]bool{"credentials kept": true, "credentials dropped": false} {
-		t.Run(name, func(t *testing.T) {
-			s := newSandbox(t)
-			s.run(0, "git", "clone", "--quiet", "--depth=1", "file://"+origin.dir, ".")
-			s.run(0, "git", "remote", "set-url", "origin", server+"/.git")
-			if keptCredentials {
-				s.run(0, "git", "config", "http."+server+"/.extraheader", "AUTHORIZATION: basic a2VwdA==")
-			}
-			s.env = append(s.env, "GITHUB_ACTION_PATH="+module, "GITHUB_SERVER_URL="+server, "RUNNER_TEMP="+t.TempDir(), "no_proxy=127.0.0.1",
-				"SARIF_FILE=out.sarif", "ARGS=--color never", "TOKEN="+token, "BASE="+base, "TRUST_REV="+base)
-			out := s.run(1, "bash", "-eo", "pipefail", "-c", actionScripts(t))
-			wantText(t, out.stdout, "::error file=Dockerfile,line=1,", "::error file=compose.yaml,line=3,")
-			wantText(t, s.read("out.sarif"), `"ruleId": "IMG001"`, `"ruleId": "GEN005"`)
+	action, releases := releasedSource(t), serveRelease(t, releaseArchive, released(t).read("dist/"+releaseArchive))
+	checkout := func(t *testing.T, path string) *job {
+		j := newJob(t, action.dir, server)
+		j.public, j.context["inputs.base"], j.context["inputs.trust-rev"] = releases, base, base
+		j.run(0, "git", "clone", "--quiet", "--depth=1", "file://"+origin.dir, path)
+		j.run(0, "git", "-C", path, "remote", "set-url", "origin", server+"/.git")
+		return j
+	}
 
-			s.env = append(s.env, "TRUST_REV=", "BASE=")
-			s.run(0, "bash", "-eo", "pipefail", "-c", actionScripts(t))
+	for name, c := range map[string]struct{ path, args, before string }{
+		"credentials dropped": {path: ".", args: "--color never"},
+		"credentials kept":    {path: ".", before: "git config http." + server + "/.extraheader 'AUTHORIZATION: basic a2VwdA=='"},
+		"root":                {path: "app", args: "--root app"},
+		"root with =":         {path: "src/app", args: "--verbose\n--root=src/app/"},
+		"path":                {path: "app", args: "--color never app"},
+		"inside a clone":      {path: "app", args: "--root app", before: "git init --quiet"},
+		"container":           {path: ".", before: "chown -R 1001 ."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := checkout(t, c.path)
+			j.run(0, "env", "PATH="+os.Getenv("PATH"), "sh", "-c", c.before)
+			j.context["inputs.args"] = c.args
+			wantText(t, j.runAction(1), "::error file=Dockerfile,line=1,", "::error file=compose.yaml,line=3,")
+			wantText(t, j.read("out.sarif"), `"ruleId": "IMG001"`, `"ruleId": "GEN005"`)
+			wantText(t, string(orFatal(os.ReadFile(j.temp+"/summary"))(t)), "IMG001", "GEN005")
+
+			j.context["inputs.base"], j.context["inputs.trust-rev"] = "", ""
+			j.runAction(0)
 		})
 	}
+	t.Run("no root", func(t *testing.T) { wantText(t, checkout(t, "app").runAction(2), "add --root") })
 }

@@ -5,7 +5,6 @@ package integration_test
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -33,15 +32,6 @@ func lints(t *testing.T, binary string) {
 	if version, out := s.run(0, binary, "--version"), s.run(1, binary); version.stdout != "lockcheck 0.9.0\n" || !strings.Contains(out.stdout, "IMG001") {
 		t.Errorf("got %q and %q", version, out)
 	}
-}
-
-func TestReleaseArchive(t *testing.T) {
-	s := newSandbox(t)
-	s.run(0, "make", "-C", module, "dist", "DIST="+s.dir, "VERSION=v0.9.0", "TARGETS="+runtime.GOOS+"/"+runtime.GOARCH)
-	name := "lockcheck_0.9.0_" + runtime.GOOS + "_" + runtime.GOARCH
-	s.run(0, "sha256sum", "--check", "--strict", "SHA256SUMS")
-	s.run(0, "tar", "-xf", name+".tar.gz")
-	lints(t, s.path(name+"/lockcheck"))
 }
 
 func TestGoInstall(t *testing.T) {
@@ -78,6 +68,31 @@ func TestAdoptionWithPreCommit(t *testing.T) {
 	}
 	s.write("Dockerfile", "FROM registry.example/birch:2@sha256:"+strings.Repeat("a", 64)+"\n"+unpinnedImage)
 	s.run(0, "git", "commit", "--all", "--message=pinned")
+}
+
+// The hook that builds nothing judges what is committed, once, however many stages are installed.
+func TestSystemHookJudgesTheCommit(t *testing.T) {
+	s := newSandbox(t)
+	s.env = append(s.env, "PRE_COMMIT_HOME="+t.TempDir(), "PATH="+filepath.Dir(lockcheck)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	url := publish(t)
+	commit, _, _ := strings.Cut(s.run(0, "git", "ls-remote", url, "v0.9.0").stdout, "\t")
+	s.write(".pre-commit-config.yaml", "repos:\n  - repo: "+url+"\n    rev: "+commit+"\n    hooks: [{id: lockcheck-system}]\n")
+	s.write("Dockerfile", unpinnedImage)
+	s.run(0, "git", "init", "--quiet")
+	s.run(0, "pre-commit", "install", "-t", "pre-commit", "-t", "commit-msg", "-t", "post-commit")
+	s.run(0, "git", "add", ".pre-commit-config.yaml")
+	if out := s.run(0, "git", "commit", "--message=first").stderr; strings.Count(out, "Passed") != 1 {
+		t.Errorf("the hook did not run once:\n%s", out)
+	}
+
+	s.write("Makefile", "install:\n\tnpm ci\n")
+	s.write("package.json", `{"name": "app"}`)
+	s.write("package-lock.json", `{"lockfileVersion": 3, "packages": {"": {"name": "app"}}}`)
+	s.run(0, "git", "add", "Makefile", "package.json")
+	wantText(t, s.run(1, "git", "commit", "--message=no lock").stderr, "package-lock.json does not count until")
+	s.run(0, "git", "add", "--intent-to-add", "package-lock.json")
+	s.run(1, "git", "commit", "--message=still no lock")
+	s.run(0, "git", "commit", "--all", "--message=lock")
 }
 
 func TestRuleFromAnotherModule(t *testing.T) {
