@@ -36,7 +36,7 @@ func (r *Repo) Committing(ctx context.Context) (*Repo, error) {
 	return &Repo{Dir: r.Dir, Top: r.Top, index: index}, nil
 }
 
-// Staged lists the files that a commit of the index would hold.
+// Staged lists, sorted, the files that a commit of the index would hold.
 func (r *Repo) Staged(ctx context.Context) (*Listing, error) {
 	output, err := r.output(ctx, "ls-files", "-z", "-t", "--stage")
 	if err != nil {
@@ -55,6 +55,7 @@ func (r *Repo) Staged(ctx context.Context) (*Listing, error) {
 		l.Paths = records(added)
 	}
 	slices.Sort(l.Paths)
+	l.Paths = slices.Compact(l.Paths) // a file in conflict has several entries
 	return l, nil
 }
 
