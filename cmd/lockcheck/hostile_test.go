@@ -50,7 +50,7 @@ func hostileFiles() map[string]string {
 
 func TestHostileTextStaysTextInEveryCommand(t *testing.T) {
 	commands := []string{
-		"list", "list --format json", "diff HEAD", "diff HEAD --format json", "diff HEAD --format markdown",
+		"list", "list --format json", "list --format cyclonedx", "envelope status --format html", "diff HEAD", "diff HEAD --format json", "diff HEAD --format markdown",
 		"stamp --all-active", "stamp --all-active --format json", "stamp " + hostile + "/a.ipynb",
 		"envelope status", "envelope status --format json", "envelope seal --dry-run",
 	}

@@ -95,7 +95,7 @@ func TestNoCommandShowsAPlantedSecret(t *testing.T) {
 	dir := emptyRepository(t)
 	writeFiles(t, dir, files)
 	commands := []string{
-		"list", "list --format json", "diff HEAD", "diff HEAD --format json", "diff HEAD --format markdown",
+		"list", "list --format json", "list --format cyclonedx", "diff HEAD", "diff HEAD --format json", "diff HEAD --format markdown",
 		"--diff", "stamp --all-active", "baseline",
 	}
 	everyFormat := "--no-baseline --verbose --preset strict"

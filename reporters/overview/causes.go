@@ -12,6 +12,9 @@ import (
 	"github.com/lockcheck/lockcheck/reporters/saved"
 )
 
+// notesShown keeps a finding with a note for each of many files to one readable row.
+const notesShown = 3
+
 // A cause is the findings that one action repairs or, of those that name no cause, the findings of
 // one rule and severity. The first is among the gravest.
 type cause []saved.Finding
@@ -27,6 +30,8 @@ func severityBadge(f saved.Finding) page.Badge {
 	tones := [...]page.Tone{engine.Unknown: page.Unsure, engine.Warning: page.Caution, engine.Error: page.Bad}
 	return page.Badge{Tone: tones[severity(f)], Text: page.Text(f.Severity)}
 }
+
+func ruleOf(f saved.Finding) page.Aside { return page.Aside{page.Code(f.Code + " " + f.Rule)} }
 
 func gravestFirst(a, b saved.Finding) int { return cmp.Compare(severity(b), severity(a)) }
 
@@ -72,7 +77,7 @@ func (r Repository) causeTable(causes []cause) page.Table {
 // headline says what is wrong. Where the findings say different things, it says what their rule asks for.
 func (r Repository) headline(c cause) page.Line {
 	first := c[0]
-	rule := page.Aside{page.Code(first.Code + " " + first.Rule)}
+	rule := ruleOf(first)
 	switch {
 	case first.Cause != "":
 		return page.Line{page.Text(first.Cause)}
@@ -111,7 +116,7 @@ func (c cause) repair() page.Line {
 	case i >= 0 && c.oneHelp():
 		return append(line, page.Text(c[i].Help))
 	case i >= 0:
-		return append(line, page.Text("At"), place(c[i].Path, c[i].Line), page.Text(c[i].Help), page.Aside{page.Text("(each place has its own)")})
+		return append(line, page.Text("at"), place(c[i].Path, c[i].Line), page.Text(c[i].Help), page.Aside{page.Text("(each place has its own)")})
 	case len(line) == 0:
 		return page.Line{page.Text("see"), page.Code("lockcheck explain " + c[0].Rule)}
 	}
@@ -124,9 +129,12 @@ func (c cause) places() page.Table {
 		table.Columns = append(table.Columns, page.Column{Title: "Repair"})
 	}
 	for _, f := range c {
-		finding := page.Line{page.Text(f.Message)}
+		finding := page.Lines{{page.Text(f.Message)}}
 		if f.Cause != "" { // its heading names no rule, and only the gravest severity
-			finding = page.Line{severityBadge(f), page.Text(f.Message), page.Aside{page.Code(f.Code + " " + f.Rule)}}
+			finding[0] = page.Line{severityBadge(f), page.Text(f.Message), ruleOf(f)}
+		}
+		for _, note := range f.Related[:min(len(f.Related), notesShown)] {
+			finding = append(finding, page.Line{page.Aside{page.Text("see"), place(note.Path, note.Line), page.Text(note.Message)}})
 		}
 		table.Rows = append(table.Rows, page.Row{place(f.Path, f.Line), finding, page.Text(f.Help)}[:len(table.Columns)])
 	}

@@ -12,13 +12,13 @@ import (
 
 // coverageSection charts the inputs of each kind, the commonest first.
 func coverageSection(all saved.Coverage, files int, kinds []saved.Kind) page.Section {
-	section := page.Section{Title: "Coverage", Blocks: []page.Block{
+	section := page.Section{ID: "coverage", Title: "Coverage", Blocks: []page.Block{
 		page.Paragraph{page.Text(words.Count(all.Inputs(), "input") + " in " + words.Count(files, "file") + ".")},
 	}}
 	if all.Inputs() == 0 {
 		return section
 	}
-	table := page.Table{Columns: []page.Column{{Title: "Kind"}, {Title: "Share", Holds: page.Bars}}}
+	table := page.Table{Columns: []page.Column{{Title: "Kind", Holds: page.Names}, {Title: "Share", Holds: page.Bars}}}
 	for _, share := range bar(all) {
 		table.Columns = append(table.Columns, page.Column{Title: page.Text(share.Label), Key: page.Key(share.Tone), Holds: page.Numbers})
 	}

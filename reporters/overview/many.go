@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lockcheck/lockcheck/reporters/internal/group"
 	"github.com/lockcheck/lockcheck/reporters/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/page"
 	"github.com/lockcheck/lockcheck/reporters/saved"
@@ -24,11 +23,12 @@ func Many(repositories []Repository) page.Page {
 	}
 	all := fleet(slices.SortedStableFunc(slices.Values(repositories), worstFirst))
 	return page.Page{Title: fmt.Sprint(title, " on ", len(all), " repositories"), Footer: footer(all), Blocks: []page.Block{
-		all.verdict(), all.figures(), all.coverage(),
-		page.Section{Title: "Repositories, worst first", Blocks: []page.Block{all.table()}},
-		page.Section{Title: "Rules, by how many repositories break them", Blocks: orElse(all.ruleTable(), "No report has an error or a warning.")},
-		page.Section{Title: "Ignores", Blocks: orElse(all.ignoreTable(), "No report lists an ignore.")},
-		page.Section{Title: "Each repository", Blocks: []page.Block{all.folds()}},
+		all.verdict(), all.figures(),
+		page.Section{ID: "repositories", Title: "Repositories, worst first", Blocks: []page.Block{all.table()}},
+		all.coverage(),
+		page.Section{ID: "rules", Title: "Rules most often broken", Blocks: orElse(all.ruleTable(), "No report has an error or a warning.")},
+		page.Section{ID: "ignores", Title: "Ignores", Blocks: orElse(all.ignoreTable(), "No report lists an ignore.")},
+		page.Section{ID: "causes", Title: "Causes and repairs, by repository", Blocks: []page.Block{all.folds()}},
 	}}
 }
 
@@ -94,7 +94,7 @@ func (all fleet) coverage() page.Section {
 func foldID(i int) string { return fmt.Sprint("repository-", i+1) }
 
 func (all fleet) table() page.Table {
-	table := page.Table{Columns: []page.Column{{Title: "Repository"}, {Title: "Verdict", Holds: page.Badges}}}
+	table := page.Table{Columns: []page.Column{{Title: "Repository", Holds: page.Names}, {Title: "Verdict", Holds: page.Badges}}}
 	for _, title := range []page.Text{"Errors", "Warnings", "Unknown", "Ignored", "Baselined", "Pinned"} {
 		table.Columns = append(table.Columns, page.Column{Title: title, Holds: page.Numbers})
 	}
@@ -105,62 +105,6 @@ func (all fleet) table() page.Table {
 			row = append(row, number(s.Errors), number(s.Warnings), number(s.Unknown), number(s.Ignored), number(s.Baselined), percentPinned(s.Coverage), bar(s.Coverage))
 		}
 		table.Rows = append(table.Rows, row)
-	}
-	return table
-}
-
-// ruleTable shows where one change of habit would help most.
-func (all fleet) ruleTable() page.Table {
-	type breach struct {
-		rule, code, summary string
-		findings            int
-	}
-	var breaches []breach // one for each repository and rule
-	for _, r := range all {
-		broken := slices.DeleteFunc(slices.Clone(r.Findings), isUnknown)
-		for _, findings := range group.By(broken, func(f *saved.Finding) (string, bool) { return f.Rule, true }) {
-			f := findings[0]
-			breaches = append(breaches, breach{f.Rule, f.Code, r.summaryOf(f.Rule), len(findings)})
-		}
-	}
-	rules := group.By(breaches, func(b *breach) (string, bool) { return b.rule, true })
-	slices.SortFunc(rules, func(a, b []breach) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a[0].rule, b[0].rule)) })
-	table := page.Table{Columns: []page.Column{
-		{Title: "Rule", Holds: page.Names}, {Title: "What must hold"}, {Title: "Repositories", Holds: page.Numbers}, {Title: "Findings", Holds: page.Numbers},
-	}}
-	for _, rule := range rules {
-		summary, findings := "", 0
-		for _, b := range rule {
-			summary, findings = cmp.Or(summary, b.summary), findings+b.findings
-		}
-		table.Rows = append(table.Rows, page.Row{page.Code(rule[0].code + " " + rule[0].rule), page.Text(summary), number(len(rule)), number(findings)})
-	}
-	return table
-}
-
-// ignoreTable lists every ignore. One of an organisation's file is in every report, and is listed once.
-func (all fleet) ignoreTable() page.Table {
-	type use struct {
-		saved.Ignore
-		repository string
-	}
-	var uses []use
-	for _, r := range all {
-		for _, ignore := range r.Ignores {
-			uses = append(uses, use{ignore, r.Name})
-		}
-	}
-	table := page.Table{Columns: append([]page.Column{{Title: "Repository"}}, ignoreColumns()...)}
-	for _, same := range group.By(uses, func(u *use) (saved.Ignore, bool) {
-		key := u.Ignore
-		key.Path, key.Silenced = "", 0 // the way to the file depends on the checkout
-		return key, u.Shared
-	}) {
-		ignore, where := same[0].Ignore, page.Inline(page.Code(same[0].repository))
-		for _, u := range same[1:] {
-			ignore.Silenced, where = ignore.Silenced+u.Silenced, page.Text(fmt.Sprint("shared by ", len(same)))
-		}
-		table.Rows = append(table.Rows, append(page.Row{where}, ignoreRow(ignore)...))
 	}
 	return table
 }

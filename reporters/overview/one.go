@@ -24,12 +24,12 @@ func One(r Repository) page.Page {
 				{Label: "Inputs pinned", Value: percentPinned(s.Coverage)},
 			},
 			coverageSection(s.Coverage, s.Files, r.kinds()),
-			page.Section{Title: "Causes and repairs", Blocks: r.causeBlocks()})
+			page.Section{ID: "causes", Title: "Causes and repairs", Blocks: r.causeBlocks()})
 	}
 	if unread, ignores := r.unreadTable(), r.ignoreTable(); r.Run != nil && (r.checkedAny() || len(unread.Rows)+len(ignores.Rows) > 0) {
 		p.Blocks = append(p.Blocks,
-			page.Section{Title: "What was left out", Blocks: orElse(unread, "No file that is known to pull in outside content was left out.")},
-			page.Section{Title: "Ignores", Blocks: orElse(ignores, "There is no ignore.")})
+			page.Section{ID: "left-out", Title: "What was left out", Blocks: orElse(unread, "No file that is known to pull in outside content was left out.")},
+			page.Section{ID: "ignores", Title: "Ignores", Blocks: orElse(ignores, "There is no ignore.")})
 	}
 	return p
 }
@@ -45,7 +45,7 @@ func orElse(table page.Table, none page.Text) []page.Block {
 func (r Repository) unreadTable() page.Table {
 	table := page.Table{Columns: []page.Column{{Title: "Left out"}, {Title: "Why"}}}
 	for _, file := range r.Unread {
-		table.Rows = append(table.Rows, page.Row{page.Code(file.Path), page.Text("There is no reader for " + file.Kind + ".")})
+		table.Rows = append(table.Rows, page.Row{page.Code(file.Path), page.Text("It is not read: there is no reader for its kind (" + file.Kind + ").")})
 	}
 	for _, dir := range r.PassedOver {
 		why := "It is passed over, with " + words.Count(dir.Files, "file") + " that would be read elsewhere."
@@ -69,7 +69,7 @@ func (r Repository) ignoreTable() page.Table {
 }
 
 func ignoreColumns() []page.Column {
-	return []page.Column{{Title: "Written at"}, {Title: "Silences"}, {Title: "Reason"}, {Title: "Findings", Holds: page.Numbers}}
+	return []page.Column{{Title: "Written at", Holds: page.Names}, {Title: "Silences"}, {Title: "Reason"}, {Title: "Findings", Holds: page.Numbers}}
 }
 
 func ignoreRow(ignore saved.Ignore) page.Row {

@@ -88,6 +88,9 @@ func (r Repository) verdict() page.Verdict {
 	case passed:
 		reasons = []string{"No finding in " + words.Count(r.Summary.Files, "file") + "."}
 	}
+	if n := r.Summary.Ignored; n > 0 {
+		reasons = append(reasons, "Ignores silence "+words.Count(n, "finding")+".")
+	}
 	return page.Verdict{Badge: standings[standing], Lines: lines(append(reasons, r.remarks()...))}
 }
 

@@ -15,12 +15,14 @@ func (p Paragraph) markdown(m *markdown) { m.paragraph(Line(p).markdown()) }
 
 // A Section is blocks under a heading.
 type Section struct {
+	// ID is what the table of contents leads to.
+	ID     string
 	Title  Text
 	Blocks []Block
 }
 
 func (s Section) html() g.Node {
-	return h.Section(h.H2(s.Title.html()), g.Map(s.Blocks, Block.html), newline)
+	return h.Section(h.ID(s.ID), h.H2(s.Title.html()), g.Map(s.Blocks, Block.html), newline)
 }
 
 func (s Section) markdown(m *markdown) {
@@ -71,7 +73,6 @@ type Fold struct {
 	Heading, Note Line
 	// Label says what there is to open, as in "3 places".
 	Label  Text
-	Open   bool
 	Blocks []Block
 }
 
@@ -80,7 +81,7 @@ type Folds []Fold
 
 func (folds Folds) html() g.Node {
 	return h.Div(h.Class("folds"), g.Map(folds, func(f Fold) g.Node {
-		return g.Group{newline, h.Details(g.If(f.Open, g.Attr("open")),
+		return g.Group{newline, h.Details(
 			h.Summary(h.Span(h.Class("heading"), f.Heading.html()), h.Span(h.Class("label"), f.Label.html()),
 				g.If(len(f.Note) > 0, h.Span(h.Class("note"), f.Note.html()))),
 			h.Div(g.If(f.ID != "", h.ID(f.ID)), g.Map(f.Blocks, Block.html)))} // a browser opens what holds the target of a link

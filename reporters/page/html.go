@@ -33,9 +33,20 @@ func (p Page) WriteHTML(w io.Writer) error {
 			h.TitleEl(g.If(subject != "", g.Text(subject+": ")), g.Text(title)),
 			h.StyleEl(g.Raw(style))),
 		h.Body(drawings(), newline,
-			h.Header(g.If(subject != "", h.P(g.Text(title))), h.H1(g.Text(cmp.Or(subject, title)))),
+			h.Header(g.If(subject != "", h.P(g.Text(title))), h.H1(g.Text(cmp.Or(subject, title))), p.contents()),
 			h.Main(g.Map(p.Blocks, Block.html)),
 			h.Footer(p.Footer.html()))))
 	out := bufio.NewWriter(w)
 	return cmp.Or(g.Group{document, newline}.Render(out), out.Flush())
+}
+
+// contents links to the sections, if there are several.
+func (p Page) contents() g.Node {
+	var links g.Group
+	for _, block := range p.Blocks {
+		if s, ok := block.(Section); ok {
+			links = append(links, Link{s.ID, s.Title}.html())
+		}
+	}
+	return g.If(len(links) > 2, h.Nav(links))
 }

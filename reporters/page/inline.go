@@ -28,6 +28,19 @@ func (l Line) markdown() string {
 	return strings.Join(parts, " ")
 }
 
+// Lines stand one below another.
+type Lines []Line
+
+func (lines Lines) html() g.Node { return g.Map(lines, func(l Line) g.Node { return h.Div(l.html()) }) }
+
+func (lines Lines) markdown() string {
+	var parts []string
+	for _, l := range lines {
+		parts = append(parts, l.markdown())
+	}
+	return strings.Join(parts, " · ") // a cell of a table has one line
+}
+
 // Text is prose, in which what stands between backticks is code.
 type Text string
 
@@ -84,7 +97,7 @@ func (b Badge) html() g.Node {
 
 func (b Badge) markdown() string { return tones[b.Tone].emoji + " **" + b.Text.markdown() + "**" }
 
-// A Link leads to the [Fold] with an ID. In Markdown, where a forge rewrites IDs, it is only its label.
+// A Link leads to the [Fold] or [Section] with an ID. In Markdown, where a forge rewrites IDs, it is only its label.
 type Link struct {
 	ID    string
 	Label Inline

@@ -34,7 +34,7 @@ func prose(pieces []piece) string {
 			opened := strings.TrimLeft(word, `("`)
 			core := strings.TrimRight(opened, `)",.;:?… `)
 			closing := opened[len(core):]
-			if out.Len()+code.Len() == 0 && isNumber(core) && strings.IndexAny(closing, ".)") == 0 {
+			if isNumber(core) && strings.IndexAny(closing, ".)") == 0 && code.Len() == 0 && strings.TrimSpace(out.String()) == "" {
 				closing = `\` + closing // it would start a list
 			}
 			write(word[:len(word)-len(opened)], false)

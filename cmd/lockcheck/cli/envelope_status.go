@@ -27,7 +27,7 @@ func (a *app) envelopeStatusCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.envelopeStatus(cmd, f) },
 	}
-	f.format = formatFlag(cmd, "text", "json")
+	f.format = formatFlag(cmd, "text", "json", "html")
 	cmd.Flags().BoolVar(&f.online, "online", false, "also ask GitHub and Zenodo what an anonymous reader gets")
 	cmd.Flags().StringVar(&f.record, "record", "", "with --online, the `ID` or DOI of the project's Zenodo record")
 	addRemoteFlags(cmd)
@@ -58,9 +58,12 @@ func (a *app) envelopeStatus(cmd *cobra.Command, f statusFlags) error {
 		maps.Copy(evidence, survey.Evidence())
 	}
 	status := published.NewStatus(subject, evidence)
-	if out := cmd.OutOrStdout(); f.format.value == "json" {
+	switch out := cmd.OutOrStdout(); f.format.value {
+	case "json":
 		err = reporters.WriteJSON(out, status)
-	} else {
+	case "html":
+		err = status.Page().WriteHTML(out)
+	default:
 		err = status.WriteText(out, a.colored(out))
 	}
 	if err = errors.Join(err, survey.Unanswered); err == nil && status.Fails() {

@@ -14,7 +14,8 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list [PATH...]", Short: "List every package, image, action and hook, and how it is pinned"}
-	format := formatFlag(cmd, "text", "json")
+	format := formatFlag(cmd, "text", "json", "cyclonedx")
+	name := cmd.Flags().String("name", "", "the repository's `name` in an SBOM")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, err := a.open(cmd, paths...)
 		if err != nil {
@@ -22,12 +23,15 @@ func (a *app) listCommand() *cobra.Command {
 		}
 		defer w.Close()
 		listed := inventory.List(w.Snapshot)
-		if format.value == "json" {
+		switch format.value {
+		case "json":
 			err = reporters.WriteJSON(cmd.OutOrStdout(), struct {
 				Version int             `json:"version"`
 				Pins    []inventory.Pin `json:"pins"`
 			}{1, listed})
-		} else {
+		case "cyclonedx":
+			err = inventory.WriteSBOM(cmd.OutOrStdout(), listed, engine.Redact(*name), version())
+		default:
 			err = inventory.Table(cmd.OutOrStdout(), listed, displayer(w))
 		}
 		return errors.Join(err, leftOut(cmd, w.Snapshot, ""))

@@ -26,6 +26,9 @@ type Pin struct {
 	Line   int      `json:"line"`
 
 	incidental bool // its tool lists only the hashes that are in use
+	// It is made from one of these, whose text may hold secrets.
+	pkg *model.Package
+	ref *model.Reference
 }
 
 // List returns the pins of the files that the snapshot covers, by place. Secrets are hidden.
@@ -59,7 +62,7 @@ func ofPackage(lock *model.Lock, pkg *model.Package) Pin {
 	}
 	pin := Pin{
 		Kind: string(cmp.Or(pkg.Ecosystem, lock.Ecosystem)), Name: pkg.Name.Value, Version: pkg.Version.Value, Build: pkg.Build,
-		Source: source.Span.Redact(source.Value), Grade: pkg.Pin().String(), Hashes: []string{},
+		Source: source.Span.Redact(source.Value), Grade: pkg.Pin().String(), Hashes: []string{}, pkg: pkg,
 	}
 	pin.incidental = slices.ContainsFunc(pkg.Artifacts, func(a model.Artifact) bool { return a.Incidental })
 	for hash := range pkg.Hashes() {
@@ -80,7 +83,7 @@ func ofPackage(lock *model.Lock, pkg *model.Package) Pin {
 }
 
 func ofReference(ref *model.Reference) Pin {
-	pin := Pin{Kind: string(ref.Kind), Name: cmp.Or(ref.Name, ref.Resolved, ref.Written.Value), Version: ref.Tag, Hashes: []string{}}
+	pin := Pin{Kind: string(ref.Kind), Name: cmp.Or(ref.Name, ref.Resolved, ref.Written.Value), Version: ref.Tag, Hashes: []string{}, ref: ref}
 	grade := model.Unpinned
 	switch {
 	case ref.Pinned() && model.IsCommit(ref.Digest):

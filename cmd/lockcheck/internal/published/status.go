@@ -56,6 +56,14 @@ type cause struct {
 	Line    int    `json:"line,omitempty"`
 }
 
+// place starts the line of a cause that has one.
+func (c cause) place() string {
+	if c.Path == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d: ", c.Path, c.Line)
+}
+
 // NewStatus judges a project.
 func NewStatus(subject envelope.Subject, evidence envelope.Evidence) *Status {
 	results := subject.Status(evidence)
@@ -97,7 +105,7 @@ func newGroup(results []envelope.Result, level envelope.Level) group {
 func (s *Status) WriteText(w io.Writer, colored bool) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "Project %s (%s), held to the level `%s`\n", reporters.Plain(s.Project.Name), reporters.Plain(s.Project.Path), s.Claimed)
-	for _, g := range append([]group{s.Readiness, s.Attested}, s.Levels...) {
+	for _, g := range s.groups() {
 		if g.of == envelope.Level1 && s.claimed < envelope.Level1 {
 			fmt.Fprintln(out, "\nThe levels below are vaibify's. The project claims none of them, and can be published without them.")
 		}
@@ -109,16 +117,25 @@ func (s *Status) WriteText(w io.Writer, colored bool) error {
 	return out.Flush()
 }
 
-func (g group) heading() string {
-	answer := map[envelope.State]string{envelope.Met: "yes", envelope.NotMet: "no", envelope.Unknown: "unknown"}[g.State]
-	heading := fmt.Sprintf("Level %d: %s", g.Level, spell(g.State))
+func (s *Status) groups() []group { return append([]group{s.Readiness, s.Attested}, s.Levels...) }
+
+func (g group) name() string {
 	switch g.of {
 	case envelope.Ready:
-		heading = "Reproduction-ready: " + answer
+		return "Reproduction-ready"
 	case envelope.Attested:
-		heading = "Attested: " + answer
+		return "Attested"
 	default:
+		return fmt.Sprint("Level ", g.Level)
 	}
+}
+
+func (g group) heading() string {
+	answer := map[envelope.State]string{envelope.Met: "yes", envelope.NotMet: "no", envelope.Unknown: "unknown"}[g.State]
+	if g.Level > 0 {
+		answer = spell(g.State)
+	}
+	heading := g.name() + ": " + answer
 	if g.State == envelope.NotMet && !slices.ContainsFunc(g.Criteria, func(c criterion) bool { return c.State == envelope.NotMet }) {
 		heading += ", because of what it builds on"
 	}
@@ -143,11 +160,7 @@ func (c criterion) write(out io.Writer, colored bool) {
 		fmt.Fprintf(out, "%s%s; %s\n", indent, c.Reason, c.Next)
 	}
 	for _, one := range c.Causes[:min(shown, len(c.Causes))] {
-		place := ""
-		if one.Path != "" {
-			place = fmt.Sprintf("%s:%d: ", one.Path, one.Line)
-		}
-		fmt.Fprintf(out, "%s%s\n", indent, reporters.Plain(place+one.Message))
+		fmt.Fprintf(out, "%s%s\n", indent, reporters.Plain(one.place()+one.Message))
 	}
 	if more := len(c.Causes) - shown; more > 0 {
 		fmt.Fprintf(out, "%sand %d more\n", indent, more)
