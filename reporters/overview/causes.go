@@ -65,11 +65,12 @@ func (r Repository) causeBlocks() []page.Block {
 	return []page.Block{folds}
 }
 
-// causeTable gives causes a row each, and leaves out their places.
+// causeTable gives causes a row each, with only the first of their places.
 func (r Repository) causeTable(causes []cause) page.Table {
 	table := page.Table{Columns: []page.Column{{Title: "Level", Holds: page.Badges}, {Title: "Cause"}, {Title: "Repair"}, {Title: "Places", Holds: page.Numbers}}}
 	for _, c := range causes {
-		table.Rows = append(table.Rows, page.Row{severityBadge(c[0]), r.headline(c), c.repair(), number(len(c))})
+		what := page.Lines{r.headline(c), {page.Aside{page.Text("first at"), place(c[0].Path, c[0].Line)}}}
+		table.Rows = append(table.Rows, page.Row{severityBadge(c[0]), what, c.repair(), number(len(c))})
 	}
 	return table
 }
@@ -99,28 +100,30 @@ func (r Repository) summaryOf(name string) string {
 }
 
 // repair names the commands that repair findings, and gives the help of the first that is left to a person.
-func (c cause) repair() page.Line {
-	var line page.Line
-	share := func(command page.Code, n int) {
-		switch {
+func (c cause) repair() (line page.Line) {
+	left := len(c)
+	run := func(command page.Code, n int) {
+		switch left -= n; {
 		case n == len(c):
 			line = append(line, page.Text("run"), command)
+		case n > 0 && left > 0:
+			line = append(line, page.Text("run"), command, page.Text(fmt.Sprintf("for %d of them;", n)))
 		case n > 0:
-			line = append(line, command, page.Text(fmt.Sprintf("repairs %d of %d.", n, len(c))))
+			line = append(line, page.Text("run"), command, page.Text("for the rest"))
 		}
 	}
-	share("lockcheck --fix", c.count(func(f saved.Finding) bool { return f.Fixable }))
-	share("lockcheck pin", c.count(func(f saved.Finding) bool { return f.Pinnable && !f.Fixable }))
+	run("lockcheck --fix", c.count(func(f saved.Finding) bool { return f.Fixable }))
+	run("lockcheck pin", c.count(func(f saved.Finding) bool { return f.Pinnable && !f.Fixable }))
 	i := slices.IndexFunc(c, func(f saved.Finding) bool { return !f.Fixable && !f.Pinnable && f.Help != "" })
 	switch {
-	case i >= 0 && c.oneHelp():
+	case left == 0:
+		return line
+	case i < 0:
+		return append(line, page.Text("see"), page.Code("lockcheck explain "+c[0].Rule))
+	case c.oneHelp():
 		return append(line, page.Text(c[i].Help))
-	case i >= 0:
-		return append(line, page.Text("at"), place(c[i].Path, c[i].Line), page.Text(c[i].Help), page.Aside{page.Text("(each place has its own)")})
-	case len(line) == 0:
-		return page.Line{page.Text("see"), page.Code("lockcheck explain " + c[0].Rule)}
 	}
-	return line
+	return append(line, page.Text("at"), place(c[i].Path, c[i].Line), page.Text(c[i].Help), page.Aside{page.Text("(other places differ)")})
 }
 
 func (c cause) places() page.Table {

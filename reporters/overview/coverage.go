@@ -54,6 +54,15 @@ func bar(c saved.Coverage) page.Bar {
 	}
 }
 
+// legend explains the bars of a table whose columns do not.
+func legend() page.Paragraph {
+	line := page.Aside{page.Text("Inputs:")}
+	for _, share := range bar(saved.Coverage{}) {
+		line = append(line, page.Key(share.Tone), page.Text(share.Label))
+	}
+	return page.Paragraph{line}
+}
+
 // percentPinned rounds down, so that 100% means all.
 func percentPinned(c saved.Coverage) page.Inline {
 	if c.Inputs() == 0 {

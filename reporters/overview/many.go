@@ -24,7 +24,7 @@ func Many(repositories []Repository) page.Page {
 	all := fleet(slices.SortedStableFunc(slices.Values(repositories), worstFirst))
 	return page.Page{Title: fmt.Sprint(title, " on ", len(all), " repositories"), Footer: footer(all), Blocks: []page.Block{
 		all.verdict(), all.figures(),
-		page.Section{ID: "repositories", Title: "Repositories, worst first", Blocks: []page.Block{all.table()}},
+		page.Section{ID: "repositories", Title: "Repositories, worst first", Blocks: []page.Block{legend(), all.table()}},
 		all.coverage(),
 		page.Section{ID: "rules", Title: "Rules most often broken", Blocks: orElse(all.ruleTable(), "No report has an error or a warning.")},
 		page.Section{ID: "ignores", Title: "Ignores", Blocks: orElse(all.ignoreTable(), "No report lists an ignore.")},

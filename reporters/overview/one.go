@@ -69,7 +69,7 @@ func (r Repository) ignoreTable() page.Table {
 }
 
 func ignoreColumns() []page.Column {
-	return []page.Column{{Title: "Written at", Holds: page.Names}, {Title: "Silences"}, {Title: "Reason"}, {Title: "Findings", Holds: page.Numbers}}
+	return []page.Column{{Title: "Written at"}, {Title: "Silences"}, {Title: "Reason"}, {Title: "Findings", Holds: page.Numbers}}
 }
 
 func ignoreRow(ignore saved.Ignore) page.Row {

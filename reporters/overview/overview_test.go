@@ -109,3 +109,25 @@ func TestThePolicyAllowsOnlyTheStyleSheet(t *testing.T) {
 		t.Errorf("the policy is %q", policy)
 	}
 }
+
+func TestACauseSaysWhatRepairsIt(t *testing.T) {
+	fixed, pinned := saved.Finding{Fixable: true, Help: "fix it"}, saved.Finding{Pinnable: true, Help: "pin it"}
+	manual, mute := saved.Finding{Path: "a", Line: 2, Help: "lock again"}, saved.Finding{Rule: "sample"}
+	for want, findings := range map[string][]saved.Finding{
+		"run `lockcheck pin`": {pinned, pinned},
+		"run `lockcheck --fix` for 1 of them; run `lockcheck pin` for the rest":        {pinned, fixed},
+		"run `lockcheck pin` for 1 of them; at `a:2` lock again (other places differ)": {pinned, manual},
+		"lock again":                     {manual, manual},
+		"see `lockcheck explain sample`": {mute},
+	} {
+		r := clean("shop", func(r *overview.Repository) {
+			for _, f := range findings {
+				f.Severity, f.Cause = "error", "the lock is old"
+				r.Findings = append(r.Findings, f)
+			}
+		})
+		if out := written(t, overview.One(r), page.Page.WriteMarkdown); !strings.Contains(out, "the lock is old\n\nRepair: "+want+"\n") {
+			t.Errorf("want %s in\n%s", want, out)
+		}
+	}
+}
