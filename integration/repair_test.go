@@ -68,7 +68,7 @@ func TestPinKeepsQuotingCommentsAndLayout(t *testing.T) {
 		if holder.multiline {
 			gap = pick(gap, " \\\n  ")
 		}
-		before, words := pick("", "true && ", "A='b c' ", "echo 'npm install' >/dev/null; "), pick("", " --cache 'a b'", " --cache=$HOME", ` --cache "#"`)
+		before, words := pick("", "true && ", "A='b c' ", "echo 'npm install' >/dev/null; "), pick("", " --cache='a b'", " --cache=$HOME", ` --cache="#"`)
 		marked := before + pick("npm"+gap+"‹install›«ci»", "npm"+gap+"‹i›«ci»", "bun"+gap+"install« --frozen-lockfile»") + words + pick("", " 2>&1", "; true")
 		old, want := without(marked, "«", "»"), without(marked, "‹", "›")
 

@@ -134,7 +134,7 @@ func (c *call) withWord(word model.Word, value string) *engine.Fix {
 	if !ok {
 		return nil
 	}
-	return &engine.Fix{Title: "Give `" + c.Name + "` " + value + " in place of " + word.Value, Edits: []engine.Edit{edit}}
+	return &engine.Fix{Title: "Change `" + c.Name + " " + word.Value + "` to `" + c.Name + " " + value + "`", Edits: []engine.Edit{edit}}
 }
 
 // withVariable sets a variable for this command alone. A wrapper such as sudo would not pass it on.

@@ -3,11 +3,15 @@ package installer
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -103,7 +107,8 @@ func leavesProject(c *model.Command) bool {
 
 // notCopied returns a manifest of a workspace that an image lacks when the command runs, or "".
 func (c *call) notCopied(lock *model.Lock, p project) string {
-	if c.Job.Kind != model.ImageStage || lock.Ecosystem == model.NuGet { // each of whose projects has its own lock
+	// Each of NuGet's projects has its own lock, and Bun 1.5 passes over a member that is not there.
+	if c.Job.Kind != model.ImageStage || lock.Ecosystem == model.NuGet || c.Name == "bun" && !c.namesOldBun(p) {
 		return ""
 	}
 	root := c.workspaceRoot(p)
@@ -114,6 +119,15 @@ func (c *call) notCopied(lock *model.Lock, p project) string {
 		}
 	}
 	return ""
+}
+
+var oldBun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)bun(_version)?[-:@= ]"?v?(0\.|1\.[0-4]\b)`) })
+
+// namesOldBun reports whether the command's file or the project's manifest asks for a Bun before 1.5.
+func (c *call) namesOldBun(p project) bool {
+	return slices.ContainsFunc([]*engine.File{c.Span.File, c.fileAt(c.workspaceRoot(p), js.ManifestName)}, func(f *engine.File) bool {
+		return f != nil && oldBun().MatchString(f.Text())
+	})
 }
 
 // resolvesOtherwise has, by program, the options and variables under which a lock that was made without them does not fit.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/baseline"
 	"github.com/lockcheck/lockcheck/engine"
@@ -54,7 +55,8 @@ func (plan *Plan) changeLines() (lines []line) {
 		text := "moved " + c.Reference + " to " + c.To
 		switch {
 		case c.Title != "":
-			text = c.Title
+			first, rest, _ := strings.Cut(c.Title, " ")
+			text = strings.ToLower(first) + " " + rest
 		case c.To == "":
 			text = "dropped " + c.Reference
 		case c.From == "":
