@@ -3,9 +3,9 @@
 package integration_test
 
 import (
-	"encoding/json"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -45,7 +45,6 @@ func TestPinKeepsQuotingCommentsAndLayout(t *testing.T) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(5, 6))
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
-	asJSON := func(text string) string { return string(orFatal(json.Marshal(text))(t)) }
 	const steps = "on: push\njobs:\n  a:\n    runs-on: ubuntu-24.04\n    steps:\n      - run: "
 	holders := []struct {
 		path string
@@ -59,8 +58,8 @@ func TestPinKeepsQuotingCommentsAndLayout(t *testing.T) {
 			return steps + "|  # a note\n          " + strings.ReplaceAll(s, "\n", "\n          ") + "\n"
 		}, true},
 		{".github/workflows/a.yml", func(s string) string { return steps + "'" + strings.ReplaceAll(s, "'", "''") + "'  # a note\n" }, false},
-		{".github/workflows/a.yml", func(s string) string { return steps + asJSON(s) + "\n" }, false},
-		{".devcontainer.json", func(s string) string { return "{ // a note\n\t\"postCreateCommand\" : " + asJSON(s) + ",\n}" }, false},
+		{".github/workflows/a.yml", func(s string) string { return steps + strconv.Quote(s) + "\n" }, false},
+		{".devcontainer.json", func(s string) string { return "{ // a note\n\t\"postCreateCommand\" : " + strconv.Quote(s) + ",\n}" }, false},
 		{"Makefile", func(s string) string { return "# npm install\nall:\n\t@" + strings.ReplaceAll(s, "$", "$$") + "\n" }, true},
 	}
 	for round := range 70 {

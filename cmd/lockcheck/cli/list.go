@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -34,21 +35,21 @@ func (a *app) listCommand() *cobra.Command {
 		default:
 			err = inventory.Table(cmd.OutOrStdout(), listed, displayer(w))
 		}
-		return errors.Join(err, leftOut(cmd, w.Snapshot, ""))
+		return errors.Join(err, leftOut(cmd.ErrOrStderr(), w.Snapshot, ""))
 	}
 	return cmd
 }
 
 // leftOut names the files whose pins could not be read. It returns an error unless all of them
 // are only in doubt.
-func leftOut(cmd *cobra.Command, s *engine.Snapshot, where string) error {
+func leftOut(stderr io.Writer, s *engine.Snapshot, where string) error {
 	var errs []error
 	for _, problem := range inputs.Problems(s) {
 		err := fmt.Errorf("%s%w; its pins are left out", where, problem)
 		switch {
 		case !s.Covers(problem.Span.File.Path):
 		case problem.Kind == engine.Doubtful:
-			complain(cmd.ErrOrStderr(), err)
+			complain(stderr, err)
 		default:
 			errs = append(errs, err)
 		}

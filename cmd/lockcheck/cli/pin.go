@@ -3,10 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pin"
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -38,6 +40,8 @@ func (a *app) pinCommand() *cobra.Command {
 			return err
 		}
 		defer w.Close()
+		// This comes before the rules, which also read files that hold no pins, such as notebooks.
+		unread := unreadPins(cmd, w.Snapshot, *verbose)
 		if !*offline {
 			options.Remote = a.remote(cmd, w.Root)
 		}
@@ -60,12 +64,25 @@ func (a *app) pinCommand() *cobra.Command {
 			err = plan.WriteText(cmd.OutOrStdout(), displayer(w), *verbose)
 			fmt.Fprintf(cmd.OutOrStdout(), "%d changed, %d left\n", len(plan.Changes), len(plan.Left))
 		}
-		if err := errors.Join(err, leftOut(cmd, w.Snapshot, "")); err != nil {
+		if err := errors.Join(err, unread); err != nil {
 			return err
 		}
 		return pinStatus(plan)
 	}
 	return cmd
+}
+
+// unreadPins is [leftOut], but unless verbose it only counts the files in doubt if there are many.
+func unreadPins(cmd *cobra.Command, s *engine.Snapshot, verbose bool) error {
+	const most = 3
+	var doubts strings.Builder
+	err := leftOut(&doubts, s, "")
+	if n := strings.Count(doubts.String(), "\n"); n > most && !verbose {
+		complain(cmd.ErrOrStderr(), fmt.Errorf("%d places could not be read, so their pins are left out; --verbose lists them", n))
+	} else {
+		fmt.Fprint(cmd.ErrOrStderr(), doubts.String())
+	}
+	return err
 }
 
 func pinStatus(plan *pin.Plan) error {

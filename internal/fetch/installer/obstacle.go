@@ -136,6 +136,7 @@ var resolvesOtherwise = map[string]argv.Set{
 		"--index --default-index --index-url --extra-index-url --find-links UV_NO_SOURCES UV_EXCLUDE_NEWER UV_PRERELEASE UV_RESOLUTION " +
 		"UV_NO_CONFIG UV_INDEX UV_DEFAULT_INDEX UV_INDEX_URL UV_EXTRA_INDEX_URL UV_FIND_LINKS",
 	"dotnet": "-r --runtime -a --arch --os --ucr --use-current-runtime --self-contained --sc",
+	"deno":   "-e --entrypoint --import-map JSR_URL",
 	"cargo":  "--config -Z",
 	"pnpm":   "--lockfile-dir --ignore-workspace --merge-git-branch-lockfiles",
 	"pipenv": "-r --requirements -e --editable",
