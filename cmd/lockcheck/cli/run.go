@@ -84,6 +84,13 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	var notAdded forgotten
+	if f.tracked {
+		if notAdded, err = findForgotten(cmd.Context(), w); err != nil {
+			return err
+		}
+		notAdded.require(&job)
+	}
 	job.Renamed = func() engine.Renames { return w.RenamedSince(cmd.Context(), f.trustRev) }
 	recorded, err := f.recordedFindings(cmd, w)
 	if err != nil {
@@ -106,9 +113,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, paths []string) error {
 		return err
 	}
 	if result.Fails(w.FailOn) && !f.exitZero {
-		if f.tracked {
-			explainTracked(cmd, w)
-		}
+		notAdded.explain(cmd.ErrOrStderr(), w)
 		return exitStatus(exitFindings)
 	}
 	return nil

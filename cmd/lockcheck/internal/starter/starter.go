@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/config"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
@@ -95,7 +96,5 @@ func ownImages(s *engine.Snapshot) string {
 	return ""
 }
 
-var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
-
 // glob returns the quoted glob that matches just one path. Go's escapes are YAML's too.
-func glob(path string) string { return strconv.Quote(globEscaper.Replace(path)) }
+func glob(path string) string { return strconv.Quote(config.LiteralGlob(path)) }

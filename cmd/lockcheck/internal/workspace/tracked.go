@@ -64,11 +64,7 @@ func (l *listing) holds(name string) bool {
 		slices.ContainsFunc(slices.Collect(format.Upward(name)), func(dir string) bool { return has(l.Submodules, dir) })
 }
 
-// NotAdded returns the files that a run on tracked files leaves out, though git does not ignore them.
-func (w *Workspace) NotAdded(ctx context.Context) []string {
-	files, err := w.Git.Files(ctx, engine.ForeignDirs()...)
-	if err != nil {
-		return nil // they only explain a result that stands without them
-	}
-	return slices.DeleteFunc(files.Paths, w.Snapshot.Listed)
+// WithUntracked returns the snapshot that the workspace would have without [Options.Tracked].
+func (w *Workspace) WithUntracked(ctx context.Context) (*engine.Snapshot, error) {
+	return engine.NewSnapshot(w.workTree(ctx), w.SnapshotOptions())
 }
