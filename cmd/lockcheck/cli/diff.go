@@ -48,7 +48,7 @@ func (a *app) diffCommand() *cobra.Command {
 		default:
 			err = inventory.Text(cmd.OutOrStdout(), changes, displayer(w))
 		}
-		return errors.Join(err, leftOut(cmd.ErrOrStderr(), old, "at "+args[0]+": "), leftOut(cmd, w.Snapshot, ""))
+		return errors.Join(err, leftOut(cmd.ErrOrStderr(), old, "at "+args[0]+": "), leftOut(cmd.ErrOrStderr(), w.Snapshot, ""))
 	}
 	return cmd
 }
