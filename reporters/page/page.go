@@ -1,5 +1,6 @@
 // Package page describes a report for people once, and writes it as HTML or as Markdown.
 // No type here can hold markup, so whatever text a caller gives stays text.
+// The HTML is built from nodes that escape themselves, and not by html/template, whose reflection keeps the linker from dropping unused methods.
 package page
 
 import (
