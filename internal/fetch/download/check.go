@@ -165,6 +165,9 @@ func (t *tracker) list(c *model.Command, line argv.Line) {
 	for _, operand := range line.Operands {
 		s.untraced = s.untraced || operand.Value != "-" && len(operand.From) == 0 && !t.traceFile(&source{}, c, operand.Value)
 	}
+	for _, list := range s.fetched {
+		t.note(list, read, "")
+	}
 	text := s.text.String()
 	names := fileNames(text)
 	var covered, others []*payload
@@ -197,6 +200,7 @@ func (p *payload) named(names []string) bool {
 		open := model.Word{Text: model.Text{Value: name}}.Opaque()
 		return slices.ContainsFunc(p.paths, func(at string) bool {
 			own := path.Base(at)
+			own = own[strings.LastIndexByte(own, ' ')+1:] // the names are words
 			if matched, _ := path.Match(own, name); matched && p.several && strings.Contains(name, ".") {
 				return true
 			}

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -81,4 +82,11 @@ func (t *tracker) isData(c *model.Command, p *payload) bool {
 	}
 	_, presence := c.Mounts.Locate(t.snapshot, path.Dir(p.path))
 	return presence != model.Present || path.Dir(p.path) == c.Dir
+}
+
+// listsHashes reports whether an address is, by its name, that of checksums. They are judged with the check that they go into.
+func listsHashes(url model.Word) bool {
+	name := strings.ToLower(fileName(url))
+	return argv.Set(".sha256 .sha256sum .sha512 .sha512sum").Has(path.Ext(name)) ||
+		argv.Set(".txt .asc").Has(cmp.Or(path.Ext(name), ".txt")) && hasWord(name, "checksums shasums sums")
 }

@@ -111,7 +111,7 @@ func assigned(before, rest string) (string, bool) {
 		value, _, _ := strings.Cut(rest, "}")
 		return strings.Trim(value, `:-="'`), len(value) > 2 && (value[:2] == ":-" || value[:2] == ":=")
 	}
-	if strings.HasSuffix(before, "ENV ") && strings.HasPrefix(rest, " ") {
+	if (strings.HasSuffix(before, "ENV ") || strings.HasSuffix(before, "for ")) && strings.HasPrefix(rest, " ") {
 		return strings.TrimSpace(rest), true
 	}
 	for _, operator := range []string{"=", ":=", "::=", "?=", "+=", ": "} {

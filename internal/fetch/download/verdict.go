@@ -42,7 +42,7 @@ func (p *payload) judge() *model.Download {
 		return d
 	case p.use <= read && p.stranger != nil:
 		d.Verdict, d.Message = model.Unknowable, url+" goes to "+program(p.stranger)+" with no check, and lockcheck does not know what that does with it"
-	case p.use == read && !p.searched, p.use == untraced && p.path == "":
+	case p.use == read && !p.searched, p.use == untraced && p.path == "", p.use <= read && listsHashes(p.url):
 		return nil
 	case p.use <= read:
 		d.Verdict, d.Message = model.Unknowable, url+" is saved with no check, and what becomes of it cannot be traced"
