@@ -27,8 +27,10 @@ func (t *tracker) hashWriter(p *payload) (writer, obstacle) {
 	switch {
 	case c.Name == "ADD":
 		return addChecksum(c, "sha256:")
-	case p.target == "" || fetcherNamed(c.Name) == nil || argv.Set("gh glab").Has(c.Name) || len(fetcherNamed(c.Name)(c)) > 1:
+	case p.target == "" || fetcherNamed(c.Name) == nil || argv.Set("gh glab").Has(c.Name):
 		return nil, unrepairable
+	case len(fetcherNamed(c.Name)(c)) > 1:
+		return nil, "the command fetches several files, and each needs a check"
 	case slices.ContainsFunc(c.Job.Runners, jobs.NamesWindows):
 		return nil, onWindows
 	}
@@ -57,11 +59,15 @@ func (t *tracker) hashWriter(p *payload) (writer, obstacle) {
 	if file == "" {
 		return nil, cannotEdit
 	}
-	// make, or a test for the file, would take a bad one as done at the next run.
-	if c.Job.Kind != model.ImageStage && (site.InRecipe() || c.Conditional && c.Span.File != ownFile(c.Job)) {
+	if outlivesFailure(c, site) {
 		cleanup = "rm -f " + file
 	}
 	return func(sum string) (engine.Edit, bool) { return site.Then(check(sum, file), cleanup) }, ""
+}
+
+// outlivesFailure reports whether make, or a test for the file, may take a bad download as done at the next run.
+func outlivesFailure(c *model.Command, site *script.Site) bool {
+	return c.Job.Kind != model.ImageStage && (site.InRecipe() || c.Conditional && c.Span.File != ownFile(c.Job))
 }
 
 // addChecksum returns what gives an ADD its checksum.

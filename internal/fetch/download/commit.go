@@ -36,8 +36,12 @@ func (t *tracker) repairRepository(p *payload) (*engine.Lookup, obstacle) {
 	switch {
 	case p.live || c == nil && p.command.Name == "git":
 		return nil, followsIt
-	case c == nil || !public || strings.Contains(name, "$"):
+	case c == nil:
 		return nil, unrepairable
+	case !public:
+		return nil, "the address has credentials or is worked out as it runs"
+	case strings.Contains(name, "$"):
+		return nil, "the tag is worked out as it runs"
 	case c.Name != "ADD" && !strings.ContainsAny(name, "0123456789"):
 		return nil, followsIt
 	}
@@ -95,8 +99,8 @@ func (t *tracker) commitWriter(p *payload) (writer, obstacle) {
 			dir = p.target
 		}
 		git += " -C " + dir
-		// A test for the directory would take a bad clone as done at the next run.
-		if c.Job.Kind != model.ImageStage && (site.InRecipe() || c.Conditional && c.Span.File != ownFile(c.Job)) {
+		// Only a clone that succeeds shows that the directory is its own.
+		if outlivesFailure(c, site) && site.Heeded() && !strings.Contains(p.target, "$") {
 			cleanup = "rm -rf " + dir
 		}
 	}

@@ -96,6 +96,8 @@ func bucket(c *model.Command) []fetch {
 		url := line.Value("--key")
 		url.Value, url.Varies = "s3://"+line.Value("--bucket").Value+"/"+url.Value, false
 		return []fetch{{url: url, target: line.First()}}
+	case n > 0 && sources[0].Value == stdout: // an upload of the standard input
+		return nil
 	case verb == "cat":
 		target = stdout
 	case !argv.Set("cp mv sync rsync get copy copyto").Has(verb):

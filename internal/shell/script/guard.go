@@ -148,6 +148,9 @@ func (t *Site) stops() bool {
 	return t.ends()
 }
 
+// Heeded reports whether a check after the command is reached only if that succeeds.
+func (t *Site) Heeded() bool { return t.chained() || t.stops() }
+
 func (t *Site) inFunction() bool {
 	return slices.ContainsFunc(t.path, func(node syntax.Node) bool { _, ok := node.(*syntax.FuncDecl); return ok })
 }
@@ -165,7 +168,7 @@ func (t *Site) guarded(check, cleanup string) string {
 	default:
 		check += " || exit 1"
 	}
-	if t.chained() && (t.inList() || t.tested()) {
+	if t.chained() && (t.inList() || t.tested() || cleanup != "") { // or a failure of the command itself would lead there
 		return "{ " + check + "; }"
 	}
 	return check

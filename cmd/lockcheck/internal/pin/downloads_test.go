@@ -44,7 +44,7 @@ func TestDownloadsAreCheckedAsPromised(t *testing.T) {
 			strictBash + "git clone <git>\ncd elm\ngit checkout «v1.2.3|<commit> # v1.2.3»\nmake\n",
 		},
 		"Makefile": {
-			"V ?= 1.2\nelm:\n\t@curl -o $@ https://files.example/elm-$(V)-linux«| && \\\n\t\techo \"<sum>  $@\" <check> || { rm -f $@; exit 1; }»\n\tchmod +x $@\n",
+			"V ?= 1.2\nelm:\n\t@curl -o $@ https://files.example/elm-$(V)-linux«| && \\\n\t\t{ echo \"<sum>  $@\" <check> || { rm -f $@; exit 1; }; }»\n\tchmod +x $@\n",
 		},
 		"Dockerfile": {
 			scratch + "RUN wget -qO /bin/elm <url> \\\n«|  && echo \"<sum>  /bin/elm\" <check> \\\n»  && chmod +x /bin/elm\n",
