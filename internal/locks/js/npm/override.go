@@ -61,6 +61,9 @@ func (g *graph) compareOverrides(lock *model.Lock) {
 			if o := g.broken(n, need, target); o != nil && !reported[wish{o.Name, o.Spec.Value}] {
 				r := o.Unmet(target.pkg)
 				reported[wish{o.Name, o.Spec.Value}], r.Soft = true, soft
+				if soft { // neither an install nor an update finds anything wrong
+					r.Help = "delete " + lock.File.Path + " and " + lock.RelockHelp() + ", with npm 12 or later"
+				}
 				js.Note(lock, r)
 			}
 		}
