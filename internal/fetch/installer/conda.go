@@ -61,7 +61,7 @@ func condaFile(c *call, typed string, named model.Word) *model.Install {
 	}
 	install := model.Install{
 		Ecosystem: model.Conda, Verdict: model.Floating, Subject: name,
-		Message: "`" + typed + "` resolves " + name + " afresh, as it is no lock", Help: condaLockHelp,
+		Message: "`" + typed + "` picks new versions for " + name + " on every run, as that is no lock", Help: condaLockHelp,
 	}
 	file := c.snapshot.File(name)
 	if lock := path.Join(file.Dir(), condalock.Tool.Locks[0]); c.snapshot.Listed(lock) {

@@ -39,7 +39,7 @@ func (c *call) managerRelease(typed, spec string) {
 	default:
 		c.report(model.Install{
 			Ecosystem: model.NPM, Verdict: model.Floating, Subject: name, Isolated: true,
-			Message: "`" + typed + "` fetches whatever " + spec + " is that day",
+			Message: "`" + typed + "` fetches " + spec + ", which can be another version on every run",
 			Help:    "run `corepack use` by hand, which pins a release by hash in package.json, and keep only `corepack enable`",
 		})
 	}

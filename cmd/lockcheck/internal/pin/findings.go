@@ -42,7 +42,7 @@ func (p *planner) repairFindings() error {
 			p.leave(f, causeOf(a.err), a.err.Error())
 		case a.fix == nil && f.Severity == engine.Unknown:
 			p.leave(f, Unknown, f.Message)
-		case a.fix == nil:
+		case a.fix == nil || len(a.fix.Edits) == 0:
 			p.leave(f, Unpinnable, cmp.Or(f.Help, f.Message))
 		case slices.ContainsFunc(a.fix.Edits, func(e engine.Edit) bool { return !p.snapshot.Covers(e.Span.File.Path) }):
 			p.leave(f, Unpinnable, "the edit belongs in a file that is excluded, or outside the PATHs")
