@@ -53,7 +53,7 @@ release:
 	$(MAKE) dist
 	cp "$(DIST)/release.txt" release.txt
 
-# REPOS names git work trees, and ZIZMOR and LOCKFILE_LINT the peers if they are not on the path.
+# REPOS names git work trees, and ZIZMOR, OSV_SCANNER and LOCKFILE_LINT the peers if they are not on the path.
 bench:
 	go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime $(ROUNDS)x -timeout 2h
 

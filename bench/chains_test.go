@@ -10,7 +10,6 @@ import (
 
 const packageJSON = `{"name": "app", "dependencies": {"package0": "1.0.0"}}`
 
-// integrity is short enough to keep 100,000 packages within the limit for YAML.
 func integrity(i int) string {
 	return "sha256-" + base64.StdEncoding.EncodeToString(checksum(i))
 }
@@ -31,6 +30,19 @@ func pnpmProject(_, packages int) map[string]string {
 	return map[string]string{
 		"package.json":   packageJSON,
 		"pnpm-lock.yaml": "lockfileVersion: '9.0'\n" + importers + "packages:\n" + entries + "snapshots:\n" + snapshots,
+	}
+}
+
+func pixiProject(_, packages int) map[string]string {
+	file := func(i int) string { return fmt.Sprintf("conda: https://conda.example/main/linux-64/package%d-1.0-h0_0.conda\n", i) }
+	used := repeat(packages, "", func(i int) string { return "      - " + file(i) })
+	entries := repeat(packages, "", func(i int) string {
+		return fmt.Sprintf("- %s  sha256: %x\n%s  license: MIT\n  size: 1000\n  timestamp: 1700000000000\n", file(i), checksum(i), need("  depends:\n  - %s\n", i, packages))
+	})
+	const environments = "environments:\n  default:\n    channels:\n    - url: https://conda.example/main/\n    packages:\n      linux-64:\n"
+	return map[string]string{
+		"pixi.toml": "[workspace]\nchannels = [\"https://conda.example/main\"]\nplatforms = [\"linux-64\"]\n[dependencies]\npackage0 = \"*\"\n",
+		"pixi.lock": "version: 6\n" + environments + used + "packages:\n" + entries,
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 // A shape is the size of a generated repository.
 type shape struct {
 	// files counts those that lockcheck only lists, packages those of each lock, and findings
-	// the unpinned images.
-	files, locks, packages, findings int
+	// the unpinned images. scripts and makefiles count the callers of a library that grows with them.
+	files, locks, packages, findings, scripts, makefiles int
 }
 
 // BenchmarkMonorepo lints 200,000 files with 1,000 locks, which hold 100 MB.
@@ -41,6 +41,8 @@ func BenchmarkScaling(b *testing.B) {
 		{"packages", shape{locks: 30, packages: 1000}, shape{locks: 30, packages: 10_000}},
 		{"packages-in-giant-locks", shape{locks: 3, packages: 10_000}, shape{locks: 3, packages: 100_000}},
 		{"locks", shape{locks: 300, packages: 100}, shape{locks: 3000, packages: 100}},
+		{"scripts-of-a-library", shape{scripts: 300}, shape{scripts: 3000}},
+		{"makefiles-of-a-library", shape{makefiles: 300}, shape{makefiles: 3000}},
 		{"findings", shape{findings: 10_000}, shape{findings: 100_000}},
 	} {
 		b.Run(s.name, func(b *testing.B) {
@@ -49,6 +51,26 @@ func BenchmarkScaling(b *testing.B) {
 			report(b, large)
 			b.ReportMetric(large.medianMS()/small.medianMS(), "x-time")
 			b.ReportMetric(large.peakMB/small.peakMB, "x-memory")
+		})
+	}
+}
+
+// BenchmarkLargeYAML checks a lock of about 40 MB.
+func BenchmarkLargeYAML(b *testing.B) {
+	binary := build(b)
+	for name, project := range map[string]map[string]string{"pnpm": pnpmProject(0, 235_000), "pixi": pixiProject(0, 125_000)} {
+		b.Run(name, func(b *testing.B) {
+			c := &contender{dir: b.TempDir(), args: []string{binary, "--fail-on", "unknown"}, finished: []int{0}}
+			size := 0
+			for name, text := range project {
+				if err := os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o666); err != nil {
+					b.Fatal(err)
+				}
+				size += len(text)
+			}
+			race(b, c)
+			report(b, c)
+			b.ReportMetric(float64(size)/1e6, "input-MB")
 		})
 	}
 }
@@ -72,6 +94,14 @@ func generate(b *testing.B, binary string, s shape) *contender {
 			lockBytes += len(text)
 		}
 	}
+	for i := range s.scripts {
+		write(fmt.Sprintf("ci/s%d.sh", i), fmt.Sprintf(". ./ci/lib.sh\nf%d\n", i))
+	}
+	for i := range s.makefiles {
+		write(fmt.Sprintf("m%d/Makefile", i), fmt.Sprintf("include ../lib.mk\nall: t%d\n", i))
+	}
+	write("ci/lib.sh", repeat(s.scripts, "", func(i int) string { return fmt.Sprintf("V%d=1\nf%[1]d() { echo $V%[1]d; }\n", i) }))
+	write("lib.mk", repeat(s.makefiles, "", func(i int) string { return fmt.Sprintf("V%d = 1\nt%[1]d:\n\techo $(V%[1]d)\n", i) }))
 	if s.findings > 0 {
 		write("Dockerfile", repeat(s.findings, "\n", func(i int) string { return fmt.Sprintf("FROM registry.example/image%d:1", i) }))
 	}

@@ -35,6 +35,8 @@ type contender struct {
 	args []string
 	// finished has the exit codes that say that it did its work.
 	finished []int
+	// do, if set, is timed in place of a command line. after tidies up, and is not timed.
+	do, after func()
 
 	times  []time.Duration
 	cpu    time.Duration // of the last run
@@ -42,11 +44,21 @@ type contender struct {
 }
 
 func (c *contender) run(b *testing.B) {
+	start := time.Now()
+	if c.do != nil {
+		c.do()
+	} else {
+		c.execute(b)
+	}
+	if c.times = append(c.times, time.Since(start)); c.after != nil {
+		c.after()
+	}
+}
+
+func (c *contender) execute(b *testing.B) {
 	cmd := exec.Command(c.args[0], c.args[1:]...)
 	cmd.Dir = c.dir
-	start := time.Now()
 	err := cmd.Run()
-	c.times = append(c.times, time.Since(start))
 	if cmd.ProcessState == nil || !slices.Contains(c.finished, cmd.ProcessState.ExitCode()) {
 		b.Fatalf("%s: %v", cmd, err)
 	}

@@ -20,34 +20,23 @@ import (
 // BenchmarkPeers compares a default run with each peer that is installed, and with the floor:
 // listing the files and reading those that lockcheck reads.
 func BenchmarkPeers(b *testing.B) {
-	repositories := strings.Fields(os.Getenv("REPOS"))
-	if len(repositories) == 0 {
-		b.Skip("set REPOS to the absolute paths of some git work trees")
-	}
 	binary := build(b)
 	listing := "git ls-files -z --cached --others --exclude-standard -x " + strings.Join(engine.ForeignDirs(), "/ -x ") + "/"
-	for _, dir := range repositories {
-		b.Run(filepath.Base(dir), func(b *testing.B) {
-			own := &contender{dir: dir, args: []string{binary}, finished: []int{0, 1}}
-			floor := &contender{dir: dir, finished: []int{0}, args: append(
-				[]string{"sh", "-c", listing + ` && cat -- "$@"`, "sh"}, filesRead(b, dir)...)}
-			peers := peersFor(dir)
-			race(b, append(slices.Collect(maps.Values(peers)), own, floor)...)
-
-			report(b, own)
-			b.ReportMetric(own.medianMS()/floor.medianMS(), "x-floor")
-			for name, c := range peers {
-				b.ReportMetric(c.medianMS(), name+"-ms")
-				b.ReportMetric(c.medianMS()/own.medianMS(), name+"-x")
-			}
-		})
-	}
+	eachRepository(b, func(b *testing.B, dir string) ratios {
+		peers := peersFor(dir)
+		peers["floor"] = &contender{dir: dir, finished: []int{0}, args: append([]string{"sh", "-c", listing + ` && cat -- "$@"`, "sh"}, filesRead(b, dir)...)}
+		return against(b, &contender{dir: dir, args: []string{binary}, finished: []int{0, 1}}, peers)
+	})
 }
 
 func peersFor(dir string) map[string]*contender {
 	peers := map[string]*contender{}
 	if zizmor := peer("ZIZMOR", "zizmor"); zizmor != "" {
 		peers["zizmor"] = &contender{dir: dir, args: []string{zizmor, "--offline", "-q", "--no-progress", "."}, finished: []int{0, 11, 12, 13, 14}}
+	}
+	if osv := peer("OSV_SCANNER", "osv-scanner"); osv != "" { // with no database it extracts the packages, and then stops
+		args := []string{osv, "scan", "source", "--offline", "--no-resolve", "-r", "."}
+		peers["osv-scanner"] = &contender{dir: dir, args: args, finished: []int{0, 1, 127, 128}}
 	}
 	_, err := os.Stat(filepath.Join(dir, "package-lock.json"))
 	if lint := peer("LOCKFILE_LINT", "lockfile-lint"); lint != "" && err == nil {

@@ -7,12 +7,8 @@ import (
 	"runtime/metrics"
 )
 
-const (
-	// budget is the size up to which time matters more than memory.
-	budget = 440 << 20
-	// settled is how much of a larger heap we take to be files and packages, which stay until the end.
-	settled = 300 << 20
-)
+// budget is the size up to which time matters more than memory.
+const budget = 440 << 20
 
 // paceCollector fits the garbage collector to a short run that keeps most of what it allocates,
 // unless the user has set the pace.
@@ -30,11 +26,11 @@ func paceCollector() {
 	})
 }
 
-// limitGrowth lets a heap that is past the budget double, but for what is settled.
+// limitGrowth lets a heap that is past the budget grow by a third, since most of it stays until the end.
 func limitGrowth() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(budget, 2*int64(live[0].Value.Uint64())-settled))
+	debug.SetMemoryLimit(max(budget, int64(live[0].Value.Uint64())*4/3))
 	afterCollection(limitGrowth)
 }
 
