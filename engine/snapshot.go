@@ -29,6 +29,7 @@ type state struct {
 	all     func() []string
 	found   func() []candidate
 	files   sync.Map // path → *File
+	dirs    sync.Map // path → func() bool
 	loaded  sync.Map // *Loader[T] → func() T
 	ledger  ledger
 }
@@ -138,6 +139,10 @@ func (s *Snapshot) Covers(name string) bool { return s.options.Scope.covers(&Fil
 func (s *Snapshot) IsDir(name string) bool { return s.answer(question{isDir, name}) }
 
 func (s *state) isDir(name string) bool {
+	return once(&s.dirs, name, func() bool { return s.statDir(name) })
+}
+
+func (s *state) statDir(name string) bool {
 	if !fs.ValidPath(name) {
 		return false
 	}

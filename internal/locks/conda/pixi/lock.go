@@ -72,6 +72,7 @@ func parseLock(r *engine.Reading) (*lockFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer root.Release()
 	version, err := python.Major(r, root.Get("version"), "version", newestVersion)
 	if err == nil && version < oldestVersion {
 		return nil, python.Older(root.Get("version").Span(), create)
