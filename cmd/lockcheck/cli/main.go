@@ -68,7 +68,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 	a := &app{registry: registry, scalars: viper.New()}
 
 	root := a.runCommand()
-	root.Use, root.Version = "lockcheck [PATH...]", version()
+	root.Use = "lockcheck [PATH...]"
 	root.Short = "Check that everything a repository builds from is pinned by content"
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
@@ -77,7 +77,7 @@ func execute(ctx context.Context, rules []*engine.Rule) error {
 		}
 		return a.bindScalars(cmd, args)
 	}
-	root.SetVersionTemplate("lockcheck {{.Version}}\n")
+	addVersionFlag(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

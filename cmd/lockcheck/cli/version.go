@@ -16,11 +16,24 @@ func versionCommand() *cobra.Command {
 		Use:   "version",
 		Short: "Print lockcheck's version",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "lockcheck", version())
-			return err
-		},
+		RunE:  func(cmd *cobra.Command, _ []string) error { return printVersion(cmd) },
 	}
+}
+
+// addVersionFlag stands in for cobra's own flag. That would need a template, which keeps the linker from dropping unused methods.
+func addVersionFlag(root *cobra.Command) {
+	asked, run := root.Flags().Bool("version", false, "print lockcheck's version"), root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *asked {
+			return printVersion(cmd)
+		}
+		return run(cmd, args)
+	}
+}
+
+func printVersion(cmd *cobra.Command) error {
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), "lockcheck", version())
+	return err
 }
 
 // version returns the release or, failing that, what `go install` recorded.
