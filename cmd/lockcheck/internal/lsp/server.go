@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -176,8 +177,11 @@ func (s *server) closeProjects() {
 }
 
 func (s *server) show(ctx context.Context, err error) {
-	notify(ctx, s, "window/showMessage", shownMessage{levelError, "lockcheck: " + reporters.Plain(err.Error())})
+	notify(ctx, s, "window/showMessage", shownMessage{levelError, "lockcheck: " + unlinked(reporters.Plain(err.Error()))})
 }
+
+// unlinked keeps a repository's text from becoming a link in a message. In VS Code a link can run a command.
+func unlinked(text string) string { return strings.ReplaceAll(text, "](", "] (") }
 
 // A write fails only once the client has left, which the loop finds out for itself.
 
