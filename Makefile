@@ -8,7 +8,7 @@ FUZZTIME ?= 1m
 SEED ?= $(shell date +%s)
 TRIALS ?= 2000
 
-.PHONY: build demo test integration drift lint self-check verify docs dist release bench fuzz
+.PHONY: build demo test integration drift lint self-check verify docs dist release bench fuzz vscode
 
 build:
 	go build -o lockcheck ./cmd/lockcheck
@@ -59,3 +59,7 @@ bench:
 
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
+
+# Writes editors/vscode/lockcheck.vsix. It needs Node 22.18 or later.
+vscode:
+	cd editors/vscode && npm ci && npm run check && npm run package
