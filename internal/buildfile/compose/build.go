@@ -49,7 +49,7 @@ func (p *project) addBuild(own *service) {
 	if merged == nil {
 		return
 	}
-	if named != nil && !p.pulls(own) {
+	if named != nil && !p.pulls(own) && !strings.Contains(named.image.Value, "@sha256:") { // no build can be given a digest
 		p.outputs[output{named.file.Dir(), named.image.Value, false}] = true
 		p.outputs[output{named.file.Dir(), named.image.Value, own.file.automatic()}] = true
 		merged.Tags = append(merged.Tags, p.values(named.file, named.image.Value)[0].Text)

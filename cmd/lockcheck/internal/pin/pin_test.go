@@ -239,3 +239,14 @@ func FuzzPin(f *testing.F) {
 		}
 	})
 }
+
+// The second file's image passes for the result of the build only while it is spelt like the first's.
+func TestAPinMayUncoverAnotherUse(t *testing.T) {
+	const name = "images.example/trees/alder:1"
+	image := "{image: '" + name + "«@" + world{}.digest(name) + "»'}\n"
+	repairs(t, ruletest.Files{
+		"compose.yaml":       "services:\n  a: " + image,
+		"compose.dev.yaml":   "services:\n  a: {build: .}\n",
+		"compose.other.yaml": "services:\n  b: " + image,
+	}, Options{Remote: world{}})
+}

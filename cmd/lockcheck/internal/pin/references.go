@@ -107,11 +107,12 @@ func referenceFaults(t *readback.Trial, tried []*repair) (faults []fault) {
 	}
 	for _, r := range tried {
 		for _, o := range r.outcomes {
-			uses[resolved(o)] = true
+			uses[resolved(o)], uses[use{source: o.ref.Source, tag: o.tag}] = true, true
 		}
 	}
 	for _, ref := range inputs.References.Get(t.After) {
-		if !uses[useOf(ref)] {
+		uncovered := !ref.Pinned() && uses[use{source: ref.Source, tag: useOf(ref).tag}] // it passed for an image that is built here
+		if !uses[useOf(ref)] && !uncovered {
 			faults = append(faults, fault{path: ref.Written.Span.File.Path, reason: reason})
 		}
 		pins[pin{useOf(ref), ref.Digest}] = true

@@ -95,12 +95,23 @@ func (s *sieve) try(repairs []*repair) ([]fault, error) {
 		return nil, err
 	}
 	for _, f := range trial.Added(s.result.Findings, after.Findings) {
-		// The ledger follows once it is known which edits stand, and the pins of one tag move one by one.
-		if f.Rule.Name != "image-ledger" && (f.Rule.Name != "pin-agreement" || !s.update) {
+		if !s.passing(f) {
 			return []fault{{path: f.Span.File.Path, reason: "the edit would add a finding: " + f.Message}}, nil
 		}
 	}
 	return s.check(trial, after, repairs), nil
+}
+
+// passing reports whether a finding that an edit adds goes again before the plan is complete.
+func (s *sieve) passing(f engine.Finding) bool {
+	switch f.Rule.Name {
+	case "image-ledger": // the ledger follows once it is known which edits stand
+		return true
+	case "pin-agreement": // the pins of one tag move one by one
+		return s.update
+	}
+	// A pin may uncover another use of its image, which the next round gives the same pin.
+	return f.Suggestion != nil && slices.Contains(referenceRules, f.Rule.Name) && slices.Contains(s.chosen, f.Rule)
 }
 
 func (s *sieve) dropCulprits(group []*repair, faults []fault) []*repair {
