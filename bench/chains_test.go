@@ -34,7 +34,9 @@ func pnpmProject(_, packages int) map[string]string {
 }
 
 func pixiProject(_, packages int) map[string]string {
-	file := func(i int) string { return fmt.Sprintf("conda: https://conda.example/main/linux-64/package%d-1.0-h0_0.conda\n", i) }
+	file := func(i int) string {
+		return fmt.Sprintf("conda: https://conda.example/main/linux-64/package%d-1.0-h0_0.conda\n", i)
+	}
 	used := repeat(packages, "", func(i int) string { return "      - " + file(i) })
 	entries := repeat(packages, "", func(i int) string {
 		return fmt.Sprintf("- %s  sha256: %x\n%s  license: MIT\n  size: 1000\n  timestamp: 1700000000000\n", file(i), checksum(i), need("  depends:\n  - %s\n", i, packages))

@@ -54,7 +54,7 @@ func Origin(s *engine.Snapshot, f *engine.File) *engine.File {
 	for _, suffix := range []string{".j2", ".jinja", ".in", ".template", ".tmpl", ".tpl", ".erb"} {
 		names = append(names, f.Name()+suffix)
 	}
-	for _, word := range strings.Fields(openingComments(f)) {
+	for word := range strings.FieldsSeq(openingComments(f)) {
 		if word = strings.TrimRight(strings.TrimLeft(word, "\"'`("), "\"'`).,:;!"); path.Ext(word) != "" {
 			names = append(names, word, strings.ToLower(word)) // a notice may be all in capitals
 		}

@@ -86,7 +86,7 @@ func (st *stage) place(from, source, target string, intoDir bool) {
 
 // mount puts a directory's content, or a file, at target.
 func (st *stage) mount(name, target string, intoDir bool) {
-	if st.Snapshot.Listed(name) {
+	if st.Listed(name) {
 		// Without a slash, the target is a file unless the image has a directory of that name.
 		st.Mounts = &model.Mount{At: path.Join(target, path.Base(name)), Source: name, Earlier: st.Mounts}
 		if intoDir {
@@ -99,13 +99,13 @@ func (st *stage) mount(name, target string, intoDir bool) {
 // matches returns the files or the directory that a source of COPY names.
 func (st *stage) matches(pattern string) []string {
 	if !strings.ContainsAny(pattern, "*?[") {
-		if st.Snapshot.Holds(pattern) {
+		if st.Holds(pattern) {
 			return []string{pattern}
 		}
 		return nil
 	}
 	// To Docker, ** is two stars and a brace is a letter.
-	names := st.Snapshot.Glob(".", strings.NewReplacer("**", "*", "{", `\{`, "}", `\}`).Replace(pattern))
+	names := st.Glob(".", strings.NewReplacer("**", "*", "{", `\{`, "}", `\}`).Replace(pattern))
 	return names[:min(len(names), maxInherited)]
 }
 
@@ -114,7 +114,7 @@ func (st *stage) placeFromStage(other *stage, source, target string, intoDir boo
 	if other != nil {
 		name, presence = other.Mounts.Locate(st.Snapshot, source)
 	}
-	if presence != model.Present || !st.Snapshot.Listed(name) {
+	if presence != model.Present || !st.Listed(name) {
 		st.Mounts = &model.Mount{At: target, Earlier: st.Mounts} // a stage may have made anything
 	}
 	if other == nil {

@@ -84,7 +84,7 @@ func withoutQuotes(word string) (string, bool) {
 	if rest, ok := strings.CutPrefix(word, "~/"); ok {
 		return rest, false
 	}
-	return strings.ReplaceAll(word, `"`, ""), !strings.ContainsAny(word, "'\\`") && !(strings.Contains(word, "(") && strings.Contains(word, `"`))
+	return strings.ReplaceAll(word, `"`, ""), !strings.ContainsAny(word, "'\\`") && (!strings.Contains(word, "(") || !strings.Contains(word, `"`))
 }
 
 // savedAs returns the file's text for the path to which a command saves its download, or "".

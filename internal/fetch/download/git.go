@@ -28,30 +28,12 @@ func (t *tracker) git(c *model.Command) {
 			t.remote = line.Operands[1]
 		}
 	case "fetch":
-		if len(line.Operands) < 2 {
-			return
+		if len(line.Operands) >= 2 {
+			t.gitFetch(c, dir, line.Operands[0])
+			t.revision(c, dir, verb, line)
 		}
-		if url := line.Operands[0]; !url.Opaque() && t.isRemote(url.Value) {
-			t.remote = url
-		}
-		// Outside the repository's own checkout, a fetch is a clone in steps.
-		if _, presence := c.Mounts.Locate(t.snapshot, dir); presence != model.Present && t.cloneAt(dir) == nil && t.isRemote(t.remote.Value) {
-			p := t.start(c, t.remote)
-			p.repository, p.path, t.remote = true, dir, model.Word{}
-		}
-		fallthrough
 	case "checkout", "reset", "switch", "rev-parse":
-		if p := t.cloneAt(dir); p != nil {
-			for _, operand := range line.Operands {
-				p.pin(operand.Value)
-			}
-			if verb == "rev-parse" {
-				t.digests[c] = p
-			} else if verb != "fetch" && len(line.Operands) == 1 && !c.Is("git --") {
-				p.live = p.live || p.choice.command != nil && p.choice.name != line.First()
-				p.choose(c, line.First())
-			}
-		}
+		t.revision(c, dir, verb, line)
 	case "pull", "subtree", "archive":
 		if p := t.cloneAt(dir); p != nil && verb == "pull" {
 			p.live = true
@@ -68,6 +50,34 @@ func (t *tracker) git(c *model.Command) {
 			p.live = true
 			t.note(p, read, "")
 		}
+	}
+}
+
+// gitFetch takes a fetch outside the repository's own checkout for a clone in steps.
+func (t *tracker) gitFetch(c *model.Command, dir string, from model.Word) {
+	if !from.Opaque() && t.isRemote(from.Value) {
+		t.remote = from
+	}
+	if _, presence := c.Mounts.Locate(t.snapshot, dir); presence != model.Present && t.cloneAt(dir) == nil && t.isRemote(t.remote.Value) {
+		p := t.start(c, t.remote)
+		p.repository, p.path, t.remote = true, dir, model.Word{}
+	}
+}
+
+// revision follows a command that names a commit, tag or branch of a clone.
+func (t *tracker) revision(c *model.Command, dir, verb string, line argv.Line) {
+	p := t.cloneAt(dir)
+	if p == nil {
+		return
+	}
+	for _, operand := range line.Operands {
+		p.pin(operand.Value)
+	}
+	if verb == "rev-parse" {
+		t.digests[c] = p
+	} else if verb != "fetch" && len(line.Operands) == 1 && !c.Is("git --") {
+		p.live = p.live || p.choice.command != nil && p.choice.name != line.First()
+		p.choose(c, line.First())
 	}
 }
 

@@ -163,7 +163,7 @@ func (t *Site) guarded(check, cleanup string) string {
 	switch {
 	case cleanup != "":
 		check += " || { " + cleanup + "; exit 1; }"
-	case t.stops() && !(t.chained() && t.inList() && strings.HasPrefix(check, "test")): // or it would read as a condition for the rest
+	case t.stops() && (!t.chained() || !t.inList() || !strings.HasPrefix(check, "test")): // or it would read as a condition for the rest
 		return check
 	default:
 		check += " || exit 1"
