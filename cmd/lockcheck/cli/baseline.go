@@ -24,7 +24,7 @@ func (a *app) baselineCommand() *cobra.Command {
 	prune := cmd.Flags().Bool("prune", false, "only drop the entries that are no longer needed")
 	format := formatFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		w, err := a.open(cmd, paths...)
+		w, err := a.openToLint(cmd, paths...)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ func (a *app) diffCommand() *cobra.Command {
 	format := formatFlag(cmd, "text", "markdown", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options := a.options(args[1:]...)
-		options.Compared = []workspace.Revision{{Name: args[0]}}
+		options.Linting, options.Compared = true, []workspace.Revision{{Name: args[0]}}
 		w, err := workspace.Open(cmd.Context(), options)
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 	format := formatFlag(cmd, "text", "json", "cyclonedx")
 	name := cmd.Flags().String("name", "", "the repository's `name` in an SBOM")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		w, err := a.open(cmd, paths...)
+		w, err := a.openToLint(cmd, paths...)
 		if err != nil {
 			return err
 		}

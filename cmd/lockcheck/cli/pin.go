@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/pin"
+	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
@@ -35,7 +36,9 @@ func (a *app) pinCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("offline", "update")
 	cmd.MarkFlagsMutuallyExclusive("diff", "format")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		w, err := a.open(cmd, paths...)
+		reading := a.options(paths...)
+		reading.Linting, reading.Editing = true, true // each edit is read back in a snapshot of its own
+		w, err := workspace.Open(cmd.Context(), reading)
 		if err != nil {
 			return err
 		}

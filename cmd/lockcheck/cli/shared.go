@@ -45,6 +45,13 @@ func (a *app) open(cmd *cobra.Command, paths ...string) (*workspace.Workspace, e
 	return workspace.Open(cmd.Context(), a.options(paths...))
 }
 
+// openToLint is like open, for a command that reads files only through rules and loaders.
+func (a *app) openToLint(cmd *cobra.Command, paths ...string) (*workspace.Workspace, error) {
+	options := a.options(paths...)
+	options.Linting = true
+	return workspace.Open(cmd.Context(), options)
+}
+
 func (a *app) options(paths ...string) workspace.Options {
 	return workspace.Options{Registry: a.registry, Root: a.root, Paths: paths, Scalars: a.scalars}
 }
