@@ -89,6 +89,25 @@ func TestPublishedCodesStay(t *testing.T) {
 	}
 }
 
+func TestPagesHaveNoRelativeLink(t *testing.T) {
+	link := regexp.MustCompile(`(?m)\]\(([^)]*)\)|^\[[^\]]+\]: *(\S+)`)
+	for _, rule := range rules.All() {
+		for _, match := range link.FindAllStringSubmatch(rule.Page(), -1) {
+			if !strings.HasPrefix(match[1]+match[2], "https://") {
+				t.Errorf("the page of %s has %s, which a terminal cannot follow", rule.Name, match[0])
+			}
+		}
+	}
+}
+
+// pageWithLinks returns a rule's page for docs/reference/rules, where a reader can follow its links.
+func pageWithLinks(rule *engine.Rule) string {
+	frame := *rule
+	frame.Doc = "\x00"
+	doc := strings.ReplaceAll(strings.TrimSpace(rule.Doc), "](../../docs/", "](../../")
+	return strings.Replace(frame.Page(), frame.Doc, doc, 1)
+}
+
 func TestReferenceIsCurrent(t *testing.T) {
 	all := registry(t)
 	for _, category := range all.Categories() {
@@ -100,10 +119,11 @@ func TestReferenceIsCurrent(t *testing.T) {
 		for _, rule := range members {
 			anchor := strings.ToLower(rule.Code + "-" + rule.Name)
 			fmt.Fprintf(&table, "| [%s](#%s) | %s | %s | %s |\n", rule.Code, anchor, rule.Name, rule.Level(), rule.Summary)
-			pages.WriteString("\n#" + strings.ReplaceAll(rule.Page(), "\n## ", "\n### "))
+			pages.WriteString("\n#" + strings.ReplaceAll(pageWithLinks(rule), "\n## ", "\n### "))
 		}
 		ruletest.Golden(t, filepath.Join("..", "docs", "reference", "rules", category+".md"), fmt.Sprintf(
-			"<!-- Generated from rules/%[1]s/*.md by `make docs`. -->\n\n# Rules: %[1]s\n\n| Code | Name | Level | Holds that |\n|---|---|---|---|\n%s%s",
+			"<!-- Generated from rules/%[1]s/*.md by `make docs`. -->\n\n# Rules: %[1]s\n\n"+
+				"[Terms](../terms.md) defines the words that these pages use.\n\n| Code | Name | Level | Checks that |\n|---|---|---|---|\n%s%s",
 			category, &table, &pages))
 	}
 }
