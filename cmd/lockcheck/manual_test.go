@@ -104,6 +104,46 @@ func TestManualNamesRealCommandsAndFlags(t *testing.T) {
 	}
 }
 
+func TestManualNamesEveryCommandAndFlag(t *testing.T) {
+	var manual string
+	for _, page := range pages() {
+		if strings.HasPrefix(page, "docs/") {
+			manual += read(t, page)
+		}
+	}
+	table := read(t, "docs/reference/commands.md")
+	listed := regexp.MustCompile(`(?m)^  ([a-z][a-z-]*) +[A-Z]|^ +(?:-\w, )?(--[\w-]+)`)
+	for queue := [][]string{nil}; len(queue) > 0; queue = queue[1:] {
+		words := queue[0]
+		help, _ := lockcheck(t, top, append(words, "--help")...)
+		for _, match := range listed.FindAllStringSubmatch(help, -1) {
+			command, flag := match[1], match[2]
+			if flag != "" && !regexp.MustCompile(flag+`[^\w-]`).MatchString(manual) {
+				t.Errorf("the manual lacks %s of %q", flag, words)
+			}
+			if command != "" && !regexp.MustCompile("[` ]"+command+"[` ]").MatchString(table) {
+				t.Errorf("the table of commands lacks %s of %q", command, words)
+			}
+			if command != "" && command != "completion" { // whose help is the library's
+				queue = append(queue, slices.Concat(words, []string{command}))
+			}
+		}
+	}
+}
+
+func TestReadmeLinksEveryPage(t *testing.T) {
+	readme := read(t, "README.md")
+	for _, page := range pages("docs/reference/rules/*.md") {
+		from, link := readme, page
+		if format, ok := strings.CutPrefix(page, "docs/formats/"); ok && format != "README.md" {
+			from, link = read(t, "docs/formats/README.md"), format
+		}
+		if page != "README.md" && !strings.Contains(from, "]("+link) {
+			t.Errorf("no link leads to %s", page)
+		}
+	}
+}
+
 // An example that starts with the name of its file is saved there and linted.
 func TestManualFilesPass(t *testing.T) {
 	for _, e := range examples(t, "yaml") {
@@ -163,7 +203,7 @@ func TestManualProgramIsTheTestedOne(t *testing.T) {
 
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`[^\w\n -]`)
-	for _, page := range pages("docs/reference/rules/*.md") {
+	for _, page := range pages("docs/reference/rules/*.md", "rules/*/*.md", "editors/*/README.md") {
 		for _, match := range link.FindAllStringSubmatch(fence.ReplaceAllString(read(t, page), ""), -1) {
 			target := page
 			if match[1] != "" {

@@ -11,8 +11,8 @@ func (a *app) envelopeSealCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "seal",
 		Short: "Write MANIFEST.sha256 for all that the project depends on",
-		Long: "Hash the envelope and every file that the project declares, write MANIFEST.sha256, and show what changed.\n\n" +
-			"To seal is to vouch for the files as they are. Any change retires the attestation.",
+		Long: "Hash the project's inputs, scripts, outputs and environment, write MANIFEST.sha256, and show what changed.\n\n" +
+			"To seal is to vouch for the files as they are. After any change the project has to be attested again.",
 		Args: cobra.NoArgs,
 	}
 	format := formatFlag(cmd, "text", "json")

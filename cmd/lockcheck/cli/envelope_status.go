@@ -22,7 +22,7 @@ func (a *app) envelopeStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show whether a project is ready to reproduce, and how it stands at each level",
-		Long: "Answer the six readiness rules, and each criterion of `attested` and of Levels 1 to 3:\nmet, not met, unknown or not applicable.\n\n" +
+		Long: "List what a rerun needs, and what the levels `attested` and 1 to 3 ask for.\nEach is met, not met, unknown or not applicable.\n\n" +
 			"The exit code is 1 if something that the project claims is not met, and 2 if lockcheck could not finish.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.envelopeStatus(cmd, f) },

@@ -12,7 +12,7 @@ import (
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "explain RULE",
-		Short:             "Print a rule's page",
+		Short:             "Say what a rule reports, why it matters and how to fix it",
 		Args:              withUsage(cobra.ExactArgs(1)),
 		ValidArgsFunction: cobra.FixedCompletions(a.ruleNames(), cobra.ShellCompDirectiveNoFileComp),
 	}

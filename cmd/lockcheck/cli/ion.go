@@ -12,7 +12,7 @@ import (
 const ionPathHelp = "PATH is the lock or its directory. By default it is the nearest at or above the working directory."
 
 func (a *app) ionCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "ion", Short: "Add fetch pins to an ion lock, and drop dead ones"}
+	cmd := &cobra.Command{Use: "ion", Short: "Add and remove pinned downloads in a lock of ion, the Axios build system's resolver"}
 	return group(cmd, a.promoteCommand(), a.purgeCommand())
 }
 

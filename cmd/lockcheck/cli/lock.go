@@ -15,7 +15,7 @@ import (
 func (a *app) lockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lock",
-		Short: "Write, check, install and audit the Python locks of a lock policy",
+		Short: "Write, check, install and audit the pip locks that a policy file describes",
 		Long: "Look after the Python locks that requirements/lock-policy.toml describes.\n\n" +
 			"These commands run uv, pip and pip-audit, which use the network. `lockcheck run` checks the same locks offline.",
 	}

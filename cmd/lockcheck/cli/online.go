@@ -17,8 +17,8 @@ const allowHostFlag, allowHostVariable = "allow-host", "LOCKCHECK_ALLOW_HOST"
 // They have no counterpart in the configuration, which a repository writes for itself.
 func addRemoteFlags(cmd *cobra.Command) {
 	flags, allowed := cmd.Flags(), &hostList{}
-	flags.Bool("allow-private-hosts", false, "let addresses in the repository lead to this machine or a private network")
-	flags.Var(allowed, allowHostFlag, "let them lead to this private `host` or host:port alone; may be repeated")
+	flags.Bool("allow-private-hosts", false, "let addresses in the repository lead to any host on this machine or a private network")
+	flags.Var(allowed, allowHostFlag, "let addresses in the repository lead to this private `host` or host:port; may be repeated")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if flags.Changed(allowHostFlag) {
 			return nil

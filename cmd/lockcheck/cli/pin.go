@@ -16,7 +16,7 @@ import (
 func (a *app) pinCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pin [PATH...]",
-		Short: "Repair every finding that has one right edit",
+		Short: "Repair findings: add digests, commits and hashes, and make installs use their locks",
 		Long: "Make every edit that has one right answer: write the digests, commits and hashes that servers give, and make installs enforce their locks.\n\n" +
 			"The exit code is 0 if all is pinned, 1 if something is left, and 2 if a server did not answer.",
 	}

@@ -34,6 +34,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Check a repository (the default command)",
 		Long: "Check that everything a repository builds from is pinned by content, and that the pins agree.\n\n" +
 			"A PATH narrows what is reported; the rest of the repository is still read.\n" +
+			"A finding is an error, a warning, or unknown if the repository does not hold the answer. By default only errors fail.\n" +
 			"The exit code is 0 if all is well, 1 for findings, and 2 if lockcheck could not finish.",
 		Args: notACommand,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.run(cmd, f, paths) },
@@ -44,8 +45,8 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&f.name, "name", "", "the repository's `name` in JSON, Markdown and HTML reports")
 	flags.String("fail-on", "", "exit 1 at this `level` and above: "+strings.Join(config.FailLevels, ", "))
 	flags.BoolVar(&f.exitZero, "exit-zero", false, "exit 0 despite findings")
-	flags.BoolVar(&f.fix, "fix", false, "apply safe fixes, and report what is left")
-	flags.BoolVar(&f.diff, "diff", false, "print safe fixes as a diff, and write nothing")
+	flags.BoolVar(&f.fix, "fix", false, "apply the fixes that cannot change a build, and report what is left; pin repairs more")
+	flags.BoolVar(&f.diff, "diff", false, "print the edits of --fix as a diff, and write nothing")
 	flags.StringVar(&f.newFromRev, "new-from-rev", "", "report only what is new since the merge base with this `revision`")
 	flags.StringVar(&f.trustRev, "trust-rev", "", "take the configuration, baseline and inline ignores from this `revision`")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "also report the findings in "+baseline.Name)

@@ -23,8 +23,8 @@ func (a *app) addSelectionFlags(cmd *cobra.Command, f *selectionFlags) {
 	flags.StringSliceVar(&f.enable, "enable", nil, "also run these `rules` or categories")
 	flags.StringSliceVar(&f.disable, "disable", nil, "do not run these `rules` or categories")
 	flags.String("preset", "", "start from this `set` of rules: "+strings.Join(config.Presets, ", "))
-	flags.StringVar(&f.base, "base", "", "run the history rules against the merge base with this `revision`")
-	flags.BoolVar(&f.online, "online", false, "run the network rules, which ask registries, git hosts and archives")
+	flags.StringVar(&f.base, "base", "", "also check what has changed since the merge base of HEAD and this `revision`")
+	flags.BoolVar(&f.online, "online", false, "also run the rules that ask registries, git hosts and archives")
 	addRemoteFlags(cmd)
 	complete(cmd, "preset", config.Presets)
 	for _, flag := range []string{"only", "enable", "disable"} {

@@ -21,7 +21,7 @@ func (a *app) addSharedFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.root, "root", "", "the repository's `directory` (default: the nearest with "+config.Name+" or .git)")
 	flags.String("config", "", "the configuration `file` (default: "+config.Name+" in the root)")
-	flags.String("extends", "", "an organisation's configuration `file`, which lies beneath the repository's own")
+	flags.String("extends", "", "an organisation's configuration `file`, whose settings the repository's own can change")
 	flags.String("color", colorModes[0], "`when` to use colour: "+strings.Join(colorModes, ", "))
 	complete(root, "color", colorModes)
 }

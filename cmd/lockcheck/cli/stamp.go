@@ -36,7 +36,7 @@ func (a *app) stampCommand() *cobra.Command {
 	s := &stamper{app: a, changes: []stamp.Change{}}
 	s.cmd = &cobra.Command{
 		Use:   "stamp (NOTEBOOK... | --all-active) [-- COMMAND...]",
-		Short: "Write or clear the source hashes of notebooks",
+		Short: "Record in a notebook which code made its outputs",
 		Long: "Record in each code cell with outputs the hash of its source, which vouches that the outputs are current.\n\n" +
 			"With a COMMAND, run it first. Stamp the notebooks if it succeeds, clear them if it fails, and exit with its status.",
 		Example: "  lockcheck stamp report.ipynb -- papermill report.ipynb report.ipynb",
