@@ -31,7 +31,8 @@ type Requirement struct {
 	Condition string
 
 	Fit Fit
-	// Locked is the version or source that the lock has for it.
+	// Locked is the version or source that the lock has for it. For an [Unsatisfied] one it ends the
+	// sentence "the lock has …", and so may be words, such as "it only for development".
 	Locked Text
 	// Recorded is the requirement as the lock remembers it, in formats that do.
 	Recorded Text

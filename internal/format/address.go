@@ -4,7 +4,10 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/model"
 )
 
 // BareAddress returns HOST/PATH in lower case: a URL without what tools add to it or strip from it,
@@ -71,4 +74,17 @@ func IsThisMachine(host string) bool {
 		}
 	}
 	return strings.HasSuffix(host, ".localhost") || strings.HasPrefix(host, "localhost$") || strings.HasPrefix(host, "127.0.0.$")
+}
+
+// NamesCommit reports whether some part of an address is a full commit.
+func NamesCommit(address string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(address, func(r rune) bool { return strings.ContainsRune("/#?&=:@.", r) }), model.IsCommit)
+}
+
+// CutTag cuts the tag off an image's reference that has no digest.
+func CutTag(named string) (name, tag string) {
+	if colon := strings.LastIndexByte(named, ':'); colon > strings.LastIndexByte(named, '/') { // not a port
+		return named[:colon], named[colon+1:]
+	}
+	return named, ""
 }

@@ -1,6 +1,7 @@
 package version
 
 import (
+	"slices"
 	"strings"
 
 	"deps.dev/util/semver"
@@ -8,9 +9,13 @@ import (
 
 // IsSemVer reports whether a text is one version with three numbers.
 func IsSemVer(text string) bool {
-	numbers := Numbers(text)
 	_, err := semver.NPM.Parse(text)
-	return err == nil && len(numbers) == 3 && strings.Trim(strings.Join(numbers, ""), "0123456789") == ""
+	return err == nil && len(Numbers(text)) == 3 && IsNumeric(text)
+}
+
+// IsNumeric reports whether a version has only numbers and dots before its prerelease and build.
+func IsNumeric(version string) bool {
+	return !slices.ContainsFunc(Numbers(version), func(part string) bool { return part == "" || strings.Trim(part, "0123456789") != "" })
 }
 
 // Numbers returns the parts of a version that come before its prerelease and build.

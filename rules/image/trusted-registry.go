@@ -11,6 +11,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/rules/internal/allow"
 )
 
@@ -71,7 +72,7 @@ func fromRegistry(ref *model.Reference) bool {
 func writtenName(ref *model.Reference) string {
 	text := cmp.Or(ref.Name, ref.Partial, ref.Written.Value)
 	named, _, _ := strings.Cut(text, "@")
-	name, _ := image.Split(named)
+	name, _ := format.CutTag(named)
 	return name
 }
 

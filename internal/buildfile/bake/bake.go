@@ -46,8 +46,8 @@ func named(name string) bool {
 	return strings.HasSuffix(name, ".hcl") && strings.Contains(name[strings.LastIndexByte(name, '/')+1:], "bake")
 }
 
-// Usage returns each target and each named context as something that the repository builds.
-func Usage(s *engine.Snapshot) usage.Usage {
+// readUsage returns each target and each named context as something that the repository builds.
+func readUsage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
 	for _, from := range s.FindBuilt(named) {
 		f, _ := parser.Get(s, from)

@@ -13,6 +13,6 @@ var Format = &buildfile.Format{
 	Name:   "Compose",
 	Claims: func(name string) bool { return format.IsYAML(name) && certain(name) },
 	Recognize: func(s *engine.Snapshot, candidates []*engine.File) usage.Usage {
-		return Usage(s, candidates, devcontainer.ComposeFiles(s))
+		return readUsage(s, candidates, devcontainer.ComposeFiles(s))
 	},
 }

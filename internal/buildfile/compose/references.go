@@ -37,9 +37,9 @@ func (own *service) output() output {
 	return output{own.file.Dir(), own.image.Value, own.file.automatic()}
 }
 
-// Usage returns the images that compose files pull and build. It picks them from candidates,
+// readUsage returns the images that compose files pull and build. It picks them from candidates,
 // and also reads those that other files name.
-func Usage(s *engine.Snapshot, candidates, named []*engine.File) usage.Usage {
+func readUsage(s *engine.Snapshot, candidates, named []*engine.File) usage.Usage {
 	p := project{
 		snapshot: s, files: map[*engine.File]*file{}, outputs: map[output]bool{},
 		users: map[*engine.File][]user{}, variables: map[*file][]expand.Variables{},

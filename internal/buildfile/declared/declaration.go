@@ -13,6 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/version"
 )
 
 // CommitHelp ends the help for a revision that can move.
@@ -63,7 +64,7 @@ func Add(u *usage.Usage, declarations ...Declaration) {
 			continue
 		}
 		// Any mirror may be the one that answers, so the weakest counts.
-		d.URL = addresses[max(0, slices.IndexFunc(addresses, func(a model.Text) bool { return !usage.NamesCommit(a.Value) }))]
+		d.URL = addresses[max(0, slices.IndexFunc(addresses, func(a model.Text) bool { return !format.NamesCommit(a.Value) }))]
 		download := d.judge()
 		if download.Verdict != model.Unknowable || !doubted {
 			u.Downloads = append(u.Downloads, download)
@@ -127,14 +128,13 @@ func (d Declaration) pinned() bool {
 	case model.ByVersion:
 		return slices.ContainsFunc(strings.Split(d.Revision.Value, ","), isOneVersion)
 	default:
-		return d.Hash != model.Hash{} || usage.NamesCommit(d.URL.Value)
+		return d.Hash != model.Hash{} || format.NamesCommit(d.URL.Value)
 	}
 }
 
 func isOneVersion(constraint string) bool {
-	version := strings.TrimLeft(strings.TrimSpace(constraint), "= v")
-	numbers, _, _ := strings.Cut(strings.ReplaceAll(version, "+", "-"), "-")
-	return numbers != "" && strings.Trim(numbers, "0123456789.") == "" && !strings.Contains(version, " ")
+	bare := strings.TrimLeft(strings.TrimSpace(constraint), "= v")
+	return version.IsNumeric(bare) && !strings.Contains(bare, " ")
 }
 
 // mayBePinned reports whether some value of the computed parts would pin it, or make it local.
@@ -144,7 +144,7 @@ func (d Declaration) mayBePinned() bool {
 	case d.URL.Value == expand.Outside:
 		return true
 	case d.By == model.ByHash:
-		return d.Computed || strings.HasPrefix(d.URL.Value, expand.Outside) || usage.NamesCommit(strings.ReplaceAll(d.URL.Value, expand.Outside, anyCommit))
+		return d.Computed || strings.HasPrefix(d.URL.Value, expand.Outside) || format.NamesCommit(strings.ReplaceAll(d.URL.Value, expand.Outside, anyCommit))
 	case d.Revision.Value == "":
 		return d.Computed || strings.HasPrefix(d.URL.Value, expand.Outside)
 	case d.By == model.ByCommit:

@@ -72,9 +72,7 @@ func parse(r *engine.Reading) (*File, error) {
 		Env:        definitions(root.Get("containerEnv"), root.Get("remoteEnv")),
 	}
 	f.readOptions(root.Get("build", "options"))
-	for _, file := range root.Get("dockerComposeFile").OneOrMany() {
-		f.ComposeFiles = append(f.ComposeFiles, file.Text())
-	}
+	f.ComposeFiles = tree.Texts(root.Get("dockerComposeFile").OneOrMany())
 	for _, feature := range root.Get("features").Members() {
 		f.Features = append(f.Features, feature.Key())
 	}
@@ -107,9 +105,7 @@ func (f *File) addCommand(hook model.Text, node *tree.Node) {
 	if node.Kind() == tree.String {
 		command.Script = node.Text()
 	}
-	for _, word := range node.Items() {
-		command.Words = append(command.Words, word.Text())
-	}
+	command.Words = tree.Texts(node.Items())
 	if command.Script.Value != "" || len(command.Words) > 0 {
 		f.Commands = append(f.Commands, command)
 	}

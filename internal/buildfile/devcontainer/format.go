@@ -3,4 +3,4 @@ package devcontainer
 import "github.com/lockcheck/lockcheck/internal/buildfile"
 
 // Format describes dev containers.
-var Format = &buildfile.Format{Name: "Dev container", Claims: Named, Usage: Usage, Jobs: Jobs}
+var Format = &buildfile.Format{Name: "Dev container", Claims: Named, Usage: readUsage, Jobs: listTasks}

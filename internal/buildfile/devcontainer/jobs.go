@@ -11,8 +11,8 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-// Jobs returns a task for the hooks of each dev container.
-func Jobs(s *engine.Snapshot) []jobs.Task {
+// listTasks returns a task for the hooks of each dev container.
+func listTasks(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
 	for _, file := range s.FindBuilt(Named) {
 		tasks = append(tasks, jobs.Task{File: file, Part: "hooks", Follow: func(v *script.View) []*model.Job {

@@ -35,8 +35,8 @@ var lockParser = &engine.Parser[expand.Definitions]{Parse: func(r *engine.Readin
 	return digests, cmp.Or(err, root.Want(tree.Map), root.Get("features").Want(tree.Map))
 }}
 
-// Usage returns the images and features of all dev containers.
-func Usage(s *engine.Snapshot) usage.Usage {
+// readUsage returns the images and features of all dev containers.
+func readUsage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
 	for _, f := range containers.Get(s) {
 		if f.Image.Value != "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 )
 
@@ -24,10 +25,10 @@ func WithoutBuilt(references []*model.Reference, builds []usage.Build) []*model.
 	outputs, computed := map[string][]output{}, computedNames{}
 	for i, build := range builds {
 		for _, tagged := range build.Tags {
-			name, tag := Split(tagged)
+			name, tag := format.CutTag(tagged)
 			local := !strings.Contains(name, "/") || strings.HasPrefix(name, "localhost")
 			o := output{&builds[i], cmp.Or(tag, "latest"), local}
-			outputs[Canonical(name)] = append(outputs[Canonical(name)], o)
+			outputs[canonical(name)] = append(outputs[canonical(name)], o)
 			computed.add(name, o)
 		}
 	}

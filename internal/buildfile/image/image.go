@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
@@ -15,7 +16,7 @@ import (
 func Reference(site model.Site, written model.Text, resolved string) *model.Reference {
 	ref := &model.Reference{Kind: model.Image, Site: site, Written: written, Resolved: resolved}
 	named, sum, hasDigest := strings.Cut(resolved, "@")
-	ref.Name, ref.Tag = Split(named)
+	ref.Name, ref.Tag = format.CutTag(named)
 	ref.Digest = sum
 	if hasDigest {
 		ref.Fault = DigestFault(sum, "sha256", "sha384", "sha512")
@@ -63,7 +64,7 @@ func Varying(site model.Site, written model.Text, value expand.Value) *model.Ref
 			shown = strings.NewReplacer(expand.Outside, "${…}")
 		}
 		named, _, _ := strings.Cut(text, "@")
-		name, tag := Split(named)
+		name, tag := format.CutTag(named)
 		ref.Name, ref.Tag, ref.Resolved = shown.Replace(name), shown.Replace(tag), shown.Replace(text)
 		ref.Source, ref.Varies = "", missing(written, value)
 	}
@@ -115,14 +116,6 @@ func spelling(name, text string) string {
 // Unresolved returns the use of an image that the repository does not name, and says why.
 func Unresolved(site model.Site, written model.Text, why string) *model.Reference {
 	return &model.Reference{Kind: model.Image, Site: site, Written: written, Unresolved: why}
-}
-
-// Split cuts the tag off a reference that has no digest.
-func Split(named string) (name, tag string) {
-	if colon := strings.LastIndexByte(named, ':'); colon > strings.LastIndexByte(named, '/') { // not a port
-		return named[:colon], named[colon+1:]
-	}
-	return named, ""
 }
 
 // UpperCase is the fault of a digest that has no other.

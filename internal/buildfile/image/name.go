@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // Docker's own package for this grammar compiles its patterns when a program starts, which took a
@@ -29,7 +30,7 @@ const (
 // fullName returns the name in a reference with no digest, with its registry and namespace, or ""
 // if the text is no such reference.
 func fullName(named string) string {
-	name, tag := Split(named)
+	name, tag := format.CutTag(named)
 	isID := len(named) == 64 && model.IsHex(named)
 	if isID || name != named && (len(tag) > longestTag || !tagPattern().MatchString(tag)) {
 		return ""
@@ -52,8 +53,8 @@ func fullName(named string) string {
 	return host + "/" + path
 }
 
-// Canonical spells out the registry and namespace of a name, so that two spellings compare equal.
-func Canonical(name string) string {
+// canonical spells out the registry and namespace of a name, so that two spellings compare equal.
+func canonical(name string) string {
 	named, _, _ := strings.Cut(name, "@")
 	return cmp.Or(fullName(named), name)
 }

@@ -70,19 +70,11 @@ func parseKustomization(r *engine.Reading) (*kustomization, error) {
 	for _, item := range root.Get("labels").Items() {
 		k.labels += pairsOf(item.Get("pairs"))
 	}
-	for _, item := range slices.Concat(root.Get("resources").Items(), root.Get("bases").Items()) {
-		k.resources = append(k.resources, item.Text())
-	}
-	for _, item := range root.Get("components").Items() {
-		k.components = append(k.components, item.Text())
-	}
-	for _, item := range root.Get("transformers").Items() {
-		k.transformers = append(k.transformers, item.Text())
-	}
+	k.resources = tree.Texts(slices.Concat(root.Get("resources").Items(), root.Get("bases").Items()))
+	k.components = tree.Texts(root.Get("components").Items())
+	k.transformers = tree.Texts(root.Get("transformers").Items())
 	for _, key := range []string{"generators", "validators", "crds", "configurations"} {
-		for _, item := range root.Get(key).Items() {
-			k.otherFiles = append(k.otherFiles, item.Text())
-		}
+		k.otherFiles = append(k.otherFiles, tree.Texts(root.Get(key).Items())...)
 	}
 	k.charts = readPulledCharts(root)
 	var errs [4]error

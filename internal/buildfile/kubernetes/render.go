@@ -7,7 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/buildfile/image"
+	"github.com/lockcheck/lockcheck/internal/format"
 )
 
 // A deployed container is one as some kustomizations leave it.
@@ -31,7 +31,7 @@ func deploy(c container) deployed {
 func (d *deployed) replace(images []replacement) {
 	for _, r := range images {
 		named, sum, _ := strings.Cut(d.resolved, "@")
-		name, tag := image.Split(named)
+		name, tag := format.CutTag(named)
 		if !r.name.matches(name) && !r.name.matches(named) && !r.name.matches(d.resolved) { // an entry may name the tag too
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/buildfile/usage"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
@@ -76,7 +77,7 @@ func (v *valuesReader) read(parent, node *tree.Node, keys []string) bool {
 	}
 	found := valueImage{name: repository.Value(), written: repository.Text()}
 	settling := repository
-	if _, own := image.Split(found.name); own == "" { // otherwise the name is whole
+	if _, own := format.CutTag(found.name); own == "" { // otherwise the name is whole
 		found.tag, settling = field("tag").Text(), cmp.Or(field("tag"), settling)
 	}
 	if host, _, _ := strings.Cut(found.name, "/"); field("registry") != nil && !strings.Contains(host, ".") {

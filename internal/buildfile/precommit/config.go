@@ -58,8 +58,8 @@ func parse(r *engine.Reading) (config, error) {
 	return c, entries.WantOrNull(tree.List)
 }
 
-// Usage returns the repositories of hooks that every configuration uses, and what the hooks add to them.
-func Usage(s *engine.Snapshot) usage.Usage {
+// readUsage returns the repositories of hooks that every configuration uses, and what the hooks add to them.
+func readUsage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
 	for _, file := range s.FindBuilt(named) {
 		c, _ := parser.Get(s, file)

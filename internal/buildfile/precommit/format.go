@@ -3,4 +3,4 @@ package precommit
 import "github.com/lockcheck/lockcheck/internal/buildfile"
 
 // Format describes the configuration of pre-commit.
-var Format = &buildfile.Format{Name: "pre-commit", Claims: named, Usage: Usage, Jobs: Jobs}
+var Format = &buildfile.Format{Name: "pre-commit", Claims: named, Usage: readUsage, Jobs: listTasks}

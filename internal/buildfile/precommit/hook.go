@@ -82,8 +82,8 @@ func (h hook) image() model.Text {
 	return operands[0].Text
 }
 
-// Jobs returns a task for the hooks of each configuration that run a command of their own.
-func Jobs(s *engine.Snapshot) []jobs.Task {
+// listTasks returns a task for the hooks of each configuration that run a command of their own.
+func listTasks(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
 	for _, file := range s.FindBuilt(named) {
 		if file.Name() == manifestName { // its commands run in other people's repositories

@@ -38,7 +38,7 @@ func includes(s *engine.Snapshot) (u usage.Usage) {
 				if local := s.Beside(file, location.Value); local != nil {
 					files = append(files, local)
 				}
-			case hash != model.Hash{} || !usage.NamesCommit(location.Value):
+			case hash != model.Hash{} || !format.NamesCommit(location.Value):
 				declared.Add(&u, declaration(include, location, hash))
 			}
 		}

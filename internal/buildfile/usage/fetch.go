@@ -1,7 +1,6 @@
 package usage
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -18,11 +17,6 @@ func IsRemote(text string) bool {
 	return found && argv.Set("http https ftp git ssh git+https git+ssh oci s3 gs").Has(scheme) || strings.HasPrefix(text, "git@")
 }
 
-// NamesCommit reports whether some part of an address is a full commit.
-func NamesCommit(address string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(address, func(r rune) bool { return strings.ContainsRune("/#?&=:@.", r) }), model.IsCommit)
-}
-
 // Fetch records a git repository or an archive that a setting names, if it is remote. How says what
 // becomes of it, as in "is built".
 func (u *Usage) Fetch(written model.Text, value expand.Value, how string) {
@@ -30,11 +24,11 @@ func (u *Usage) Fetch(written model.Text, value expand.Value, how string) {
 	if !IsRemote(value.Text) || value.Missing == "github.repository" {
 		return
 	}
-	address := strings.ReplaceAll(value.Text, expand.Outside, "${"+value.Missing+"}")
+	address := value.Shown()
 	d := NewDownload(written.Span, address)
 	repository, revision, isGit := strings.Cut(value.Text, "#")
 	switch isGit = isGit || strings.HasPrefix(repository, "git") || strings.HasSuffix(repository, ".git") || strings.Contains(repository, ".git?"); {
-	case NamesCommit(value.Text):
+	case format.NamesCommit(value.Text):
 	case strings.Contains(revision, expand.Outside), !isGit && strings.HasSuffix(repository, expand.Outside):
 		d.Verdict, d.Message = model.Unknowable, address+" "+how+", and cannot be judged: the repository gives no value for "+value.Missing
 	case isGit:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -82,7 +83,7 @@ func withoutVersion(spec string) string {
 func nixEnvCommand(c *call) {
 	line := argv.Syntax{Valued: "-f --file -p --profile -I"}.Parse(c.Args)
 	from := line.Value("-f --file").Value
-	if line.Has("-i --install") && !isPath(from) && !strings.HasSuffix(from, ".nix") && !namesCommit(from+"/"+line.Value("-I").Value) {
+	if line.Has("-i --install") && !isPath(from) && !strings.HasSuffix(from, ".nix") && !format.NamesCommit(from+"/"+line.Value("-I").Value) {
 		specs := slices.DeleteFunc(line.Operands, func(spec model.Word) bool { return isPath(spec.Value) })
 		c.loose(model.Nix, "nix-env --install", specs, withoutVersion, advice("use `nix profile add`, and "+flakeHelp)).Isolated = true
 	}

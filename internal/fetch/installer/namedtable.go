@@ -1,10 +1,10 @@
 package installer
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -91,7 +91,7 @@ var namedInstallers = []byName{
 	},
 	{
 		programs: "nix", ecosystem: model.Nix, verbs: []string{"profile install", "profile add"}, idle: "--inputs-from -f --file", help: flakeHelp,
-		syntax: argv.Syntax{Valued: "--profile --priority --extra-experimental-features --experimental-features --inputs-from -f --file"}, fixed: namesCommit,
+		syntax: argv.Syntax{Valued: "--profile --priority --extra-experimental-features --experimental-features --inputs-from -f --file"}, fixed: format.NamesCommit,
 	},
 	{
 		programs: "vcpkg", ecosystem: "vcpkg", verbs: []string{"install"}, syntax: argv.Syntax{Valued: "--triplet --host-triplet --overlay-ports --overlay-triplets"},
@@ -118,8 +118,4 @@ func isHaskellTarget(spec string) bool { return spec == "all" || strings.Contain
 func isConanReference(spec string) bool {
 	_, version, _ := strings.Cut(spec, "/")
 	return strings.IndexAny(version, "[0123456789") == 0
-}
-
-func namesCommit(spec string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(spec, func(r rune) bool { return strings.ContainsRune("/=#&?.", r) }), model.IsCommit)
 }

@@ -23,6 +23,14 @@ func Hex(algorithm string, digits model.Text) model.Hash {
 	return HexOfSize(algorithm, sizes[algorithm], digits)
 }
 
+// OptionalHex is [Hex] for a field that may be empty. It returns one hash, or none.
+func OptionalHex(algorithm string, digits model.Text) []model.Hash {
+	if digits.Value == "" {
+		return nil
+	}
+	return []model.Hash{Hex(algorithm, digits)}
+}
+
 // HexOfSize is [Hex] for an algorithm that only one format has, whose digests have size bytes.
 func HexOfSize(algorithm string, size int, digits model.Text) model.Hash {
 	hash := model.Hash{Algorithm: algorithm, Digest: digits.Value, Span: digits.Span, Weak: isWeak(algorithm)}

@@ -36,6 +36,9 @@ func Missing(name string) Value { return Value{Text: Outside, Missing: name} }
 // Known reports whether the repository gives all of the value.
 func (v Value) Known() bool { return !strings.Contains(v.Text, Outside) }
 
+// Shown returns the text for a message, with ${NAME} for what is missing.
+func (v Value) Shown() string { return strings.ReplaceAll(v.Text, Outside, "${"+v.Missing+"}") }
+
 // SetAt returns the value with one more origin.
 func (v Value) SetAt(name string, at engine.Span) Value {
 	v.Origins = slices.Clip(v.Origins)

@@ -32,14 +32,11 @@ func Image(reference string) []string {
 		return Of(Unversioned(reference))
 	}
 	name, _, digested := strings.Cut(reference, "@")
-	tag := "latest"
-	if i := strings.LastIndexByte(name, ':'); i > strings.LastIndexByte(name, '/') {
-		name, tag = name[:i], name[i+1:]
-	}
+	name, tag := format.CutTag(name)
 	switch {
 	case digested:
 		return []string{name + "@digest"}
-	case tag == "latest":
+	case tag == "", tag == "latest":
 		return []string{name, name + ":latest"}
 	}
 	return []string{name}

@@ -164,6 +164,15 @@ func (n *Node) Values() []string {
 	return values
 }
 
+// Texts returns the text of each of some nodes.
+func Texts(nodes []*Node) []model.Text {
+	var texts []model.Text
+	for _, n := range nodes {
+		texts = append(texts, n.Text())
+	}
+	return texts
+}
+
 // Want returns a problem if the node is there and of another kind. Readers use it where to take
 // such a value for an absent one would pass over part of a file in silence.
 func (n *Node) Want(kind Kind) error {

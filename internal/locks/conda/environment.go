@@ -56,9 +56,7 @@ func parseEnvironment(r *engine.Reading) (*Environment, error) {
 		return nil, engine.ErrOtherFormat
 	}
 	e := &Environment{File: r.File, Category: root.Get("category").Value()}
-	for _, platform := range root.Get("platforms").Items() {
-		e.Platforms = append(e.Platforms, platform.Text())
-	}
+	e.Platforms = tree.Texts(root.Get("platforms").Items())
 	for _, key := range []string{"channels", "pip-repositories"} {
 		for _, item := range root.Get(key).Items() {
 			e.addRegistry(item.Text())

@@ -68,7 +68,7 @@ func (d Drift) Compare() *model.Manifest {
 		switch own := records[slot{name, wanted.Section}]; {
 		case installed[name] == wanted.Section:
 			r = d.fit(wanted, cmp.Or(own, records[slot{name, AnySection}]), contested[name])
-		case own != nil && !SameSpec(own.Spec.Value, expanded.Spec.Value) && !reported[name]:
+		case own != nil && !sameSpec(own.Spec.Value, expanded.Spec.Value) && !reported[name]:
 			r.Fit, r.Recorded = model.Restated, own.Spec
 		}
 		if r.Fit != model.Met {
@@ -107,13 +107,6 @@ func Note(lock *model.Lock, requirements ...model.Requirement) {
 	if len(lock.Manifests) > 0 {
 		lock.Manifests[0].Requirements = append(lock.Manifests[0].Requirements, requirements...)
 	}
-}
-
-// Met reports whether the lock meets every requirement of some manifests.
-func Met(manifests ...*model.Manifest) bool {
-	return !slices.ContainsFunc(manifests, func(m *model.Manifest) bool {
-		return slices.ContainsFunc(m.Requirements, func(r model.Requirement) bool { return r.Fit != model.Met })
-	})
 }
 
 // Unlocked returns the manifest of a member that the lock does not know at all.

@@ -26,7 +26,7 @@ func (d Drift) fit(written Dependency, record *Record, contested bool) model.Req
 		return r
 	}
 	r.Recorded = record.Spec
-	same := SameSpec(record.Spec.Value, wanted.Spec.Value)
+	same := sameSpec(record.Spec.Value, wanted.Spec.Value)
 	if record.Target != nil {
 		r.Locked = describe(record.Target, wanted)
 		if exempt := same && contested || d.Overridden != nil && d.Overridden(d.Manifest, wanted); !exempt && d.refuse(&r, wanted, record) {

@@ -1,7 +1,6 @@
 package js
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -25,17 +24,10 @@ var (
 	yarnrcParser = &engine.Parser[Options]{Parse: func(r *engine.Reading) (Options, error) { return parseOptions(r, " \t") }}
 )
 
-// Settings returns a tool's configuration file, or nil. One that git ignores is a person's own, and
-// is where a token belongs.
-func Settings(s *engine.Snapshot, dir, name string) *engine.File {
-	if name = path.Join(dir, name); s.Listed(name) {
-		return s.File(name)
-	}
-	return nil
-}
-
 // Npmrc reads the .npmrc of a directory.
-func Npmrc(s *engine.Snapshot, dir string) Options { return NpmrcFile(s, Settings(s, dir, npmrcName)) }
+func Npmrc(s *engine.Snapshot, dir string) Options {
+	return NpmrcFile(s, format.Listed(s, dir, npmrcName))
+}
 
 // NpmrcFile reads a file, which may be nil, as an .npmrc.
 func NpmrcFile(s *engine.Snapshot, f *engine.File) Options {
@@ -45,7 +37,7 @@ func NpmrcFile(s *engine.Snapshot, f *engine.File) Options {
 
 // Yarnrc reads the .yarnrc of a directory.
 func Yarnrc(s *engine.Snapshot, dir string) Options {
-	return YarnrcFile(s, Settings(s, dir, YarnrcName))
+	return YarnrcFile(s, format.Listed(s, dir, YarnrcName))
 }
 
 // YarnrcFile reads a file, which may be nil, as a .yarnrc.

@@ -122,8 +122,8 @@ func acceptsRepository(spec string, source model.Source) bool {
 	return strings.HasPrefix(spec, "gist:") || repository(address) == repository(source.URL.Value)
 }
 
-// SameSpec reports whether two specs differ at most in spelling.
-func SameSpec(a, b string) bool {
+// sameSpec reports whether two specs differ at most in spelling.
+func sameSpec(a, b string) bool {
 	if a == b {
 		return true
 	}

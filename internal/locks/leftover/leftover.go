@@ -103,7 +103,7 @@ func (f finder) isMember(root candidate, dir string) bool {
 	at := root.file.Dir()
 	membership, globs := js.NpmMembers, js.ManifestIn(f.Snapshot, at).Workspaces()
 	if root.tool == &pnpm.Tool {
-		membership, globs = js.PnpmMembers, pnpm.Globs(f.Snapshot, at)
+		membership, globs = js.PnpmMembers, pnpm.Workspaces(f.Snapshot, f.Beside(root.file, pnpm.Tool.WorkspaceFile))
 	}
 	return js.ByDir(membership.Projects(f.Snapshot, at, globs))[strings.TrimPrefix(dir, at+"/")] != nil
 }

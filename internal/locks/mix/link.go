@@ -35,7 +35,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	for i := range entries {
 		g.entries[entries[i].Identity], lock.Packages = &entries[i], append(lock.Packages, &entries[i].Package)
 	}
-	lock.Hashless = !slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Pin() == model.PinnedByHash })
+	lock.Hashless = locks.Hashless(lock.Packages)
 	lock.AddHashes = lock.RelockHelp() + " with a current Hex"
 	for _, m := range manifests {
 		g.note(m)

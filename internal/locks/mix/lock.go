@@ -78,9 +78,7 @@ func parseEntry(app model.Text, fields []terms) (entry, error) {
 
 // checksums reads the sum of the files in a tarball, and that of the tarball itself. Hex checks both.
 func checksums(inner, outer model.Text) (hashes []model.Hash) {
-	if outer.Value != "" {
-		hashes = append(hashes, digest.Hex("sha256", outer))
-	}
+	hashes = digest.OptionalHex("sha256", outer)
 	if inner.Value != "" {
 		hash := digest.Hex("sha256", inner)
 		hash.Algorithm = "hex-inner"

@@ -1,7 +1,6 @@
 package nuget
 
 import (
-	"path"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
@@ -33,8 +32,8 @@ func sources(s *engine.Snapshot, start string) (registries []model.Registry) {
 
 func settingsIn(s *engine.Snapshot, dir string) *tree.Node {
 	for _, name := range []string{"nuget.config", "NuGet.config", "NuGet.Config", "Nuget.config", "Nuget.Config"} {
-		if name = path.Join(dir, name); s.Listed(name) {
-			root, _ := configParser.Get(s, s.File(name))
+		if f := format.Listed(s, dir, name); f != nil {
+			root, _ := configParser.Get(s, f)
 			return root
 		}
 	}

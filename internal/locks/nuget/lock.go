@@ -110,14 +110,14 @@ func readEntry(node *tree.Node) *entry {
 
 // link looks for each dependency in its own section, and then in that of the framework.
 func (l *lockFile) link() {
-	frameworks := map[string]map[string]*entry{}
+	frameworks := map[string]section{}
 	for _, s := range l.sections {
-		frameworks[s.name.Value] = s.entries
+		frameworks[s.name.Value] = *s
 	}
 	for _, s := range l.sections {
 		for _, e := range s.entries {
 			for i, edge := range e.Edges {
-				if target := cmp.Or(s.entries[edge.Name.Value], frameworks[s.framework][edge.Name.Value]); target != nil {
+				if target := cmp.Or(s.entries[edge.Name.Value], frameworks[s.framework].entries[edge.Name.Value]); target != nil {
 					e.Edges[i].Targets = []*model.Package{&target.Package}
 				}
 			}

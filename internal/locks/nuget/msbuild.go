@@ -59,29 +59,19 @@ func evaluate(s *engine.Snapshot, f *engine.File) *evaluation {
 		"msbuildprojectextension": {Text: model.Text{Value: path.Ext(f.Path)}},
 		"msbuildprojectdirectory": {Text: model.Text{Value: "/" + f.Dir()}},
 	}}
-	e.include(above(s, f.Dir(), "Directory.Build.props"), false)
-	central := above(s, f.Dir(), centralFile)
+	e.include(format.Nearest(s, f.Dir(), "Directory.Build.props"), false)
+	central := format.Nearest(s, f.Dir(), centralFile)
 	if other := e.properties["directorypackagespropspath"]; other.Value != "" {
 		central = e.locate(f, other)
 		e.open = e.open || central == nil
 	}
 	e.include(central, false)
 	e.include(f, false)
-	e.include(above(s, f.Dir(), "Directory.Build.targets"), false)
+	e.include(format.Nearest(s, f.Dir(), "Directory.Build.targets"), false)
 	return e
 }
 
 func stem(f *engine.File) string { return strings.TrimSuffix(f.Name(), path.Ext(f.Path)) }
-
-// above returns the nearest file of some name, from a directory upwards.
-func above(s *engine.Snapshot, start, name string) *engine.File {
-	for dir := range format.Upward(start) {
-		if name := path.Join(dir, name); s.Listed(name) {
-			return s.File(name)
-		}
-	}
-	return nil
-}
 
 func (e *evaluation) include(f *engine.File, conditional bool) {
 	if f == nil || e.imported[f] {
@@ -152,7 +142,7 @@ func (e *evaluation) follow(n *tree.Node, conditional bool) {
 		call := strings.ReplaceAll(target.Value(), "$(MSBuildThisFile)", from.Name())
 		words := strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune(`()'",\/ `, r) })
 		if i := slices.IndexFunc(words, func(word string) bool { return path.Ext(word) == ".props" || path.Ext(word) == ".targets" }); i >= 0 {
-			f = above(e.snapshot, path.Dir(from.Dir()), words[i])
+			f = format.Nearest(e.snapshot, path.Dir(from.Dir()), words[i])
 		}
 	}
 	onlyIfThere := strings.HasPrefix(strings.TrimSpace(n.Get("@Condition").Value()), "Exists(")

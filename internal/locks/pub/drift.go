@@ -25,7 +25,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	for i := range entries {
 		c.locked[entries[i].Name.Value], lock.Packages = &entries[i], append(lock.Packages, &entries[i].Package)
 	}
-	lock.Hashless = !slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Pin() == model.PinnedByHash })
+	lock.Hashless = locks.Hashless(lock.Packages)
 	lock.AddHashes = lock.RelockHelp() + " with Dart 2.19 or later"
 	if root != nil {
 		c.compare(lock, workspace(s, root))

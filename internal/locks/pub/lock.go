@@ -60,10 +60,7 @@ func parseEntry(node *tree.Node) entry {
 	case "hosted":
 		e.Source = model.Source{URL: e.address, Implied: e.address.Value == ""}
 		e.Floating = !version.IsSemVer(e.Version.Value)
-		archive := model.Artifact{ID: "archive"}
-		if sum := description.Get("sha256").Text(); sum.Value != "" {
-			archive.Hashes = []model.Hash{digest.Hex("sha256", sum)}
-		}
+		archive := model.Artifact{ID: "archive", Hashes: digest.OptionalHex("sha256", description.Get("sha256").Text())}
 		if name := description.Get("name"); name != nil && name.Value() != e.Name.Value {
 			archive.Span, archive.Mismatch = name.Span(), name.Value()
 		}

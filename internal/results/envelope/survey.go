@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/once"
 	"github.com/lockcheck/lockcheck/internal/results/checksum"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
 )
@@ -27,7 +27,7 @@ type Survey struct {
 	// Unanswered is the first question that got no answer. Each is also among the findings, as unknown.
 	Unanswered error
 
-	digests sync.Map // URL → func() (string, error)
+	digests once.Map[string, download] // by URL
 }
 
 // A place is where copies are published: a mirror, or a set of records.
@@ -145,12 +145,17 @@ func (s *Survey) unanswered(f *findings, at engine.Span, what string, err error)
 
 // digest downloads a file, once, and keeps only its SHA-256.
 func (s *Survey) digest(r engine.Request) (string, error) {
-	get, _ := s.digests.LoadOrStore(r.URL, sync.OnceValues(func() (string, error) {
+	got := s.digests.Get(r.URL, func() download {
 		sum := sha256.New()
 		err := s.Remote.Download(s.Context, r, sum)
-		return hex.EncodeToString(sum.Sum(nil)), err
-	}))
-	return get.(func() (string, error))()
+		return download{hex.EncodeToString(sum.Sum(nil)), err}
+	})
+	return got.digest, got.err
+}
+
+type download struct {
+	digest string
+	err    error
 }
 
 // serves answers whether a request yields the bytes with a digest. Its limit is their size.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lockcheck/lockcheck/internal/version"
 	"github.com/lockcheck/lockcheck/internal/version/pep440"
 )
 
@@ -163,12 +164,7 @@ func (c *Condition) holds(v value) bool {
 		return c.versions.Allows(v.minor)
 	case c.versions != nil:
 		return c.versions.Allows(v.full)
-	case c.operator == "!=":
-		return v.text != c.literal
-	case v.text == c.literal:
-		return strings.HasSuffix(c.operator, "=")
-	case v.text < c.literal:
-		return c.operator[0] == '<'
 	}
-	return c.operator[0] == '>'
+	holds, _ := version.Holds(c.operator, strings.Compare(v.text, c.literal)) // test admits no other operator
+	return holds
 }

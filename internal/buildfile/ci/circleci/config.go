@@ -80,8 +80,9 @@ func (c *config) orb(written model.Text) {
 	switch {
 	case usage.IsRemote(ref.Resolved):
 		ref.Obstacle = "write a full commit in its address"
-		if parts := strings.Split(path.Dir(ref.Resolved), "/"); slices.ContainsFunc(parts, model.IsCommit) {
-			ref.Digest = parts[slices.IndexFunc(parts, model.IsCommit)]
+		parts := strings.Split(path.Dir(ref.Resolved), "/")
+		if i := slices.IndexFunc(parts, model.IsCommit); i >= 0 {
+			ref.Digest = parts[i]
 		} else {
 			ref.Lookup = lookup.FillRaw(written)
 		}

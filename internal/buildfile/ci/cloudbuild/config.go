@@ -61,14 +61,14 @@ func parse(r *engine.Reading) (*config, error) {
 		substitutions[name] = substitutions.Expand(lexer, member.Value()).SetAt(name, member.Span())
 	}
 	options := documents[0].Get("options")
-	c := &config{substitutions: substitutions, env: texts(options.Get("env")), automap: automaps(options)}
+	c := &config{substitutions: substitutions, env: tree.Texts(options.Get("env").Items()), automap: automaps(options)}
 	built := map[string]bool{}
 	for _, node := range documents[0].Get("steps").Items() {
 		name := node.Get("name").Text()
 		c.steps = append(c.steps, step{
 			name: name, image: substitutions.Expand(lexer, name.Value), builtHere: built[name.Value],
 			script: node.Get("script").Text(), entrypoint: node.Get("entrypoint").Text(), dir: node.Get("dir").Text(),
-			args: texts(node.Get("args")), env: texts(node.Get("env")), automap: automaps(node), lenient: leniency(node),
+			args: tree.Texts(node.Get("args").Items()), env: tree.Texts(node.Get("env").Items()), automap: automaps(node), lenient: leniency(node),
 		})
 		// A later step can run in an image that this one builds.
 		words := strings.Fields(strings.Join(append(node.Get("args").Values(), node.Get("script").Value()), " "))
@@ -87,13 +87,6 @@ func documentsOf(r *engine.Reading) ([]*tree.Node, error) {
 	}
 	root, err := tree.JSON(r)
 	return []*tree.Node{root}, err
-}
-
-func texts(list *tree.Node) (all []model.Text) {
-	for _, item := range list.Items() {
-		all = append(all, item.Text())
-	}
-	return all
 }
 
 // field returns a member that may be spelled in camel case or with underscores.
@@ -116,8 +109,8 @@ func leniency(step *tree.Node) *engine.Note {
 	return nil
 }
 
-// Usage returns the images of every build configuration.
-func Usage(s *engine.Snapshot) usage.Usage {
+// readUsage returns the images of every build configuration.
+func readUsage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
 	for _, c := range format.ParseEach(s, parser, s.FindBuilt(named)) {
 		for _, st := range c.steps {

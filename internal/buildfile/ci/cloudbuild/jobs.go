@@ -19,8 +19,8 @@ const (
 	maxVariables = 1 << 18
 )
 
-// Jobs returns a task for each build.
-func Jobs(s *engine.Snapshot) []jobs.Task {
+// listTasks returns a task for each build.
+func listTasks(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
 	for _, file := range s.FindBuilt(named) {
 		tasks = append(tasks, jobs.Task{File: file, Part: "build", Follow: func(v *script.View) []*model.Job {

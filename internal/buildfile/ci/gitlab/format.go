@@ -3,4 +3,4 @@ package gitlab
 import "github.com/lockcheck/lockcheck/internal/buildfile"
 
 // Format describes pipelines.
-var Format = &buildfile.Format{Name: "GitLab CI", Claims: named, Usage: Usage, Jobs: Jobs}
+var Format = &buildfile.Format{Name: "GitLab CI", Claims: named, Usage: readUsage, Jobs: listTasks}

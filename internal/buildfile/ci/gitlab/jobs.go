@@ -13,10 +13,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-// Jobs returns a task for each job of a pipeline.
-func Jobs(s *engine.Snapshot) []jobs.Task {
+// listTasks returns a task for each job of a pipeline.
+func listTasks(s *engine.Snapshot) []jobs.Task {
 	var tasks []jobs.Task
-	for _, pipeline := range Pipelines.Get(s) {
+	for _, pipeline := range pipelines.Get(s) {
 		for _, job := range pipeline.Jobs {
 			tasks = append(tasks, jobs.Task{Follow: func(v *script.View) []*model.Job { return plain(job).Follow(v) }})
 		}

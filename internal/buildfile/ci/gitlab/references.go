@@ -13,10 +13,10 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 )
 
-// Usage returns the images and remote includes of all pipelines.
-func Usage(s *engine.Snapshot) usage.Usage {
+// readUsage returns the images and remote includes of all pipelines.
+func readUsage(s *engine.Snapshot) usage.Usage {
 	var u usage.Usage
-	for _, p := range Pipelines.Get(s) {
+	for _, p := range pipelines.Get(s) {
 		used := map[engine.Span]bool{}
 		for _, job := range p.Jobs {
 			for _, written := range job.Images {
@@ -100,7 +100,7 @@ func include(entry *tree.Node) *model.Reference {
 	default:
 		return nil
 	}
-	if strings.Trim(revision, "${}") == "CI_COMMIT_SHA" {
+	if isThisCommit(revision) {
 		return nil
 	}
 	setRevision(ref, revision)

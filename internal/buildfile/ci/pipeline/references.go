@@ -78,7 +78,7 @@ type Remote struct {
 // Include records remote code, which a full commit pins. It has no slot, since only its system knows where it is kept.
 func (r *Reader) Include(remote Remote) *model.Reference {
 	ref := &model.Reference{Kind: model.Include, Site: model.InCI, Called: remote.Called, Written: remote.Written, Obstacle: remote.Help}
-	text := strings.ReplaceAll(remote.Value.Text, expand.Outside, "${"+remote.Value.Missing+"}")
+	text := remote.Value.Shown()
 	ref.Name, ref.Resolved, ref.Origins = text, text, remote.Value.Origins
 	if i := strings.LastIndex(text, remote.Separator); i >= 0 {
 		ref.Name, ref.Tag = text[:i], text[i+len(remote.Separator):]

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
@@ -39,7 +40,7 @@ func Interpolate(text string, variables expand.Variables) expand.Value {
 
 // Then returns the result of a second round of expansion, with what is known of the sources of both.
 func Then(first, second expand.Value) expand.Value {
-	first.Text = ""
+	first.Text, first.Origins = "", slices.Clip(first.Origins)
 	first.Append(second)
 	return first
 }

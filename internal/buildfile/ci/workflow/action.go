@@ -13,7 +13,7 @@ import (
 
 // uses follows a step that runs an action: into it if it is local, or else for what well-known ones change.
 func (r *stepRunner) uses(step *Step, start shell.Start) {
-	if _, local := Local(step.Uses.Value); local {
+	if _, local := localPath(step.Uses.Value); local {
 		r.localAction(step, start)
 		return
 	}
@@ -68,8 +68,8 @@ func (r *stepRunner) exec(start shell.Start, at engine.Span, line ...string) {
 }
 
 func (r *stepRunner) localAction(step *Step, start shell.Start) {
-	f, ok := Parser.Get(r.Snapshot, Target(r.Snapshot, step.Uses.Value))
-	if name, _ := Local(step.Uses.Value); !ok && r.cloned { // it may come from another repository's checkout
+	f, ok := Parser.Get(r.Snapshot, localFile(r.Snapshot, step.Uses.Value))
+	if name, _ := localPath(step.Uses.Value); !ok && r.cloned { // it may come from another repository's checkout
 		r.exec(start, step.Uses.Span, "./"+path.Join(name, "action.yml"))
 	}
 	if r.actions++; !ok || !f.Action || r.actions > maxActions || f == step.Job.File {

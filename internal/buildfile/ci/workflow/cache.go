@@ -46,7 +46,7 @@ func (r *stepRunner) cache(step *Step, action string) {
 func (r *stepRunner) keyedCache(step *Step, ecosystem model.Ecosystem) {
 	key := step.With["key"]
 	var globs []string
-	for start, end := range Expressions(key.Value) {
+	for start, end := range expressionsIn(key.Value) {
 		expression := key.Value[start:end]
 		_, args, hashes := strings.Cut(strings.ReplaceAll(expression, "hashfiles(", "hashFiles("), "hashFiles(")
 		if !hashes {

@@ -46,7 +46,7 @@ func findCallers(s *engine.Snapshot, files []*File) callers {
 	for _, f := range files {
 		for _, job := range f.Jobs {
 			for _, step := range job.stepsAndCall() {
-				if target := Target(s, step.Uses.Value); target != nil {
+				if target := localFile(s, step.Uses.Value); target != nil {
 					c.steps[target] = append(c.steps[target], step)
 				}
 			}

@@ -84,17 +84,17 @@ func isAction(name string) bool {
 	return base == "action.yml" || base == "action.yaml"
 }
 
-// Local returns the path, from the root, of an action or workflow of the same repository.
-func Local(uses string) (string, bool) {
+// localPath returns the path, from the root, of an action or workflow of the same repository.
+func localPath(uses string) (string, bool) {
 	if !strings.HasPrefix(uses, "./") && !strings.HasPrefix(uses, "$/") && !strings.HasPrefix(uses, "../") && uses != "." {
 		return "", false
 	}
 	return path.Clean(strings.Replace(uses, "$/", "./", 1)), true
 }
 
-// Target returns the file of the local action or workflow that uses names, or nil.
-func Target(s *engine.Snapshot, uses string) *engine.File {
-	name, ok := Local(uses)
+// localFile returns the file of the local action or workflow that uses names, or nil.
+func localFile(s *engine.Snapshot, uses string) *engine.File {
+	name, ok := localPath(uses)
 	switch {
 	case !ok:
 		return nil
@@ -171,9 +171,7 @@ func (f *File) readJob(node *tree.Node) *Job {
 		Uses:      node.Get("uses").Text(), With: inputs(node.Get("with")),
 		matrix: readMatrix(node.Get("strategy")),
 	}
-	for _, label := range cmp.Or(node.Get("runs-on", "labels"), node.Get("runs-on")).OneOrMany() {
-		job.RunsOn = append(job.RunsOn, label.Text())
-	}
+	job.RunsOn = tree.Texts(cmp.Or(node.Get("runs-on", "labels"), node.Get("runs-on")).OneOrMany())
 	for _, needed := range node.Get("needs").OneOrMany() {
 		job.Needs = append(job.Needs, needed.Value())
 	}

@@ -65,7 +65,7 @@ func (c *collector) handed(st *Step, name string, value expand.Value) {
 			}
 		}
 		word = strings.Replace(strings.Trim(word, `"',`), "docker-image://", dockerScheme, 1)
-		shown := strings.ReplaceAll(word, expand.Outside, "${"+value.Missing+"}")
+		shown := expand.Value{Text: word, Missing: value.Missing}.Shown()
 		isRepository := argv.Set("repo repository").Has(name) && repositoryName().MatchString(word)
 		switch {
 		case usage.IsRemote(word) || isRepository:
@@ -102,7 +102,7 @@ func namesImage(input, word string) bool {
 		return true
 	}
 	named, _, hasDigest := strings.Cut(word, "@")
-	name, tag := image.Split(named)
+	name, tag := format.CutTag(named)
 	host, _, nested := strings.Cut(name, "/")
 	onRegistry := nested && strings.Contains(strings.TrimLeft(host, "."), ".")
 	if strings.HasSuffix(input, "image") || hasWord(input, "image images container") {
@@ -119,12 +119,12 @@ func (st *Step) fixes(address string) bool {
 			return true
 		}
 	}
-	return usage.NamesCommit(address)
+	return format.NamesCommit(address)
 }
 
 // builds reports whether some step of the job seems to build an image of that name.
 func (j *Job) builds(named string) bool {
-	name, _ := image.Split(named)
+	name, _ := format.CutTag(named)
 	return slices.ContainsFunc(j.Steps, func(st *Step) bool {
 		return strings.Contains(st.With["tags"].Value, name) || strings.Contains(st.Run.Value, "-t "+name) || strings.Contains(st.Run.Value, "--tag "+name)
 	})

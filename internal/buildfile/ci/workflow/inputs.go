@@ -21,7 +21,7 @@ var LatestTools = &engine.Setting{
 
 // inputs records what a step hands to an action or workflow of another repository.
 func (c *collector) inputs(st *Step) {
-	if _, local := Local(st.Uses.Value); local || len(st.With) == 0 || st.buildsImage() || st.checksOut() {
+	if _, local := localPath(st.Uses.Value); local || len(st.With) == 0 || st.buildsImage() || st.checksOut() {
 		return
 	}
 	known, harmless := st.known(), hasWord(st.action(), outputActions)

@@ -29,7 +29,7 @@ func load(s *engine.Snapshot) []*File {
 			}
 			files = append(files, f)
 			for _, used := range f.uses() {
-				if target := Target(s, used.Uses.Trim().Value); !seen[target] {
+				if target := localFile(s, used.Uses.Trim().Value); !seen[target] {
 					seen[target] = true
 					queue = append(queue, target)
 				}

@@ -106,7 +106,7 @@ func (c coverage) addCaller(s *engine.Snapshot, workflow *File, actions map[*eng
 	for queue := []*File{workflow}; len(queue) > 0; queue = queue[1:] {
 		c.callers[queue[0].File] = append(c.callers[queue[0].File], workflow.File.Path)
 		for _, used := range queue[0].uses() {
-			if action := actions[Target(s, used.Uses.Trim().Value)]; !seen[action] {
+			if action := actions[localFile(s, used.Uses.Trim().Value)]; !seen[action] {
 				seen[action] = true
 				queue = append(queue, action)
 			}

@@ -36,7 +36,7 @@ func isOwn(s *engine.Snapshot, from *engine.File, name, inside string) bool {
 	if !s.Listed(inside) && !s.Listed(path.Join(inside, "action.yml")) && !s.Listed(path.Join(inside, "action.yaml")) {
 		return false
 	}
-	target := Target(s, "./"+inside)
+	target := localFile(s, "./"+inside)
 	switch {
 	case target == nil, target == from: // it wraps another repository's file of the same name
 		return false

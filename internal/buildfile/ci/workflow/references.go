@@ -32,8 +32,8 @@ type collector struct {
 	computed *Job
 }
 
-// Usage returns the actions, workflows and images that all workflows and actions use and build.
-func Usage(s *engine.Snapshot) usage.Usage {
+// readUsage returns the actions, workflows and images that all workflows and actions use and build.
+func readUsage(s *engine.Snapshot) usage.Usage {
 	files := Files.Get(s)
 	u := collector{snapshot: s, callers: findCallers(s, files)}
 	locked := loadLock(s, files)
@@ -75,7 +75,7 @@ func (f *File) uses() []*Step {
 
 // reference returns nil for what lies in the same repository.
 func reference(uses model.Text) *model.Reference {
-	if _, local := Local(uses.Value); local {
+	if _, local := localPath(uses.Value); local {
 		return nil
 	}
 	if strings.HasPrefix(uses.Value, dockerScheme) {

@@ -75,8 +75,8 @@ func (s Scope) each(guesses int, evaluate func(*evaluator) operand) []expand.Val
 	return values
 }
 
-// Expressions yields the start and end of each ${{ … }} in a text, delimiters included.
-func Expressions(text string) iter.Seq2[int, int] {
+// expressionsIn yields the start and end of each ${{ … }} in a text, delimiters included.
+func expressionsIn(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for from := 0; ; {
 			i := strings.Index(text[from:], "${{")
@@ -132,7 +132,7 @@ func (e *evaluator) guess() (is, made bool) {
 func (e *evaluator) interpolate(text string) expand.Value {
 	var value expand.Value
 	from := 0
-	for start, end := range Expressions(text) {
+	for start, end := range expressionsIn(text) {
 		value.Append(expand.Value{Text: text[from:start]})
 		value.Append(e.evaluate(text[start:end]).Value)
 		from = end

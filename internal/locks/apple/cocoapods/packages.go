@@ -50,8 +50,8 @@ func setExternal(pkg *model.Package, asked, got options) {
 	case got["http"].Value != "":
 		archive := model.Artifact{ID: "archive", URL: got["http"]}
 		for _, algorithm := range []string{"sha256", "sha1"} {
-			if sum := cmp.Or(got[algorithm], asked[algorithm]); sum.Value != "" && archive.Hashes == nil {
-				archive.Hashes = []model.Hash{digest.Hex(algorithm, sum)}
+			if archive.Hashes == nil {
+				archive.Hashes = digest.OptionalHex(algorithm, cmp.Or(got[algorithm], asked[algorithm]))
 			}
 		}
 		pkg.Source, pkg.Artifacts = model.Source{Kind: model.FromURL, URL: archive.URL}, []model.Artifact{archive}

@@ -62,14 +62,10 @@ func compareAll(s *engine.Snapshot, lock *engine.File, originHash string, pins m
 	switch {
 	case origin >= 0:
 		unjudged[origin] = judged[origin]
-	case !slices.ContainsFunc(judged, fits):
+	case !slices.ContainsFunc(judged, func(m *model.Manifest) bool { return locks.Met(m) }):
 		return judged
 	}
 	return unjudged
-}
-
-func fits(m *model.Manifest) bool {
-	return !slices.ContainsFunc(m.Requirements, func(r model.Requirement) bool { return r.Fit != model.Met })
 }
 
 func (m *manifest) compare(pins map[string]*pin) *model.Manifest {

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/version"
 )
 
 // A lockFile is one Package.resolved.
@@ -63,16 +64,11 @@ func parsePin(node *tree.Node) (pin, error) {
 		return pin{}, engine.Problemf(node.Span(), "the pin has neither an identity nor a location")
 	}
 	p.Version, p.Identity = state.Get("version").Text(), p.Name.Value
-	p.Floating = p.Version.Value != "" && !isVersion(p.Version.Value)
+	p.Floating = p.Version.Value != "" && !version.IsNumeric(p.Version.Value)
 	if node.Get("kind").Value() == "registry" {
-		p.Source.Implied, p.HashOptional, p.Floating = true, true, !isVersion(p.Version.Value)
+		p.Source.Implied, p.HashOptional, p.Floating = true, true, !version.IsNumeric(p.Version.Value)
 		return p, nil
 	}
 	p.Source = model.Source{Kind: model.FromVCS, URL: location, Revision: state.Get("revision").Text(), Tagged: p.Version.Value != ""}
 	return p, nil
-}
-
-func isVersion(text string) bool {
-	numbers, _, _ := strings.Cut(strings.ReplaceAll(text, "+", "-"), "-")
-	return numbers != "" && strings.Trim(numbers, "0123456789.") == "" && !strings.Contains(numbers, "..")
 }

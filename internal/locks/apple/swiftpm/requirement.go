@@ -34,7 +34,7 @@ func (p *program) requirement(arguments map[string]stretch) requirement {
 	for i := bare.from; i < bare.to; i = max(i, p.at(i).end) + 1 {
 		if operator := p.at(i); operator.is("..<") || operator.is("...") {
 			least, limit := p.text(stretch{bare.from, i}), p.text(stretch{i + 1, bare.to})
-			if isVersion(least.Value) && isVersion(limit.Value) {
+			if version.IsNumeric(least.Value) && version.IsNumeric(limit.Value) {
 				wanted := model.Text{Value: least.Value + operator.Value + limit.Value, Span: least.Span}
 				return requirement{wanted: wanted, least: least.Value, limit: limit.Value, closed: operator.is("...")}
 			}
@@ -54,7 +54,7 @@ func labelled(label string, value model.Text) requirement {
 		r.branch, r.wanted.Value = value.Value, "at the branch "+value.Value
 	case label == "revision":
 		r.revision, r.wanted.Value = value.Value, "at "+value.Value
-	case err != nil || !isVersion(value.Value):
+	case err != nil || !version.IsNumeric(value.Value):
 	case label == "exact":
 		r.least, r.limit, r.closed = value.Value, value.Value, true
 	case label == "from", label == "upToNextMajor": // below 1.0.0 too

@@ -60,10 +60,7 @@ func (l *lockFile) add(url, sum model.Text) {
 		l.others = append(l.others, model.Anchor{Source: url.Value, Hash: digest.Hex("sha256", sum)})
 		return
 	}
-	artifact := model.Artifact{ID: file.Value, URL: url}
-	if sum.Value != "" {
-		artifact.Hashes = []model.Hash{digest.Hex("sha256", sum)}
-	}
+	artifact := model.Artifact{ID: file.Value, URL: url, Hashes: digest.OptionalHex("sha256", sum)}
 	l.selected = append(l.selected, &model.Package{
 		Name: name, Version: version, Artifacts: []model.Artifact{artifact},
 		Source: model.Source{URL: url.Slice(0, strings.LastIndex(url.Value, modules))},

@@ -5,12 +5,13 @@ import (
 	"crypto"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/version"
 )
 
 // load reads a chart's lock and compares it with what the chart asks for. It returns nil if it cannot be read.
@@ -25,7 +26,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 		lock.Packages = append(lock.Packages, d.packageOf(s))
 		named[d.name.Value] = append(named[d.name.Value], d)
 	}
-	lock.Hashless = !slices.ContainsFunc(lock.Packages, func(pkg *model.Package) bool { return pkg.Pin() == model.PinnedByHash })
+	lock.Hashless = locks.Hashless(lock.Packages)
 	asked := requested(s, f.Dir())
 	if asked == nil {
 		return lock
@@ -59,7 +60,7 @@ func (d dependency) packageOf(s *engine.Snapshot) *model.Package {
 
 // isRange reports whether a locked version is none. A chart may have published a short one, such as 1.2.
 func isRange(text string) bool {
-	numbers, _, _ := strings.Cut(strings.ReplaceAll(text, "+", "-"), "-")
+	numbers := strings.Join(version.Numbers(text), ".")
 	return text == "" || strings.ContainsAny(text, "^~*<>=|, ") || strings.ContainsAny(numbers, "xX")
 }
 

@@ -3,10 +3,10 @@ package terraform
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format/once"
 )
 
 // impliedProviders returns those that blocks call for by their first label, as `resource "aws_instance"` does for aws.
@@ -27,20 +27,18 @@ func impliedProviders(r *engine.Reading) []provider {
 }
 
 // implying keeps the answers of [firstImplying] by directory, as each file of a module asks.
-var implying = &engine.Loader[*sync.Map]{Load: func(*engine.Snapshot) *sync.Map { return &sync.Map{} }}
+var implying = &engine.Loader[*filesByDir]{Load: func(*engine.Snapshot) *filesByDir { return &filesByDir{} }}
+
+type filesByDir = once.Map[string, *engine.File]
 
 // firstImplying returns the first file of a module that implies a provider. It returns nil if the module declares any.
 func firstImplying(s *engine.Snapshot, dir string) *engine.File {
-	if known, ok := implying.Get(s).Load(dir); ok {
-		return known.(*engine.File)
-	}
-	var first *engine.File
-	module := moduleIn(s, dir, true)
-	if !slices.ContainsFunc(module, func(c *config) bool { return len(c.providers) > 0 }) {
-		if i := slices.IndexFunc(module, func(c *config) bool { return len(c.implied) > 0 }); i >= 0 {
-			first = module[i].file
+	return implying.Get(s).Get(dir, func() *engine.File {
+		module := moduleIn(s, dir, true)
+		i := slices.IndexFunc(module, func(c *config) bool { return len(c.implied) > 0 })
+		if i < 0 || slices.ContainsFunc(module, func(c *config) bool { return len(c.providers) > 0 }) {
+			return nil
 		}
-	}
-	implying.Get(s).Store(dir, first)
-	return first
+		return module[i].file
+	})
 }

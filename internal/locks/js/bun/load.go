@@ -6,6 +6,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
@@ -65,7 +66,7 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 
 // registries returns those of bunfig.toml as .npmrc would have them.
 func registries(s *engine.Snapshot, lock *engine.File) js.Options {
-	settings, _ := settingsParser.Get(s, js.Settings(s, lock.Dir(), Settings.Name))
+	settings, _ := settingsParser.Get(s, format.Listed(s, lock.Dir(), Settings.Name))
 	option := func(key string, registry *tree.Node) js.Option {
 		return js.Option{Key: key, Value: cmp.Or(registry.Get("url"), registry).Text()}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -52,7 +53,7 @@ func spell(overrides js.Overrides, scoped bool) string {
 
 // stampCatalogs covers the entries that no project uses, which Bun copies too.
 func (g *graph) stampCatalogs() {
-	if !js.Met(g.lock.Manifests...) {
+	if !locks.Met(g.lock.Manifests...) {
 		return
 	}
 	for _, catalog := range append([]*tree.Node{g.document.Get("catalog")}, g.document.Get("catalogs").Members()...) {

@@ -112,17 +112,10 @@ func (l *lockFile) readRemote(section *tree.Node) error {
 		}
 		e := entry{key: node.Key().Value}
 		e.Name, e.Source, e.Root = node.Key(), model.Source{Kind: model.FromURL, URL: node.Key()}, true
-		e.Artifacts = []model.Artifact{{ID: "module", Hashes: hexHash("sha256", node.Text()), Unversioned: true}}
+		e.Artifacts = []model.Artifact{{ID: "module", Hashes: digest.OptionalHex("sha256", node.Text()), Unversioned: true}}
 		l.entries = append(l.entries, e)
 	}
 	return section.Want(tree.Map)
-}
-
-func hexHash(algorithm string, text model.Text) []model.Hash {
-	if text.Value == "" {
-		return nil
-	}
-	return []model.Hash{digest.Hex(algorithm, text)}
 }
 
 func (l *lockFile) readPackages(registry string, section, linked *tree.Node) error {
@@ -134,17 +127,17 @@ func (l *lockFile) readPackages(registry string, section, linked *tree.Node) err
 		name, release := js.SplitText(node.Key())
 		e.Name = name
 		e.Version, _, _ = release.Cut("_") // the peers that it was resolved with
-		e.needs, e.mayNeed = slices.Concat(texts(node.Get("dependencies")), texts(node.Get("optionalDependencies"))), texts(node.Get("optionalPeers"))
+		e.needs, e.mayNeed = slices.Concat(edgesIn(node.Get("dependencies")), edgesIn(node.Get("optionalDependencies"))), edgesIn(node.Get("optionalPeers"))
 		switch integrity := node.Get("integrity").Text(); {
 		case integrity.Value == "" && linked.Get(registry+name.Value+"@"+e.Version.Value) != nil:
 			e.Source.Kind = model.FromPath
 		case registry == "jsr:":
 			e.Floating, e.Source.Implied = !js.IsExact(e.Version.Value), true
-			e.Artifacts = []model.Artifact{{ID: "manifest", Hashes: hexHash("sha256", integrity), Unversioned: true}}
+			e.Artifacts = []model.Artifact{{ID: "manifest", Hashes: digest.OptionalHex("sha256", integrity), Unversioned: true}}
 		default:
 			hashes := digest.SRI(integrity)
 			if len(integrity.Value) == 40 && !strings.Contains(integrity.Value, "-") { // all that the registry has of its oldest releases
-				hashes = hexHash("sha1", integrity)
+				hashes = digest.OptionalHex("sha1", integrity)
 			}
 			js.Locate(&e.Package, node.Get("tarball").Text(), hashes, false)
 			e.Ecosystem, e.Source.Implied = model.NPM, node.Get("tarball") == nil
@@ -154,10 +147,7 @@ func (l *lockFile) readPackages(registry string, section, linked *tree.Node) err
 	return section.Want(tree.Map)
 }
 
-// texts returns the edges of a list, or of the map that locks before version 4 have.
-func texts(edges *tree.Node) (all []model.Text) {
-	for _, edge := range slices.Concat(edges.Items(), edges.Members()) {
-		all = append(all, edge.Text())
-	}
-	return all
+// edgesIn reads a list, or the map that locks before version 4 have.
+func edgesIn(edges *tree.Node) []model.Text {
+	return tree.Texts(slices.Concat(edges.Items(), edges.Members()))
 }

@@ -39,7 +39,7 @@ func (d *drift) compare() {
 		}
 	}
 	// A member's own lock takes its settings from a root that it does not name.
-	if d.workspace != nil && !d.s.Absent(path.Join(root, js.ManifestName)) || d.manifest != nil && !d.insideWorkspace() {
+	if d.workspace != nil && !d.s.Absent(path.Join(root, js.ManifestName)) || d.manifest != nil && format.Nearest(d.s, root, workspaceName) == nil {
 		d.stampOverrides()
 		d.stampPatches()
 		d.stampSettings()
@@ -68,15 +68,6 @@ func (d *drift) compareImporters(hasGlobs bool) map[string]bool {
 		js.Depart(d.s, d.lock, dir)
 	}
 	return known
-}
-
-func (d *drift) insideWorkspace() bool {
-	for dir := range format.Upward(d.lock.File.Dir()) {
-		if d.s.Listed(path.Join(dir, workspaceName)) {
-			return true
-		}
-	}
-	return false
 }
 
 // hooked reports whether code may have changed a manifest before pnpm read it.

@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -73,7 +74,7 @@ func (d *drift) stampHooks() {
 	npmrc, recorded := js.Npmrc(d.s, d.lock.File.Dir()), d.root.Get("pnpmfileChecksum").Value()
 	redirected := cmp.Or(d.workspace.Get("pnpmfile"), d.workspace.Get("ignorePnpmfile"), d.workspace.Get("configDependencies"),
 		d.manifest.Setting("pnpm", "configDependencies")) != nil || npmrc.Get("pnpmfile")+npmrc.Get("ignore-pnpmfile") != ""
-	if redirected || d.before10() || recorded != "" && len(recorded) != len(checksum("")) || !js.Met(d.lock.Manifests...) {
+	if redirected || d.before10() || recorded != "" && len(recorded) != len(checksum("")) || !locks.Met(d.lock.Manifests...) {
 		return
 	}
 	if content, ok := js.Content(d.s, d.pnpmfile()); ok && (recorded != "" || strings.Contains(content, "hooks")) {

@@ -2,7 +2,6 @@ package pnpm
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -91,10 +90,4 @@ func registries(workspace *tree.Node) js.Options {
 		}
 	}
 	return options
-}
-
-// Globs returns those that name the members of the workspace in a directory.
-func Globs(s *engine.Snapshot, dir string) []string {
-	workspace, _ := workspaceParser.Get(s, s.File(path.Join(dir, workspaceName)))
-	return workspace.Get("packages").Values()
 }

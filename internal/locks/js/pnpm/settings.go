@@ -19,3 +19,9 @@ func WrittenBy8(s *engine.Snapshot, f *engine.File) bool {
 	documents, ok := lockParser.Get(s, f)
 	return ok && documents[0].prefix != ""
 }
+
+// Workspaces returns the globs of the members that a pnpm-workspace.yaml names. The file may be nil.
+func Workspaces(s *engine.Snapshot, f *engine.File) []string {
+	workspace, _ := workspaceParser.Get(s, f)
+	return workspace.Get("packages").Values()
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -67,7 +68,7 @@ func (b berryGraph) compareFolder(m *js.Manifest, e *entry) {
 		return
 	}
 	result := b.compareEntry(js.Drift{Manifest: m, Wanted: js.Without(m.Dependencies, js.Peer, js.Dev)}, e)
-	if js.Met(result) && strings.HasPrefix(e.reference.Value, "file:") {
+	if locks.Met(result) && strings.HasPrefix(e.reference.Value, "file:") {
 		b.stamp(m, "version", e.Version.Value, cmp.Or(m.Version.Value, "0.0.0"))
 	}
 }
@@ -92,7 +93,7 @@ func (b berryGraph) compareEntry(drift js.Drift, e *entry) *model.Manifest {
 	}
 	result := drift.Compare()
 	result.Requirements = append(result.Requirements, comparePeers(drift.Manifest, e)...)
-	if js.Met(result) {
+	if locks.Met(result) {
 		b.stampCopies(drift.Manifest, e)
 	}
 	b.lock.Manifests = append(b.lock.Manifests, result)

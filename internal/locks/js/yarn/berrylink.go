@@ -9,6 +9,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 )
 
@@ -39,7 +40,7 @@ func (g *graph) linkBerry(s *engine.Snapshot, version int) {
 	var options js.Options
 	var behavior *tree.Node
 	for dir := range format.Upward(g.lock.File.Dir()) {
-		settings, _ := settingsParser.Get(s, js.Settings(s, dir, Settings.Name))
+		settings, _ := settingsParser.Get(s, format.Listed(s, dir, Settings.Name))
 		behavior = cmp.Or(behavior, settings.Get("checksumBehavior"))
 		b.catalogs, b.plugins = append(b.catalogs, settings), b.plugins || slices.ContainsFunc(settings.Get("plugins").Items(), foreignPlugin)
 		for name, extensions := range js.ReadExtensions(settings.Get("packageExtensions")) {
@@ -63,7 +64,7 @@ func (g *graph) linkBerry(s *engine.Snapshot, version int) {
 	b.connectAll()
 	b.compare(s)
 	b.noteUnmet()
-	if js.Met(g.lock.Manifests...) {
+	if locks.Met(g.lock.Manifests...) {
 		b.comparePatches(s)
 	}
 	g.lock.Tidy = !g.blind && !b.plugins && version >= normalVersion && version <= newestVersion

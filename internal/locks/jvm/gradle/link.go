@@ -33,14 +33,10 @@ func (r *repository) newLock(dir string) (lock *model.Lock, v *verification, own
 	root := r.root(dir)
 	lock = &model.Lock{Relock: r.command(dir, writeLocks), Hashless: true}
 	lock.AddHashes = "run `" + r.command(root, writeSums) + "` and commit " + path.Join(root, Verification)
-	for above := range format.Upward(dir) {
-		if name := path.Join(above, Verification); r.Listed(name) {
-			if v, ok := verificationParser.Get(r.Snapshot, r.File(name)); ok {
-				lock.Hashless = false
-				return lock, v, above == root
-			}
-			break
-		}
+	sums := format.Nearest(r.Snapshot, dir, Verification)
+	if v, ok := verificationParser.Get(r.Snapshot, sums); ok {
+		lock.Hashless = false
+		return lock, v, sums.Path == path.Join(root, Verification)
 	}
 	return lock, &verification{}, false
 }

@@ -97,18 +97,17 @@ func (b *build) checksFile(name string) bool {
 	return b.checks() && strings.Contains(algorithms, path.Ext(name)[1:])
 }
 
-func (r *reactor) buildOf(start string) *build {
-	if known, ok := r.builds.Load(start); ok {
-		return known.(*build)
-	}
-	b := &build{root: start, sums: jvm.Sums{}, listed: map[string]model.Text{}}
-	if r.IsDir(path.Join(start, ".mvn")) {
-		r.readBuild(b)
-	} else if start != "." {
-		b = r.buildOf(path.Dir(start))
-	}
-	known, _ := r.builds.LoadOrStore(start, b)
-	return known.(*build)
+// buildOf returns the build that a directory lies in.
+func (r *reactor) buildOf(dir string) *build {
+	return r.builds.Get(dir, func() *build {
+		b := &build{root: dir, sums: jvm.Sums{}, listed: map[string]model.Text{}}
+		if r.IsDir(path.Join(dir, ".mvn")) {
+			r.readBuild(b)
+		} else if dir != "." {
+			return r.buildOf(path.Dir(dir))
+		}
+		return b
+	})
 }
 
 func (r *reactor) readBuild(b *build) {

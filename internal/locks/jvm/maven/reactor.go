@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/expand"
+	"github.com/lockcheck/lockcheck/internal/format/once"
 	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/jvm"
 )
@@ -24,7 +24,7 @@ type reactor struct {
 	// broken says that one cannot be read, and so may build anything.
 	broken bool
 	built  map[string]bool
-	builds sync.Map // directory → *build
+	builds once.Map[string, *build] // by directory
 }
 
 var reactors = &engine.Loader[*reactor]{Load: func(s *engine.Snapshot) *reactor {

@@ -54,14 +54,6 @@ func withoutGaps(specifier string) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(specifier, ","), func(clause string) bool { return strings.Contains(clause, "!=") }), ",")
 }
 
-func texts(node *tree.Node) []model.Text {
-	var all []model.Text
-	for _, item := range node.OneOrMany() {
-		all = append(all, item.Text())
-	}
-	return all
-}
-
 // joined spells a list as one value, at the place of its first item.
 func joined(list []model.Text, separator string) model.Text {
 	var whole model.Text
@@ -75,7 +67,7 @@ func joined(list []model.Text, separator string) model.Text {
 
 // compareEnvironments compares a setting that lists markers. uv records none that always holds.
 func (d *drift) compareEnvironments(setting string, recorded []model.Text) []model.Requirement {
-	wanted := slices.DeleteFunc(texts(d.root.Tool("uv").Get(setting)), func(marker model.Text) bool {
+	wanted := slices.DeleteFunc(tree.Texts(d.root.Tool("uv").Get(setting).OneOrMany()), func(marker model.Text) bool {
 		return d.solver.Implies(nil, pep508.ParseCondition(marker.Value))
 	})
 	same := func(a, b model.Text) bool {

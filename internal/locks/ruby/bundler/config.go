@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/tree"
 	"github.com/lockcheck/lockcheck/internal/locks"
 )
@@ -21,13 +22,9 @@ func IsTrue(value string) bool {
 	return !slices.Contains([]string{"false", "f", "no", "n", "0", ""}, strings.ToLower(value))
 }
 
-// waivers reads the project's .bundle/config. One that git ignores is a person's own.
+// waivers reads the project's .bundle/config.
 func waivers(s *engine.Snapshot, dir string) []model.Text {
-	name := path.Join(dir, SettingsDir, Settings.Name)
-	if !s.Listed(name) {
-		return nil
-	}
-	config, _ := configParser.Get(s, s.File(name))
+	config, _ := configParser.Get(s, format.Listed(s, path.Join(dir, SettingsDir), Settings.Name))
 	if setting := config.Get(NoChecksums); IsTrue(setting.Value()) {
 		return []model.Text{setting.Key()}
 	}
