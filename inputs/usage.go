@@ -92,7 +92,9 @@ var used = &engine.Loader[usage.Usage]{Load: func(s *engine.Snapshot) usage.Usag
 	untraced := slices.DeleteFunc(builds[nil], func(b usage.Build) bool { return !b.Untraced || len(b.Args)+len(b.Unsure) == 0 })
 	for _, f := range dockerfiles(s, all.Builds) {
 		all.Use(f.ImagesOfAll(builds[f.File], untraced)...)
-		all.Use(f.Frontend(s)...)
+		if dockerfile.Frontends.Get(s).Bool {
+			all.Use(f.Frontend()...)
+		}
 		all.Addresses = append(all.Addresses, f.Addresses()...)
 	}
 	return all

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
+	"github.com/lockcheck/lockcheck/internal/buildfile/dockerfile"
 	"github.com/lockcheck/lockcheck/internal/buildfile/image"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/rules/internal/allow"
@@ -40,7 +41,7 @@ func checkTrustedRegistry(p *engine.Pass) {
 		return
 	}
 	allowed := allow.NewList(setting.List, withUsualHost)
-	for _, ref := range inputs.References.Get(p.Snapshot) {
+	for _, ref := range slices.Concat(inputs.References.Get(p.Snapshot), frontends(p.Snapshot)) {
 		if !fromRegistry(ref) {
 			continue
 		}
@@ -61,6 +62,24 @@ func checkTrustedRegistry(p *engine.Pass) {
 		}
 		p.Report(finding)
 	}
+}
+
+// frontends returns the images of `# syntax=` lines, unless they are among the references. Their tags
+// may move, but they run the whole build, so who makes them matters all the same.
+func frontends(s *engine.Snapshot) (refs []*model.Reference) {
+	if dockerfile.Frontends.Get(s).Bool {
+		return nil
+	}
+	seen := map[*engine.File]bool{}
+	for _, job := range inputs.Commands.Get(s) {
+		if file := job.Name.Span.File; job.Kind == model.ImageStage && !seen[file] {
+			seen[file] = true
+			if f, ok := dockerfile.Parser.Get(s, file); ok {
+				refs = append(refs, f.Frontend()...)
+			}
+		}
+	}
+	return refs
 }
 
 // fromRegistry is false for an image that is never pulled, and for a feature that is a download.

@@ -15,11 +15,8 @@ var Frontends = &engine.Setting{
 	Doc: "Also judge the image that the `# syntax=` line of a Dockerfile names. On under the strict preset.",
 }
 
-// Frontend returns the image that the syntax line names, if there is one and [Frontends] is on.
-func (f *File) Frontend(s *engine.Snapshot) []*model.Reference {
-	if !Frontends.Get(s).Bool {
-		return nil
-	}
+// Frontend returns the image that the syntax line names, if there is one.
+func (f *File) Frontend() []*model.Reference {
 	name, _, at, found := parser.DetectSyntax([]byte(f.File.Text()))
 	if !found || len(at) == 0 {
 		return nil
