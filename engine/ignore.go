@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 )
 
@@ -35,36 +34,6 @@ type Ignore struct {
 
 // Inline reports whether the ignore is a comment rather than an entry of the configuration.
 func (ig *Ignore) Inline() bool { return ig.statement.File != nil }
-
-// Dated reports whether Until is a date.
-func (ig *Ignore) Dated() bool {
-	_, err := time.Parse(time.DateOnly, ig.Until)
-	return err == nil
-}
-
-// cutUntil takes `until: DATE` or `until=DATE` out of a reason. After the colon only what looks like
-// a date counts, since "until: upstream signs it" is a reason like any other.
-func cutUntil(reason string) (until, rest string) {
-	words := strings.Fields(reason)
-	for i, word := range words {
-		word, end := strings.ToLower(strings.TrimLeft(word, "([")), i+1
-		value, assigned := strings.CutPrefix(word, "until=")
-		if !assigned {
-			var found bool
-			if value, found = strings.CutPrefix(word, "until:"); !found {
-				continue
-			}
-		}
-		if value == "" && end < len(words) {
-			value, end = words[end], end+1
-		}
-		value = strings.Trim(value, `"')],;.:`)
-		if assigned || strings.IndexAny(value, "0123456789") == 0 && strings.Count(value, "-")+strings.Count(value, "/") >= 2 {
-			return cmp.Or(value, word), strings.Join(slices.Delete(words, i, end), " ")
-		}
-	}
-	return "", reason
-}
 
 // Reasoned reports whether the ignore gives a reason, and more than [ReasonPlaceholder].
 func (ig *Ignore) Reasoned() bool {
