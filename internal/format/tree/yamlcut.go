@@ -36,8 +36,7 @@ const (
 // cut divides a text into pieces of about a size, between entries of the first two levels. It goes by
 // indentation alone. A cut that falls within quotes or brackets leaves a piece that does not parse.
 func cut(text string, size int) []piece {
-	has := func(mark string) bool { return strings.Contains(text, mark) }
-	if len(text) < 2*size || text[0] == '%' || has("\n%") || has("\n...") || has("<<") { // these reach beyond an entry
+	if len(text) < 2*size || reachesAcross(text) {
 		return nil
 	}
 	pieces := []piece{{}}
@@ -71,6 +70,16 @@ func cut(text string, size int) []piece {
 		}
 	}
 	return pieces
+}
+
+// reachesAcross reports whether a text may have what acts beyond its own entry: a merge key, a directive or the end of a document.
+func reachesAcross(text string) bool {
+	for _, lineEnd := range []string{"\n", "\r", "\u0085", "\u2028", "\u2029"} { // as the library has them
+		if strings.Contains(text, lineEnd+"%") || strings.Contains(text, lineEnd+"...") {
+			return true
+		}
+	}
+	return strings.HasPrefix(text, "%") || strings.Contains(text, "<<")
 }
 
 func openerOf(content string) opener {

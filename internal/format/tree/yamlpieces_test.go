@@ -38,6 +38,7 @@ func TestPiecesJoinToTheWhole(t *testing.T) {
 	odd := []string{
 		"kN:", "  aN: 1", "  - b", "- c", "    deep: N", "kN: \"open", "close\"", "  end\"", "kN: [", "]", "  {a: 1}", "{a: 1}", "kN: |", "  text",
 		"kN: &x", "  aN: *x", "kN: *x", "  aN: &x 1", "---", "--- a", "...", "? kN", ": v", "  ? aN", "  : v", "k: twice", "\tkN: 1", "plain", "  <<: {zN: 1}", "kN: a\rlN:",
+		"kN: a\r...", "kN: a\u2028...",
 	}
 	random, joined := rand.New(rand.NewPCG(1, 1)), 0
 	for range 5000 {
