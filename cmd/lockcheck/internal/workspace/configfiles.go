@@ -39,12 +39,25 @@ func (w *Workspace) ownSource() config.Source {
 	source.Open = func(name string) (*engine.File, error) {
 		w.ConfigPaths = append(w.ConfigPaths, filepath.Join(w.Root, filepath.FromSlash(name)))
 		f, err := open(name)
-		if errors.Is(err, fs.ErrNotExist) && w.trust.whole != nil {
-			err = untrusted(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = w.whyMissing(name)
 		}
 		return f, err
 	}
 	return source
+}
+
+// whyMissing explains a file that does not count, since the user may see it on the disk.
+func (w *Workspace) whyMissing(name string) error {
+	switch info, err := w.Dir.Stat(name); {
+	case w.trust.whole != nil:
+		return untrusted(name)
+	case err != nil:
+		return fs.ErrNotExist
+	case info.Dir:
+		return errors.New("it is a directory")
+	}
+	return errors.New("it does not count until you `git add` it")
 }
 
 // namedSource opens a file that a flag or variable names. What that extends must lie in the root
