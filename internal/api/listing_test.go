@@ -147,8 +147,9 @@ func (l *listing) addType(spec *ast.TypeSpec) {
 
 func (l *listing) addFields(owner string, structure *ast.StructType) {
 	for _, field := range structure.Fields.List {
-		if field.Names == nil {
-			l.add(owner+" embeds "+types.ExprString(field.Type), field.Type)
+		// Others cannot name what is embedded under a name in small letters.
+		if embedded := types.ExprString(field.Type); field.Names == nil && embedded != strings.ToLower(embedded) {
+			l.add(owner+" embeds "+embedded, field.Type)
 		}
 		for _, name := range field.Names {
 			if name.IsExported() {

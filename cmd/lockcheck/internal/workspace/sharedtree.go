@@ -34,7 +34,7 @@ func newSharedTree(ctx context.Context, w *Workspace, repo *git.Repo, tree *git.
 	return &sharedTree{Tree: tree, w: w, dir: repo.Dir, index: sync.OnceValue(func() git.Index { return repo.Index(ctx) })}
 }
 
-// Borrow implements [engine.Borrower].
+// Borrow gives a snapshot of the commit the work tree's file, if that has the same bytes, and else nil.
 func (t *sharedTree) Borrow(name string) *engine.File {
 	id := t.FileID(name)
 	if id == "" || t.dir != t.w.Root || t.w.Snapshot == nil {
