@@ -10,13 +10,13 @@ inputs:
     default: lockcheck.sarif
   trust-rev:
     description: >-
-      The commit whose configuration, baseline and inline ignores count. The default is the base of a pull request
+      The commit or branch whose configuration, baseline and inline ignores count. The default is the base of a pull request
       or merge group. If it is empty, those of the checked-out files count.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   base:
     description: >-
-      The commit that the history rules compare with. The default is the base of a pull request or merge group, or the
-      commit before a push. If it is empty, they do not run.
+      The commit or branch that the history rules compare with. The default is the base of a pull request or merge group,
+      or the commit before a push. If it is empty, they do not run.
     default: >-
       ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha ||
       (github.event_name == 'push' && !github.event.created && !github.event.forced && github.event.before) || '' }}

@@ -34,6 +34,7 @@ func TestActionKeepsTheGate(t *testing.T) {
 	origin.run(0, "git", "branch", "change")
 	origin.commit()
 	base := strings.TrimSpace(origin.run(0, "git", "rev-parse", "HEAD").stdout)
+	origin.run(0, "git", "branch", "trunk")
 	origin.run(0, "git", "switch", "--quiet", "change")
 	origin.write("Dockerfile", unpinnedImage)
 	origin.write(".lockcheck.yaml", "disable: [image, pin-kept]\n")
@@ -80,5 +81,17 @@ func TestActionKeepsTheGate(t *testing.T) {
 			j.runAction(0)
 		})
 	}
+	for _, branch := range []string{"trunk", "origin/trunk"} {
+		t.Run("base "+branch, func(t *testing.T) {
+			j := checkout(t, ".")
+			j.context["inputs.base"], j.context["inputs.trust-rev"] = branch, branch
+			wantText(t, j.runAction(1), "::error file=Dockerfile,line=1,", "::error file=compose.yaml,line=3,")
+		})
+	}
+	t.Run("no such base", func(t *testing.T) {
+		j := checkout(t, ".")
+		j.context["inputs.trust-rev"] = "lost"
+		wantText(t, j.runAction(128), "lost")
+	})
 	t.Run("no root", func(t *testing.T) { wantText(t, checkout(t, "app").runAction(2), "add --root") })
 }

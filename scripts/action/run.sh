@@ -50,16 +50,21 @@ fetch() {
 
 shallow() { [ "$(git rev-parse --is-shallow-repository)" = true ]; }
 
-# fetch_history CLONE
+# commit_of CLONE REVISION prints a commit's id, and fetches it if the clone lacks it. A checkout seldom has other branches,
+# so main and origin/main are both asked for by name.
+commit_of() (
+  cd "$1" || exit
+  if [ -z "$2" ] || git rev-parse --quiet --verify --end-of-options "$2^{commit}"; then exit; fi
+  if shallow; then depth=--depth=1; else depth=''; fi
+  fetch $depth origin -- "${2#origin/}" && git rev-parse --verify 'FETCH_HEAD^{commit}'
+)
+
+# fetch_history CLONE goes back as far as where HEAD and the base parted.
 fetch_history() (
   cd "$1"
-  for commit in "$TRUST_REV" "$BASE"; do
-    if [ -z "$commit" ] || git cat-file -e "$commit^{commit}" 2>/dev/null; then continue; fi
-    if shallow; then fetch --depth=1 origin -- "$commit"; else fetch origin -- "$commit"; fi
-  done
   for more in --deepen=1 --deepen=50 --deepen=1000 --unshallow; do
     if [ -z "$BASE" ] || ! shallow || git merge-base "$BASE" HEAD >/dev/null; then break; fi
-    fetch "$more" origin -- "$(git rev-parse "$BASE")" "$(git rev-parse HEAD)"
+    fetch "$more" origin -- "$BASE" "$(git rev-parse HEAD)"
   done
 )
 
@@ -67,6 +72,8 @@ export -n TOKEN # lockcheck has no use for it
 
 if clone=$(find_clone); then
   [ -O "$clone" ] && [ -O "$clone/.git" ] || trust_clone
+  TRUST_REV=$(commit_of "$clone" "$TRUST_REV")
+  BASE=$(commit_of "$clone" "$BASE")
   fetch_history "$clone"
 elif [ -n "$BASE$TRUST_REV" ]; then
   echo "::error title=lockcheck::There is no clone to compare with its base. If actions/checkout has a path," \
