@@ -39,16 +39,19 @@ func (g generatedFiles) spareReferences(references []*model.Reference) {
 	}
 }
 
-// adviseDeclared settles the help and repair of the downloads that a setting calls for. Runs are shared, so it changes copies.
+// adviseDeclared settles the help and repair of the downloads that a setting calls for, or that stand in a generated file.
+// Runs are shared, so it changes copies.
 func adviseDeclared(s *engine.Snapshot, downloads []*model.Download) {
 	generated := generatedFiles{s, map[*engine.File]generator{}}
 	for i, d := range downloads {
-		if d.Verdict != model.Floating || d.Command.Editor != nil {
+		if d.Verdict != model.Floating {
 			continue
 		}
 		d = new(*d)
-		if help, lookup := workflow.AdviseCheckout(s, d.Command.Span); help != "" {
-			d.Help, d.Repair = help, model.Repair{Lookup: lookup}
+		if d.Command.Editor == nil {
+			if help, lookup := workflow.AdviseCheckout(s, d.Command.Span); help != "" {
+				d.Help, d.Repair = help, model.Repair{Lookup: lookup}
+			}
 		}
 		if source := generated.of(d.Command.Span.File); source.help != "" {
 			d.Help, d.Repair = source.help, model.Repair{}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile"
 	"github.com/lockcheck/lockcheck/internal/fetch/unread"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
@@ -34,7 +35,8 @@ func loadUnread(s *engine.Snapshot) []UnreadProject {
 	settings := slices.DeleteFunc(slices.Concat(otherYAML.Get(s), s.FindBuilt(unread.MayDeploy)), func(f *engine.File) bool {
 		return isRead(f) || unread.Named(f.Path)
 	})
-	all := slices.Concat(unread.Projects(slices.DeleteFunc(files, isRead), Locks.Get(s)), unread.Scripts(s, Commands.Get(s)),
+	files = slices.DeleteFunc(files, func(f *engine.File) bool { return isRead(f) || installedByConda(s, f) })
+	all := slices.Concat(unread.Projects(files, Locks.Get(s)), unread.Scripts(s, Commands.Get(s)),
 		unread.Images(s, settings), unread.Testcontainers(s, read), unread.Pages(s.FindBuilt(unread.IsPage)))
 
 	var projects []UnreadProject
@@ -60,6 +62,13 @@ func loadUnread(s *engine.Snapshot) []UnreadProject {
 		projects = append(projects, project)
 	}
 	return projects
+}
+
+// installedByConda reports whether a file is judged as the list of packages that a conda command is given.
+func installedByConda(s *engine.Snapshot, f *engine.File) bool {
+	return slices.ContainsFunc(Installs.Get(s), func(install *model.Install) bool {
+		return install.Ecosystem == model.Conda && (slices.Contains(install.Locks, f.Path) || install.Verdict == model.Floating && install.Subject == f.Path)
+	})
 }
 
 // claimed reports whether a reader takes a file by its name alone.

@@ -24,7 +24,7 @@ func checkLeftoverLock(p *engine.Pass) {
 	for _, l := range inputs.Leftovers.Get(p.Snapshot) {
 		p.Report(engine.Finding{
 			Span: l.File.Whole(), Subject: l.File.Path, Related: []engine.Note{l.Why},
-			Message: fmt.Sprintf("%s is left over: %s, and nothing here installs from this lock, so it is not checked", l.File.Name(), l.Why.Message),
+			Message: fmt.Sprintf("%s is left over: %s, and nothing here installs from this lock, so it is not checked", l.File.Path, l.Why.Message),
 			Help:    fmt.Sprintf("delete %s, since %s takes its place; if something does install from it, list it in settings.leftover-lock.used", l.File.Path, l.Successor.File.Path),
 		})
 	}

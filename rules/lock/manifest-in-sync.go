@@ -25,6 +25,7 @@ var manifestInSync = &engine.Rule{
 }
 
 func checkManifestInSync(p *engine.Pass) {
+	heirs := staleHeirs(inputs.Locks.Get(p.Snapshot))
 	for _, lock := range inputs.Locks.Get(p.Snapshot) {
 		explained, layered := false, layer.Reported(p.Running, lock)
 		for _, manifest := range lock.Manifests {
@@ -34,6 +35,7 @@ func checkManifestInSync(p *engine.Pass) {
 			for _, requirement := range manifest.Requirements {
 				if requirement.Fit != model.Met && !layered[requirement.Name.Value] {
 					finding := drift(lock, manifest, requirement)
+					blameSetting(&finding, requirement, heirs)
 					explained = explained || finding.Severity == engine.Error
 					p.Report(finding)
 				}
@@ -45,6 +47,29 @@ func checkManifestInSync(p *engine.Pass) {
 				p.Report(staleStamp(lock, stamp))
 			}
 		}
+	}
+}
+
+// staleHeirs counts, for each setting, the locks that inherit it and were made for another value.
+func staleHeirs(locks []*model.Lock) map[engine.Span]int {
+	heirs := map[engine.Span]int{}
+	for _, lock := range locks {
+		for _, manifest := range lock.Manifests {
+			for _, r := range manifest.Requirements {
+				if at := r.Wanted.Span; r.Fit == model.Restated && at.File != nil && at.File != manifest.File {
+					heirs[at]++
+				}
+			}
+		}
+	}
+	return heirs
+}
+
+// blameSetting makes a setting that several locks inherit the cause of their findings.
+func blameSetting(f *engine.Finding, r model.Requirement, heirs map[engine.Span]int) {
+	if at := r.Wanted.Span; r.Fit == model.Restated && heirs[at] > 1 {
+		f.Cause = fmt.Sprintf("the locks that inherit %s from %s are out of date", r.Name.Value, at.File.Path)
+		f.Help += ", and the same for each other lock that inherits it"
 	}
 }
 

@@ -63,6 +63,7 @@ func checkUnlocked(p *engine.Pass, registries []model.Registry, hosts []string) 
 func checkEntries(p *engine.Pass, lock *model.Lock) {
 	expected, usual := expectedHosts(lock), hostsFor(p, lock.Ecosystem)
 	var addresses []address
+	var strays []engine.Finding
 	for _, pkg := range lock.Packages {
 		hosts := usual
 		if pkg.Ecosystem != "" {
@@ -74,20 +75,34 @@ func checkEntries(p *engine.Pass, lock *model.Lock) {
 				break
 			}
 			if len(hosts) == 0 && len(expected) > 0 && pkg.Source.Kind == model.FromRegistry && !slices.Contains(expected, address.host) {
-				p.Report(engine.Finding{
+				strays = append(strays, engine.Finding{
 					Span: address.span, Severity: engine.Warning, Subject: address.host, Facts: fact.Of(pkg.Name.Value, origin(pkg), "at", address.host),
 					Message: fmt.Sprintf("%s comes from %s, but this lock's registry is %s", pkg, address.host, expected[0]),
-					Help:    otherHostHelp(lock, address.host, expected[0]),
-					Cause:   lock.File.Path + " takes packages from a second host, " + address.host,
 				})
 				break
 			}
 		}
 	}
+	if len(strays) > 0 {
+		reportStrays(p, lock, strays, expected[0])
+	}
 }
 
-func otherHostHelp(lock *model.Lock, host, usual string) string {
-	const accept = ", or list both hosts in settings.trusted-source.hosts"
+// reportStrays gives one cause to all of a lock's entries from other hosts, since a feed may rotate among several.
+func reportStrays(p *engine.Pass, lock *model.Lock, strays []engine.Finding, usual string) {
+	host := strays[0].Subject
+	cause, help := "a second host, "+host, otherHostHelp(lock, host, usual, "both")
+	if slices.ContainsFunc(strays, func(f engine.Finding) bool { return f.Subject != host }) {
+		cause, help = "several other hosts", otherHostHelp(lock, "other hosts", usual, "all its")
+	}
+	for _, f := range strays {
+		f.Cause, f.Help = lock.File.Path+" takes packages from "+cause, help
+		p.Report(f)
+	}
+}
+
+func otherHostHelp(lock *model.Lock, host, usual, all string) string {
+	accept := ", or list " + all + " hosts in settings.trusted-source.hosts"
 	if usual == impliedHost {
 		return "remove each entry from " + host + " and " + lock.RelockHelp() + accept
 	}

@@ -31,9 +31,9 @@ func Official(name string) bool { return slices.Contains(official(), name) }
 // MayBeLocal says why an image that [LooksLocal] cannot be judged.
 const MayBeLocal = "it may be built or loaded on the same machine"
 
-// LooksLocal reports whether an image has a bare name that is not official, and no version.
+// LooksLocal reports whether an image has the tag "local", or a bare name that is not official and no version.
 // No registry is likely to have it, so it is made on the machine that uses it.
 func LooksLocal(ref *model.Reference) bool {
 	versioned := ref.Tag != "" && ref.Tag[0] >= '0' && ref.Tag[0] <= '9'
-	return ref.Digest == "" && !strings.Contains(ref.Name, "/") && !versioned && !Official(ref.Name)
+	return ref.Digest == "" && (ref.Tag == "local" || !strings.Contains(ref.Name, "/") && !versioned && !Official(ref.Name))
 }

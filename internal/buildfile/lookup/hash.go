@@ -63,7 +63,11 @@ func Moves(address string) bool {
 	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(movingWords, word) }) {
 		return true
 	}
-	if strings.Contains(location, "/releases/download/") || strings.Contains(location, "/refs/tags/") {
+	if _, asset, released := strings.Cut(location, "/releases/download/"); released {
+		tag, _, _ := strings.Cut(asset, "/")
+		return !strings.ContainsAny(tag, "0123456789$") && !hasVersion(asset) // a release such as "stable" gets new files
+	}
+	if strings.Contains(location, "/refs/tags/") {
 		return false
 	}
 	// In a package repository, a directory such as 22.04 or v1.29 is that of a series, whose files are replaced.

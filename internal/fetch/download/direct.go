@@ -7,6 +7,7 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -36,7 +37,14 @@ func (t *tracker) take(c *model.Command) bool {
 		return t.flakes(c)
 	case "deno":
 		return t.deno(c)
+	case "hf", "huggingface-cli":
+		return t.huggingFace(c)
+	case "ollama":
+		return t.ollama(c)
 	default:
+		if otherShells.Has(c.Name) {
+			return t.otherShell(c)
+		}
 		return t.inline(c)
 	}
 	return true
@@ -229,11 +237,10 @@ func (t *tracker) flakes(c *model.Command) bool {
 }
 
 func (t *tracker) deno(c *model.Command) bool {
-	options := argv.Syntax{Valued: "-c --config -n --name --root --import-map -o --output --target", Ordered: true}
-	line := options.Parse(c.Args)
+	line := installer.DenoSyntax.Parse(c.Args)
 	u, how := run, "is run"
 	if verb := line.First(); argv.Set("run x serve compile").Has(verb) {
-		if _, line = line.Then(options); verb == "compile" {
+		if _, line = line.Then(installer.DenoSyntax); verb == "compile" {
 			u, how = used, "is built"
 		}
 	}

@@ -16,7 +16,9 @@ var gitSyntax = argv.Syntax{Valued: "-C -c -b -B --branch --depth -o --origin --
 func (t *tracker) git(c *model.Command) {
 	line := gitSyntax.Parse(c.Args)
 	dir := c.Abs(line.Value("-C").Value)
-	switch verb := line.Shift(); verb {
+	verb := line.Shift()
+	t.fromOtherRemote(c, dir, verb, line)
+	switch verb {
 	case "clone":
 		t.clone(c, dir, line)
 	case "submodule":
@@ -25,7 +27,7 @@ func (t *tracker) git(c *model.Command) {
 		}
 	case "remote":
 		if line.Shift() == "add" && len(line.Operands) == 2 {
-			t.remote = line.Operands[1]
+			t.remote, t.remotes[line.First()] = line.Operands[1], line.Operands[1]
 		}
 	case "fetch":
 		if len(line.Operands) >= 2 {

@@ -1,9 +1,11 @@
 package download
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -26,4 +28,36 @@ func (t *tracker) inline(c *model.Command) bool {
 		}
 	}
 	return false
+}
+
+const otherShells argv.Set = "pwsh pwsh.exe powershell powershell.exe nu"
+
+// otherShell follows a line for PowerShell or Nushell that may fetch something, as in pwsh -c 'iwr URL | iex'.
+func (t *tracker) otherShell(c *model.Command) bool {
+	code := strings.Join(append(argv.Strings(c.Args), c.Input.Value), " ")
+	lower := strings.ToLower(code)
+	if t.followed || len(c.Args) == 0 || c.Is(c.Name+" -File") || installer.Mention(code) == "" && !strings.Contains(lower, "http get") {
+		return t.inline(c)
+	}
+	words := strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"();|", r) })
+	i := slices.IndexFunc(words, t.isAddress)
+	if i < 0 && installer.Judges(c) {
+		return true
+	}
+	fetched := model.Word{Text: model.Text{Value: "`" + installer.Mention(code) + "`", Span: c.Span}}
+	if i >= 0 {
+		fetched.Value = words[i]
+	}
+	p := t.start(c, fetched)
+	p.advice = "save it with `curl -o FILE`, and use that only after " + checkIt
+	evaluates := slices.ContainsFunc(words, func(word string) bool { return argv.Set("iex invoke-expression").Has(strings.ToLower(word)) })
+	switch {
+	case i < 0:
+		p.suspected, p.advice = true, runDirectly+orIgnore
+	case evaluates && !strings.Contains(lower, "get-filehash"):
+		t.note(p, run, "is run")
+	default:
+		p.suspected, p.advice = true, p.advice+orIgnore
+	}
+	return true
 }

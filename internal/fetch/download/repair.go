@@ -35,7 +35,7 @@ const (
 // repair returns the lookup that fixes a download, or nil and why there is none.
 func (t *tracker) repair(p *payload, d *model.Download) (*engine.Lookup, obstacle) {
 	switch c := p.command; {
-	case p.unknown != "" || p.suspected || p.verified() || p.several || c.Editor == nil:
+	case p.unknown != "" || p.suspected || p.verified() || p.several || c.Editor == nil || otherShells.Has(c.Name):
 		return nil, unrepairable
 	case p.repository:
 		return t.repairRepository(p)

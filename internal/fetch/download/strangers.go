@@ -15,6 +15,8 @@ import (
 
 // This file reports what a program that is not known may fetch: an address, an image, or whatever a text for a shell does.
 
+const runDirectly = "run that command directly, or from a script of the repository"
+
 const orIgnore = "; if it is no input, say so in a `lockcheck:ignore verified-download` comment"
 
 // doubt starts a download for the first argument that may make a command fetch something.
@@ -37,7 +39,7 @@ func (t *tracker) doubt(c *model.Command) {
 		case t.isImage(option, arg):
 			advice = "add @sha256:… to the image"
 		case isCommandText(c, i) && !jobs.IsLoneTest(c): // there it is what an assertion is about
-			arg.Value, advice = "`"+firstWords(commandText(c, i))+"`", "run that command directly, or from a script of the repository"
+			arg.Value, advice = "`"+firstWords(commandText(c, i))+"`", runDirectly
 		}
 		if advice != "" {
 			p := t.start(c, arg)

@@ -42,6 +42,8 @@ type tracker struct {
 	// fetchedKey says that a signing key was downloaded, and fingerprint that the job names one.
 	fetchedKey, fingerprint bool
 	remote                  model.Word // of `git remote add`
+	// remotes has every address of `git remote add` by its name, and that of the latest fetch as FETCH_HEAD.
+	remotes map[string]model.Word
 	// indexes has the index of each command, once a repair has asked for one.
 	indexes map[*model.Command]int
 }
@@ -56,6 +58,7 @@ func Read(s *engine.Snapshot, job *model.Job) []*model.Download {
 	t := &tracker{
 		snapshot: s, job: job, files: map[string]*payload{}, streams: map[*model.Command]*payload{}, programs: map[string]*payload{},
 		texts: map[string][]*model.Command{}, digests: map[*model.Command]*payload{}, excerpts: map[*model.Command]*payload{},
+		remotes: map[string]model.Word{},
 	}
 	for i, c := range job.Commands {
 		t.current, t.index, t.followed = c, i, i+1 < len(job.Commands) && starts(c, job.Commands[i+1])

@@ -16,6 +16,9 @@ import (
 const denoValued argv.Set = "-c --config --import-map --cert -n --name --root --arch --os --conditions --location --minimum-dependency-age " +
 	"--preload --require --seed -L --log-level --ext -o --output --target --include --filter --port --host"
 
+// DenoSyntax reads the options in front of a module, so that its download is found wherever its install is left out.
+var DenoSyntax = argv.Syntax{Valued: denoValued, Ordered: true}
+
 var denoVerbs = vocabulary{tool: &deno.Tool, valued: denoValued, updates: "update outdated:--update outdated:-u", delegates: true}
 
 var denoSources = []source{{model.MainRegistry, "", "JSR_URL", ""}}
@@ -31,7 +34,7 @@ func installsWithDeno(c *model.Command) bool {
 }
 
 func denoCommand(c *call) {
-	syntax := argv.Syntax{Valued: denoValued, Ordered: true}
+	syntax := DenoSyntax
 	line := syntax.Parse(c.Args)
 	syntax.Ordered = argv.Set("run x serve").Has(line.First())
 	verb, line := line.Then(syntax)
@@ -41,11 +44,7 @@ func denoCommand(c *call) {
 		return
 	}
 	c.lookIn(denoSources, line)
-	dir := ""
-	if config := line.Value("-c --config").Value; config != "" {
-		dir = path.Dir(config)
-	}
-	m, p := c.findAny(deno.Tool, dir, slices.Concat(deno.Tool.Manifests, []string{js.ManifestName}))
+	m, p := denoFind(c, line.Value("-c --config").Value)
 	typed, how := "deno "+verb, denoStance(c, verb, line, m, p)
 	if verb != "ci" {
 		m.Enforce = typed + " --frozen"
@@ -54,6 +53,9 @@ func denoCommand(c *call) {
 	case namesOtherLock(line):
 		c.unknown(model.Deno, typed, "`"+typed+"` names a lock other than deno.lock")
 	case runs && how != requires && (verb == "x" || strings.Contains(first, ":")) && !c.provides(c.lockAt(p.lock))[denoName(first)]:
+		if isDenoDownload(verb, first) {
+			return
+		}
 		c.loose(model.Deno, typed, line.Operands[:min(1, len(line.Operands))], withoutVersion, advice("add it to deno.json, commit deno.lock, and use `"+m.Enforce+"`")).Isolated = true
 	case runs:
 		c.installOnce(m, p, how, typed)
@@ -61,6 +63,25 @@ func denoCommand(c *call) {
 		c.synced[m.Name+" "+cmp.Or(p.lock, p.dir)] = c.Command
 		c.installProject(m, p, how, typed)
 	}
+}
+
+// denoFind returns the project of a command. A configuration may have any name, and its lock lies beside it.
+func denoFind(c *call, config string) (locks.Tool, project) {
+	dir, name := path.Split(config)
+	manifests := slices.Concat(deno.Tool.Manifests, []string{js.ManifestName})
+	if name == "" || slices.Contains(manifests, name) {
+		return c.findAny(deno.Tool, dir, manifests)
+	}
+	m := deno.Tool.For(name, deno.Tool.Locks...)
+	m.Create += " --config " + locks.Quote(name)
+	return m, c.find(m, dir)
+}
+
+// isDenoDownload reports whether verified-download judges the module that a command is given.
+func isDenoDownload(verb, module string) bool {
+	scheme, _, _ := strings.Cut(module, ":")
+	runs := argv.Set("run x serve").Has(verb)
+	return runs && (scheme == "npm" || scheme == "jsr") || (runs || verb == "compile") && (scheme == "http" || scheme == "https")
 }
 
 func denoStance(c *call, verb string, line argv.Line, m locks.Tool, p project) stance {

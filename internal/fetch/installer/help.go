@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks"
+	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/locks/js/npm"
 )
 
 const (
@@ -17,6 +20,15 @@ const (
 
 // fromRoot returns a command as it is typed at the root of the repository, for a directory that may be unknown.
 func fromRoot(dir, command string) string { return locks.In(cmp.Or(dir, "."), command) }
+
+// createHelp says how a project gets its first lock.
+func (c *call) createHelp(m locks.Tool, p project) string {
+	help := "run `" + fromRoot(p.dir, m.Create) + "` and " + format.CommitHelp(c.snapshot, path.Join(p.dir, m.Locks[0]))
+	if m.Name == npm.Tool.Name && c.settingIn(p.at, js.NpmSettings, "package-lock") == off {
+		return "remove package-lock=false from .npmrc, " + help
+	}
+	return help
+}
 
 // here returns the directory of the repository in which the command runs, or else the root.
 func (c *call) here() string {

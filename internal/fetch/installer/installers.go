@@ -52,6 +52,7 @@ var installers = []installer{
 	{programs: "gradle gradlew", ecosystem: model.Maven, read: gradleCommand},
 	{programs: "mvn mvnw mvnd", ecosystem: model.Maven, read: mavenCommand},
 	{programs: "nix-env", ecosystem: model.Nix, read: nixEnvCommand},
+	{programs: "nix-shell", ecosystem: model.Nix, read: nixShellCommand, judges: func(c *model.Command) bool { return c.Is("nix-shell -p") || c.Is("nix-shell --packages") }},
 	{programs: "swift", ecosystem: model.Swift, read: swiftCommand, judges: resolvesSwift},
 	{programs: "xcodebuild", ecosystem: model.Swift, read: xcodebuildCommand},
 	{programs: "pod", ecosystem: model.CocoaPods, read: podCommand, verbs: &podVerbs},

@@ -10,6 +10,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
+	"github.com/lockcheck/lockcheck/internal/locks/js/pnpm"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -76,17 +77,20 @@ func (c *call) namedPackages(typed string, specs []model.Word, help func([]strin
 }
 
 func (c *call) nodeHelp(names []string) string {
+	p := c.find(anyProject, "")
+	declared := js.DeclaredTool(c.snapshot, path.Clean(p.dir)).Value
+	tool := cmp.Or(declared, p.lock)
 	switch only, lock := strings.Join(names, " "), c.holding(model.NPM, names); {
+	case only == "npm" && nodeTool(tool) != "npm": // Corepack would put npm in the place of the project's own
+		return "use a release of Node that comes with this npm, and drop this"
 	case only == "npm":
 		return "use a release of Node that comes with this npm, or run `corepack use npm` and use `corepack enable npm`"
 	case only == "pnpm", only == "yarn":
 		return "run `corepack use " + only + "`, which pins it by hash in package.json, and use `corepack enable`"
 	case lock != nil:
-		return lock.File.Path + " pins " + listed(names) + ": install from it, and run `npx --no-install` with no version in place of this"
+		return lock.File.Path + " pins " + listed(names) + ": install from it, and " + runInstalled(lock.File.Path)
 	}
-	p := c.find(anyProject, "")
-	return "run `" + fromRoot(p.dir, addCommand(p.lock)+" "+quoteAll(names)) + "` and commit the lock; " +
-		"then install from that, and run `npx --no-install` with no version in place of this"
+	return "run `" + c.addCommand(tool, p, names) + "` and commit the lock; then install from that, and " + runInstalled(tool)
 }
 
 // addedHelp is for packages that a command adds to its project, which may import them.
@@ -94,18 +98,30 @@ func (c *call) addedHelp(m locks.Tool, p project, names []string) string {
 	if provided := c.provides(c.lockAt(p.lock)); !slices.ContainsFunc(names, func(name string) bool { return !provided[name] }) {
 		return p.lock + " pins " + listed(names) + ": use `" + m.Enforce + "` in place of this; " + testsOtherVersions
 	}
-	return "run `" + fromRoot(p.dir, addCommand(m.Locks[0])+" "+quoteAll(names)) + "`, commit the lock, and use `" + m.Enforce + "` in place of this"
+	return "run `" + c.addCommand(m.Locks[0], p, names) + "`, commit the lock, and use `" + m.Enforce + "` in place of this"
 }
 
-// addCommand returns the command that adds a package for development to the project of a lock.
-func addCommand(lock string) string {
-	switch name := path.Base(lock); {
-	case strings.HasPrefix(name, "pnpm"):
-		return "pnpm add -D"
-	case strings.HasPrefix(name, "yarn"):
-		return "yarn add -D"
-	case strings.HasPrefix(name, "bun"):
-		return "bun add -d"
+// nodeTool returns the package manager that is named, or whose lock is.
+func nodeTool(name string) string {
+	for _, tool := range []string{"pnpm", "yarn", "bun"} {
+		if strings.HasPrefix(path.Base(name), tool) {
+			return tool
+		}
 	}
-	return "npm install -D"
+	return "npm"
+}
+
+// addCommand returns the command that adds packages for development to a project.
+func (c *call) addCommand(tool string, p project, names []string) string {
+	add := map[string]string{"npm": "npm install -D", "pnpm": "pnpm add -D", "yarn": "yarn add -D", "bun": "bun add -d"}[nodeTool(tool)]
+	if nodeTool(tool) == "pnpm" && c.snapshot.Listed(path.Join(p.dir, pnpm.Tool.WorkspaceFile)) {
+		add += " -w" // without which it refuses at the root of a workspace
+	}
+	return fromRoot(p.dir, add+" "+quoteAll(names))
+}
+
+// runInstalled says how a package manager runs a command without fetching it.
+func runInstalled(tool string) string {
+	run := map[string]string{"npm": "npx --no-install", "pnpm": "pnpm exec", "yarn": "yarn run", "bun": "bunx --no-install"}[nodeTool(tool)]
+	return "run `" + run + "` with no version in place of this"
 }

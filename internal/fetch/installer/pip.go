@@ -188,8 +188,9 @@ func (p *pipInstall) operands() {
 		}
 	}
 	for _, group := range p.line.Values("--group") {
+		help := advice(p.groupHelp(group.Value))
 		group.Value = "the group " + group.Value
-		p.loose(model.PyPI, p.typed, []model.Word{group}, strings.TrimSpace, p.projectHelp)
+		p.loose(model.PyPI, p.typed, []model.Word{group}, strings.TrimSpace, help)
 	}
 	for _, script := range p.line.Values("--requirements-from-script") {
 		script.Value = "the dependencies of " + script.Value

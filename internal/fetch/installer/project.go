@@ -122,7 +122,6 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 	if p.lock != "" {
 		install.Locks = []string{p.lock}
 	}
-	commit := "run `" + fromRoot(p.dir, m.Create) + "` and commit " + path.Join(p.dir, m.Locks[0])
 	if how == consults && c.proven(p) {
 		how = obeys
 	}
@@ -147,7 +146,7 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 			c.prove(m, p)
 		}
 	case how <= requires:
-		c.absent(m.Ecosystem.Name, m.Locks[0], path.Join(p.dir, m.Locks[0]), p.expected, commit)
+		c.absent(m.Ecosystem.Name, m.Locks[0], path.Join(p.dir, m.Locks[0]), p.expected, c.createHelp(m, p))
 		return
 	case how == unknownStance:
 		c.unknown(m.Ecosystem.Name, typed, "some options of `"+typed+"` come from outside the repository").Locks = install.Locks
@@ -166,7 +165,7 @@ func (c *call) installProject(m locks.Tool, p project, how stance, typed string)
 		install.Verdict, install.Subject = model.Floating, cmp.Or(p.manifest, path.Join(p.dir, m.Manifests[0]))
 		install.Message = "`" + typed + "` picks new versions for " + install.Subject + " on every run, as there is no " + m.Locks[0]
 		install.Cause = install.Subject + " has no lock"
-		if install.Help = commit; how != obeys {
+		if install.Help = c.createHelp(m, p); how != obeys {
 			install.Help += "; then use `" + m.Enforce + "`"
 		}
 	default:

@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/python"
 	"github.com/lockcheck/lockcheck/internal/locks/python/pip"
 	"github.com/lockcheck/lockcheck/internal/locks/python/poetry"
-	"github.com/lockcheck/lockcheck/internal/locks/python/uv"
 )
 
 // local judges the install of a directory or a built file, whose dependencies pip fetches by name.
@@ -35,7 +33,7 @@ func (p *pipInstall) local(spec model.Word) {
 	case len(wanted) > 0, len(p.hashed) == 0 && python.SetupRequires(p.snapshot, dir):
 		p.report(model.Install{
 			Ecosystem: model.PyPI, Verdict: model.Floating, Subject: manifest,
-			Message: "`" + p.typed + "` fetches the dependencies of " + manifest + " outside any lock", Help: p.projectHelp([]string{dir}),
+			Message: "`" + p.typed + "` fetches the dependencies of " + manifest + " outside any lock", Help: p.projectHelp(manifest, extras),
 		})
 	default:
 		p.unknown(model.PyPI, manifest, "the dependencies of "+manifest+" are worked out when it is built")
@@ -92,16 +90,4 @@ func (p *pipInstall) covered(need python.Dependency) bool {
 		}
 	}
 	return false
-}
-
-// projectHelp says how to install a project's dependencies from a lock.
-func (c *call) projectHelp(dirs []string) string {
-	for _, dir := range []string{dirs[0], "."} {
-		for _, tool := range []*locks.Tool{&uv.Tool, &poetry.Tool} {
-			if lock := path.Join(dir, tool.Locks[0]); c.snapshot.Listed(lock) {
-				return "use `" + fromRoot(dir, tool.Enforce) + "`, which installs from " + lock
-			}
-		}
-	}
-	return "install them from a file made by `uv pip compile --generate-hashes`, and then the project with --no-deps"
 }

@@ -46,22 +46,21 @@ func fixedURL(url string) bool {
 		model.IsCommit(url[strings.LastIndexByte(url, '@')+1:])
 }
 
-const compileTools = "list it in tools.in, run `uv pip compile --generate-hashes tools.in -o tools.txt`, and use `pip install -r tools.txt` in place of this"
-
 // pythonHelp names the lock that has the packages, if one does.
 func (c *call) pythonHelp(names []string) string {
 	switch lock := c.holding(model.PyPI, names); {
+	case c.byTox():
 	case lock != nil && lock.Format == "pip":
 		return lock.File.Path + " pins " + listed(names) + ": use `pip install --require-hashes -r " + lock.File.Path + "`"
 	case len(names) == 1 && names[0] == "pip":
-		return "drop it, if the pip that comes with Python will do; or " + compileTools
+		return "drop it, if the pip that comes with Python will do; or " + c.toolsHelp(names)
 	case lock == nil:
 	case lock.Format == "uv":
 		return lock.File.Path + " pins " + listed(names) + ": use `" + uv.Tool.Enforce + "` or `uv run --locked` in place of this"
 	case lock.Format == "poetry":
 		return lock.File.Path + " pins " + listed(names) + ": use `" + poetry.Tool.Enforce + "` in place of this"
 	}
-	return compileTools
+	return c.toolsHelp(names)
 }
 
 // fromVersionControl reports whether a requirement is a repository, which no file with hashes can hold for pip.

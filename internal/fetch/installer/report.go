@@ -90,7 +90,7 @@ func (c *call) loose(ecosystem model.Ecosystem, typed string, specs []model.Word
 	}
 	if c.followsMatrix(specs) {
 		install.Help = "give each value of the matrix a lock of its own, or, " + testsOtherVersions
-	} else if c.here() == "." { // then one lock serves every such line
+	} else if c.here() == "." && !c.byTox() { // then one lock serves every such line
 		install.Cause = "`" + c.Name + "` fetches " + strings.Join(names, ", ") + " outside any lock"
 	}
 	return c.report(install)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/cargo"
 	"github.com/lockcheck/lockcheck/internal/locks/composer"
@@ -102,10 +103,14 @@ func (c *call) update(m locks.Tool, line argv.Line, dir, typed string) {
 
 // unlocks reports a command that puts versions of the day in place of a project's lock.
 func (c *call) unlocks(m locks.Tool, p project, typed string) {
+	commit := "commit " + p.lock
+	if p.lock == "" {
+		commit = format.CommitHelp(c.snapshot, path.Join(p.dir, m.Locks[0]))
+	}
 	install := c.report(model.Install{
 		Ecosystem: m.Ecosystem.Name, Verdict: model.Floating, Subject: cmp.Or(p.lock, p.manifest, typed),
 		Message: "`" + typed + "` picks new versions on every run, and the job builds with them",
-		Help:    "run it by hand, commit " + cmp.Or(p.lock, path.Join(p.dir, m.Locks[0])) + ", and drop it here; " + testsOtherVersions,
+		Help:    "run it by hand, " + commit + ", and drop it here; " + testsOtherVersions,
 	})
 	if p.lock != "" {
 		install.Locks = []string{p.lock}

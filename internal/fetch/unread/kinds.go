@@ -46,6 +46,7 @@ var kinds = []Kind{
 	{Name: "CPAN", Files: "cpanfile Makefile.PL Build.PL", Words: "requires|PREREQ_PM"},
 	{Name: "setuptools", Files: "setup.py setup.cfg", Words: "install_requires|tests_require", LockedAs: model.PyPI},
 	{Name: "conda-build", Files: "meta.yaml recipe.yaml", Words: "requirements:"},
+	{Name: "explicit conda list", Files: "conda-*.lock *-64.lock *-arm64.lock *-aarch64.lock *.conda.lock *_conda.lock spec-file.txt explicit.txt", Words: "@EXPLICIT"},
 	{Name: "Bower", Files: "bower.json", Words: "ependencies"},
 	{Name: "Meteor", Files: ".meteor/packages"},
 	{Name: "Unity", Files: "Packages/manifest.json", Words: "dependencies"},

@@ -9,6 +9,12 @@ import (
 // AsWritten returns a text about a command without the names that [Placeholder] has made up for it.
 // A word that holds one is quoted as the file has it. Where that would say less, the name gives way to an ellipsis.
 func AsWritten(text string, c *model.Command) string {
+	for _, word := range c.Args {
+		// Variables that are empty on one way through a script leave an address that says nothing.
+		if hasEmptyPart(word.Value) && !hasEmptyPart(word.Span.Text()) && strings.Contains(word.Span.Text(), "://") {
+			text = strings.ReplaceAll(text, word.Value, strings.Trim(word.Span.Text(), `"'`))
+		}
+	}
 	if !strings.Contains(text, "${") {
 		return text
 	}
@@ -42,6 +48,11 @@ func AsWritten(text string, c *model.Command) string {
 		}
 	}
 	return withEllipses(strings.NewReplacer(pairs...).Replace(text))
+}
+
+func hasEmptyPart(address string) bool {
+	_, rest, _ := strings.Cut(address, "://")
+	return strings.Contains(rest, "//")
 }
 
 // madeUp reports whether what stands between ${ and } is a placeholder's name that is no variable of some text.

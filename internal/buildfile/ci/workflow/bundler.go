@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/locks/ruby/bundler"
 )
 
@@ -19,7 +20,7 @@ func (c *collector) bundlerCache(st *Step) {
 		gemfile := value.Text
 		if lock := path.Join(path.Dir(gemfile), bundler.LockOf(path.Base(gemfile))); c.snapshot.Listed(gemfile) && c.snapshot.File(lock) == nil {
 			c.Install(asked.Span, gemfile, "`bundler-cache` resolves "+gemfile+" afresh, as there is no "+lock,
-				"run `bundle lock --add-checksums --gemfile "+gemfile+"` and commit "+lock)
+				"run `bundle lock --add-checksums --gemfile "+gemfile+"` and "+format.CommitHelp(c.snapshot, lock))
 			return
 		}
 	}

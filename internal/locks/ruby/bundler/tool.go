@@ -30,7 +30,7 @@ var Tool = locks.Tool{
 	Manifests:    []string{GemfileName, GemsName},
 	Locks:        []string{LockOf(GemfileName), LockOf(GemsName)},
 	OtherLocks:   []string{"Gemfile*.lock", "*.gemfile.lock"},
-	Create:       create,
+	Create:       create + " --add-checksums",
 	Enforce:      "BUNDLE_FROZEN=true bundle install",
 	CacheWords:   []string{"bundle"},
 	Load:         load,
