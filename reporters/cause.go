@@ -28,10 +28,15 @@ func gravestLeading(entries []Entry) []Entry {
 }
 
 // Lead returns the finding that stands for the entry. If others share its cause, its message starts with that and their count.
+// A message that they all share says as much as the cause, and gets only the count.
 func (e Entry) Lead() engine.Finding {
 	f := e[0]
-	if len(e) > 1 && f.Cause != "" {
+	switch {
+	case len(e) == 1 || f.Cause == "":
+	case slices.ContainsFunc(e, func(other engine.Finding) bool { return other.Message != f.Message }):
 		f.Message = fmt.Sprintf("%s (%d places); here, %s", f.Cause, len(e), f.Message)
+	default:
+		f.Message = fmt.Sprintf("%s (%d places)", f.Message, len(e))
 	}
 	return f
 }

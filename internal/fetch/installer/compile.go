@@ -59,11 +59,7 @@ func (c *call) toolsHelp(names []string) string {
 	if c.byTox() { // environments ask for different versions, so they cannot share a file
 		return "move this environment's deps to a new file NAME.in, " + c.compile("NAME.in", "NAME.txt")
 	}
-	them := "them"
-	if len(names) == 1 {
-		them = "it"
-	}
-	return "list " + them + " in a file tools.in, " + c.compile("tools.in", "tools.txt") + " in place of this"
+	return "list " + itOrThem(names) + " in a file tools.in, " + c.compile("tools.in", "tools.txt") + " in place of this"
 }
 
 // lockedHelp names the lock that a project has, if the command can be made to use it.

@@ -55,6 +55,13 @@ func (c *call) followsMatrix(specs []model.Word) bool {
 	})
 }
 
+func itOrThem(names []string) string {
+	if len(names) == 1 {
+		return "it"
+	}
+	return "them"
+}
+
 func quoteAll(names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {

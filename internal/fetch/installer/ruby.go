@@ -103,6 +103,6 @@ func gemCommand(c *call) {
 		if len(names) == 1 && names[0] == "bundler" {
 			return "drop it: the Bundler that comes with Ruby switches to the version in Gemfile.lock"
 		}
-		return "add it to a Gemfile, and use `" + bundler.Tool.Enforce + "`"
+		return "add " + itOrThem(names) + " to a Gemfile, and use `" + bundler.Tool.Enforce + "`"
 	}).Isolated = true
 }
