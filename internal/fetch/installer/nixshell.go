@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -14,7 +15,7 @@ func nixShellCommand(c *call) {
 		return
 	}
 	for _, source := range append(line.Values("-I --include"), c.Env["NIX_PATH"]) {
-		if namesCommit(source.Value) {
+		if format.NamesCommit(source.Value) {
 			return
 		}
 		if name, _, _ := strings.Cut(strings.TrimPrefix(source.Value, "nixpkgs="), ":"); isPath(name) || !source.Known() {
