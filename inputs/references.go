@@ -24,6 +24,8 @@ func loadReferences(s *engine.Snapshot) []*model.Reference {
 	slices.SortStableFunc(references, compareReferences)
 	references = slices.CompactFunc(references, func(a, b *model.Reference) bool { return compareReferences(a, b) == 0 })
 	image.MarkOverridden(references, nil)
+	image.SpareOwn(s, references, all.Builds)
+	image.SpareRewritten(s, references, Commands.Get(s))
 	image.Place(references)
 	generatedFiles{s, map[*engine.File]generator{}}.spareReferences(references)
 	for _, ref := range references {

@@ -38,6 +38,8 @@ type Build struct {
 	Contexts []string
 	// Tags are the names of the result. A part that is not known is [expand.Outside].
 	Tags []string
+	// Published are further names under which the result may go to a registry, and is not kept on the machine.
+	Published []string
 	// Substitutes says that the tool puts the result in place of any image of that name, whatever its tag.
 	Substitutes bool
 	// Incidental says that nothing is known to run it, so that it is no reason to check its Dockerfile.

@@ -107,6 +107,23 @@ func TestWhereThePinGoes(t *testing.T) {
 			"Dockerfile":      "ARG BASE\nFROM $BASE\n",
 			"docker-bake.hcl": "target \"a\" {\n  args = {BASE = \"alder:1«@D»\"}\n}\n",
 		},
+		"image of the README's project": {
+			"README.md":    "[![CI](https://github.com/Acme/elm/actions/workflows/ci.yml/badge.svg)] needs https://github.com/library/alder/releases\n",
+			"compose.yaml": "services:\n  a: {image: 'a.example/acme/elm:2.0'}\n  b: {image: 'alder:1«@D»'}\n",
+		},
+		"own image": {
+			workflow: steps + "      - uses: docker/metadata-action@«C # v1.2.3»‹v1›\n        with: {images: a.example/own}\n" +
+				"      - uses: docker/build-push-action@«C # v1.2.3»‹v1›\n        with: {push: true, tags: 'a.example/pushed:edge'}\n",
+			"compose.yaml": "services:\n  a: {image: a.example/own}\n  b: {image: 'a.example/pushed:main'}\n  c: {image: 'alder:1«@D»'}\n",
+		},
+		"tag that a command replaces": {
+			"a.sh":     "sed -i 's/a.example\\/elm:2/elm:dev/' made.yaml\nsed \"s#ash:v[0-9.]*#ash:$V#\"\nsed -i 's|:3|:dev|' b.yaml\nsed -i 's/alder:1.*/alder:dev/; s/x/y/' c.yaml\n",
+			"a.yaml":   pod + "'a.example/elm:2'}]}\n",
+			"d.yaml":   pod + "'a.example/ash:v4.0'}]}\n",
+			"b.yaml":   pod + "'a.example/oak:3'}]}\n",
+			"c.yaml":   pod + "'alder:1«@D»'}]}\n",
+			"other.sh": "sed -i s/alder:1/alder:dev/ a.yaml\n",
+		},
 		"digest for several is not reused": {
 			"Dockerfile": "ARG V=1\nFROM alder:${V}@sha256:" + strings.Repeat("a", 64) + "\nFROM alder:1«@D»\n",
 			"a.sh":       "docker build --build-arg V=2 .\n",

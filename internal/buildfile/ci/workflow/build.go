@@ -93,8 +93,22 @@ func (e *evaluator) build(s *engine.Snapshot) usage.Build {
 		build.Contexts = append(build.Contexts, name)
 	}
 	// With `image`, as buildah's action has it, the tags are not whole names.
+	tags := strings.Fields(strings.ReplaceAll(input("tags"), ",", " "))
 	if input("image") == "" && (input("push") != "true" || input("load") == "true") {
-		build.Tags = strings.Fields(strings.ReplaceAll(input("tags"), ",", " "))
+		build.Tags = tags
 	}
+	build.Published = append(e.describedImages(), tags...)
 	return build
+}
+
+// describedImages returns the images for which Docker's metadata action works out tags in the job.
+func (e *evaluator) describedImages() (names []string) {
+	for _, st := range e.job.Steps {
+		if st.action() == "docker/metadata-action" {
+			for _, name := range strings.Fields(strings.ReplaceAll(e.interpolate(st.With["images"].Value).Text, ",", " ")) {
+				names = append(names, strings.TrimPrefix(name, "name="))
+			}
+		}
+	}
+	return names
 }
