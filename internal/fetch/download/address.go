@@ -12,7 +12,7 @@ import (
 )
 
 func fileName(url model.Word) string {
-	return path.Base(url.Value[:strings.IndexAny(url.Value+"?", "?#")])
+	return path.Base(format.WithoutQuery(url.Value))
 }
 
 // pathParts returns the parts of a URL's path.

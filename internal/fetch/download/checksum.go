@@ -14,23 +14,18 @@ import (
 
 // This file writes the check of a download against its SHA-256.
 
-// The commands that check a list of hashes. BusyBox has no long options, and macOS only shasum.
-const (
-	linuxCheck  = "sha256sum -c -"
-	macCheck    = "shasum -a 256 -c -"
-	eitherCheck = "{ " + linuxCheck + " || " + macCheck + "; }"
-)
-
 // hashWriter returns what writes the check of a download, or nil and why there is nothing.
 func (t *tracker) hashWriter(p *payload) (writer, obstacle) {
 	c := p.command
 	switch {
 	case c.Name == "ADD":
 		return addChecksum(c, "sha256:")
+	case c.Name == "kubectl" && !slices.ContainsFunc(c.Job.Runners, jobs.NamesWindows):
+		return t.manifestWriter(p)
 	case p.target == "" || fetcherNamed(c.Name) == nil || argv.Set("gh glab").Has(c.Name):
 		return nil, unrepairable
-	case len(fetcherNamed(c.Name)(c)) > 1:
-		return nil, "the command fetches several files, and each needs a check"
+	case !savesApart(fetcherNamed(c.Name)(c)):
+		return nil, "the command fetches too many files, or joins them, so give each a command and a check of its own"
 	case slices.ContainsFunc(c.Job.Runners, jobs.NamesWindows):
 		return nil, onWindows
 	}
@@ -38,21 +33,13 @@ func (t *tracker) hashWriter(p *payload) (writer, obstacle) {
 	if site == nil {
 		return nil, cannotEdit
 	}
-	check := func(sum, file string) string {
-		// Where the name cannot go inside the quotes, echo puts in the second space.
-		line := site.Shell(`echo "`+sum+` " `) + file
-		if bare, ok := withoutQuotes(file); ok {
-			line = site.Shell(`echo "`+sum+`  `) + bare + site.Shell(`"`)
-		}
-		return line + site.Shell(" | "+checker(p))
-	}
-	if (p.target == stdout || p.target == "/dev/stdout") && c.OutputFile.Value == "" {
+	if isStdout(p.target) && c.OutputFile.Value == "" {
 		// A function or a builtin that reads the pipe would move from a subshell into the shell itself.
 		if later := t.after(c); len(later) > 0 && (!site.Holds(later[0]) || len(later[0].Pipe) > 0 && argv.Set("source . read mapfile").Has(later[0].Name)) {
 			return nil, cannotEdit
 		}
 		return func(sum string) (engine.Edit, bool) {
-			return site.Split(func(file string) string { return check(sum, file) })
+			return site.Split(func(file string) string { return checkLine(p, site, sum, file) })
 		}, ""
 	}
 	file, cleanup := savedAs(p, site), ""
@@ -62,7 +49,47 @@ func (t *tracker) hashWriter(p *payload) (writer, obstacle) {
 	if outlivesFailure(c, site) {
 		cleanup = "rm -f " + file
 	}
-	return func(sum string) (engine.Edit, bool) { return site.Then(check(sum, file), cleanup) }, ""
+	return func(sum string) (engine.Edit, bool) { return site.Then(checkLine(p, site, sum, file), cleanup) }, ""
+}
+
+// checkLine returns the file's text for the command that compares a file with a hash.
+func checkLine(p *payload, site *script.Site, sum, file string) string {
+	// Where the name cannot go inside the quotes, echo puts in the second space.
+	line := site.Shell(`echo "`+sum+` " `) + file
+	if bare, ok := withoutQuotes(file); ok {
+		line = site.Shell(`echo "`+sum+`  `) + bare + site.Shell(`"`)
+	}
+	return line + site.Shell(" | "+checker(p))
+}
+
+// manifestWriter returns what has curl fetch the manifest that kubectl is given by address, so that a check can come between.
+func (t *tracker) manifestWriter(p *payload) (writer, obstacle) {
+	c := p.command
+	files := argv.Strings(argv.Syntax{Valued: "-f --filename"}.Parse(c.Args).Values("-f --filename"))
+	if !hasCurl(c) || slices.Contains(files, stdout) || len(slices.DeleteFunc(files, func(name string) bool { return !t.isAddress(name) })) > 1 {
+		return nil, unrepairable
+	}
+	site := t.site(c)
+	if site == nil {
+		return nil, cannotEdit
+	}
+	return func(sum string) (engine.Edit, bool) {
+		return site.Feed("curl -fsSL", p.url, func(file string) string { return checkLine(p, site, sum, file) })
+	}, ""
+}
+
+// maxFetches is how many downloads of one command get a check. Each takes a round of `lockcheck pin`.
+const maxFetches = 6
+
+// savesApart reports whether a command has one download, or a few that each go to a file of their own.
+func savesApart(fetches []fetch) bool {
+	targets := map[string]bool{}
+	for _, f := range fetches {
+		if !isStdout(f.target) {
+			targets[f.target] = true
+		}
+	}
+	return len(fetches) == 1 || len(fetches) <= maxFetches && len(targets) == len(fetches)
 }
 
 // outlivesFailure reports whether make, or a test for the file, may take a bad download as done at the next run.
@@ -90,7 +117,7 @@ func withoutQuotes(word string) (string, bool) {
 // savedAs returns the file's text for the path to which a command saves its download, or "".
 func savedAs(p *payload, site *script.Site) string {
 	c := p.command
-	if p.target == stdout || p.target == "/dev/stdout" {
+	if isStdout(p.target) {
 		return site.Word(c.OutputFile)
 	}
 	if word := valueWritten(c, site, p.target); word != "" {
@@ -127,36 +154,4 @@ func valueWritten(c *model.Command, site *script.Site, name string) string {
 // isPlain reports whether a file's name needs no quoting, and is saved under that very name.
 func isPlain(name string) bool {
 	return name != "" && name[0] != '-' && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789._+-") == ""
-}
-
-// ownFile returns the file that runs nowhere but in a job, or nil. A script may be run on any machine.
-func ownFile(job *model.Job) *engine.File {
-	if job.Kind == model.Standalone || job.Kind == model.CompositeAction {
-		return nil
-	}
-	return job.Name.Span.File
-}
-
-// checker returns the command with which the machine that fetches a download checks a hash.
-func checker(p *payload) string {
-	c := p.command
-	mentions := func(text string, signs ...string) bool {
-		text = strings.ToLower(text)
-		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-	}
-	mac := func(text string) bool { return mentions(text, "macos", "darwin", "osx") }
-	text, own := c.Span.File.Text(), c.Span.File == ownFile(c.Job)
-	switch {
-	case c.Job.Kind == model.ImageStage, c.Job.Kind == model.DevContainer:
-		return linuxCheck
-	case own && slices.ContainsFunc(c.Job.Runners, func(label model.Text) bool { return mac(label.Value) }):
-		return macCheck
-	case own && (len(c.Job.Runners) > 0 || !mac(text)), mentions(p.url.Value, "linux", ".deb", ".rpm"):
-		return linuxCheck
-	case mac(p.url.Value) && !own:
-		return macCheck
-	case !mac(text) && mentions(text, "apt-get ", "apt install", "apk add", "dnf ", "yum ", "sha256sum"):
-		return linuxCheck
-	}
-	return eitherCheck
 }

@@ -3,11 +3,13 @@ package download
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/buildfile/lookup"
+	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -36,6 +38,8 @@ func (t *tracker) repairRepository(p *payload) (*engine.Lookup, obstacle) {
 	switch {
 	case p.live || c == nil && p.command.Name == "git":
 		return nil, followsIt
+	case c == nil && public && p.command.Is("helm plugin install"):
+		return t.holdPlugin(p.command, p.url, repository)
 	case c == nil:
 		return nil, unrepairable
 	case !public:
@@ -67,6 +71,19 @@ func (t *tracker) repairRepository(p *payload) (*engine.Lookup, obstacle) {
 	}
 	return t.ask(c, variables, repository.Address+" "+name, title, write, func(ctx context.Context, remote engine.Remote) (string, error) {
 		commit, _, err := resolve(ctx, remote)
+		return commit, err
+	})
+}
+
+// holdPlugin returns the lookup that gives a plugin of Helm the commit of its default branch.
+func (t *tracker) holdPlugin(c *model.Command, address model.Word, repository engine.Repository) (*engine.Lookup, obstacle) {
+	updates := func(later *model.Command) bool { return later.Is("helm plugin update") || later.Is("helm plugin up") }
+	if slices.ContainsFunc(t.job.Commands, updates) || keepsUp(c) {
+		return nil, followsIt
+	}
+	write := func(commit string) (engine.Edit, bool) { return c.Insert(address, "--version", commit) }
+	return t.ask(c, nil, repository.Address, "hold "+fileName(address)+" to a commit", write, func(ctx context.Context, remote engine.Remote) (string, error) {
+		commit, _, err := lookup.Commit(ctx, remote, repository, "")
 		return commit, err
 	})
 }
@@ -114,7 +131,7 @@ func (t *tracker) commitWriter(p *payload) (writer, obstacle) {
 
 // repositoryAt returns the repository of an address, and whether that is spelled out with no credentials.
 func repositoryAt(address model.Word) (engine.Repository, bool) {
-	text := address.Value[:strings.IndexAny(address.Value+"?", "?#")]
+	text := format.WithoutQuery(address.Value)
 	if strings.HasPrefix(text, "github.com/") { // as kustomize takes it
 		text = "https://" + text
 	}

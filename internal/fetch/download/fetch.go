@@ -13,6 +13,8 @@ import (
 // stdout is the target of a download that is not saved by the program that fetches it.
 const stdout = "-"
 
+func isStdout(target string) bool { return target == stdout || target == "/dev/stdout" }
+
 // A fetch is one address that a command reads, and the path to which it writes it.
 type fetch struct {
 	url    model.Word

@@ -45,7 +45,7 @@ func steady(c *model.Command, word model.Word) ([]variable, obstacle) {
 		}
 		v := variable{name, valuesOf(name, text)}
 		switch {
-		case hasWord(context, openContexts) || name[0] <= '9' && len(v.values) == 0 || name == "@":
+		case hasWord(context, openContexts) || name[0] <= '9' || name == "@":
 			return nil, "the address is a parameter, so a hash has to be passed with it"
 		case len(v.values) == 0 || len(found) == maxVariables:
 			return nil, obstacle(name + " is not set in this file, so its hash belongs where it is")

@@ -121,5 +121,8 @@ func cargoCrate(c *call, line argv.Line, typed, crate string, locked bool) {
 	default:
 		install.Message, install.Help = "`"+typed+"` fetches whichever version of "+name+" is newest", "add --locked and "+pin
 	}
+	if typed == "cargo install" && version == "" {
+		install.Lookup = c.crateVersionLookup(line, crate, locked)
+	}
 	c.report(install)
 }

@@ -30,7 +30,5 @@ func composerPackages(c *call, typed string, line argv.Line) *model.Install {
 	// A constraint may follow its package as a word of its own.
 	specs := slices.DeleteFunc(line.Operands, func(w model.Word) bool { return w.Known() && !strings.Contains(w.Value, "/") })
 	name := func(spec string) string { return spec[:strings.IndexAny(spec+":", ":= ")] }
-	return c.loose(model.Composer, typed, specs, name, func([]string) string {
-		return "commit it to composer.json and composer.lock, and use `composer install`"
-	})
+	return c.loose(model.Composer, typed, specs, name, advice("commit it to composer.json and composer.lock, and use `composer install`"))
 }

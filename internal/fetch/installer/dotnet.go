@@ -25,15 +25,12 @@ const dotnetRestores argv.Set = "restore build test publish pack run"
 
 // dotnetLine returns a command's own arguments, and how it was typed if it restores.
 func dotnetLine(c *model.Command) (line argv.Line, typed string) {
-	args := c.Args
-	if end := slices.Index(argv.Strings(args), "--"); end >= 0 {
-		args = args[:end]
-	}
+	args := ownArgs(c)
 	line, typed = dotnetSyntax.Parse(args), c.Name
 	if c.Name != "msbuild" {
 		typed += " " + line.Shift()
 	}
-	verb := typed[strings.LastIndexByte(typed, ' ')+1:]
+	verb := lastField(typed)
 	restores := dotnetRestores.Has(verb) && !line.Has("--no-restore --no-build") && (c.Name == "dotnet" || verb == "restore")
 	if verb == "msbuild" {
 		restores = slices.ContainsFunc(args, func(arg model.Word) bool {

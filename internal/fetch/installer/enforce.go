@@ -17,8 +17,7 @@ const contrary argv.Set = "--no-frozen-lockfile --frozen-lockfile=false --no-imm
 
 // enforcing returns the edit that makes a command, written as typed, enforce its lock, or nil.
 func (c *call) enforcing(m locks.Tool, how stance, typed string) *engine.Fix {
-	option := m.Enforce[strings.LastIndexByte(m.Enforce, ' ')+1:]
-	verb := typed[strings.LastIndexByte(typed, ' ')+1:]
+	option, verb := lastField(m.Enforce), lastField(typed)
 	switch tool, _, _ := strings.Cut(typed, " "); {
 	case typed == "cargo install --path":
 		if CargoBuilds.Get(c.snapshot).Bool { // it then takes a second command
@@ -61,6 +60,8 @@ func (c *call) enforcing(m locks.Tool, how stance, typed string) *engine.Fix {
 	}
 	return c.withOption(verb, option)
 }
+
+func lastField(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
 
 // npmCIOptions are those that mean the same to `npm ci` as to `npm install`.
 const npmCIOptions argv.Set = "--production --omit --include --only --also --dev --no-optional --optional --ignore-scripts --foreground-scripts " +

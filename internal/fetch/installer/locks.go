@@ -5,13 +5,11 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/locks"
 )
 
 func (r *reader) lockAt(name string) *model.Lock {
-	if i, ok := slices.BinarySearchFunc(r.locks, name, func(l *model.Lock, name string) int { return strings.Compare(l.File.Path, name) }); ok {
-		return r.locks[i]
-	}
-	return nil
+	return locks.At(r.locks, name)
 }
 
 // covers reports whether the lock of a workspace serves a manifest below it. One that cannot be read may.

@@ -19,11 +19,7 @@ var miseVerbs = vocabulary{
 var miseConfigs = []string{".mise.toml", ".config/mise.toml", ".config/mise/config.toml", ".mise/config.toml", "mise/config.toml"}
 
 func miseCommand(c *call) {
-	args := c.Args
-	if end := slices.IndexFunc(args, func(w model.Word) bool { return w.Value == "--" }); end >= 0 {
-		args = args[:end]
-	}
-	line := argv.Syntax{Valued: miseVerbs.valued}.Parse(args)
+	line := argv.Syntax{Valued: miseVerbs.valued}.Parse(ownArgs(c.Command))
 	verb := line.Shift()
 	runs, installs := argv.Set("run r exec x").Has(verb), argv.Set("install i").Has(verb)
 	if !runs && !installs && verb != "use" && verb != "u" || line.Has("-n --dry-run --dry-run-code") {

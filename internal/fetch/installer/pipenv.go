@@ -24,9 +24,7 @@ func pipenvCommand(c *call) {
 	case line.Has("--skip-lock") && len(line.Operands) == 0:
 		how = departs
 	case len(line.Operands) > 0:
-		c.loose(model.PyPI, "pipenv install", line.Operands, pythonName, func([]string) string {
-			return "add it to the Pipfile, run `pipenv lock`, and use `pipenv sync`"
-		})
+		c.loose(model.PyPI, "pipenv install", line.Operands, pythonName, advice("add it to the Pipfile, run `pipenv lock`, and use `pipenv sync`"))
 		return
 	}
 	c.installProject(pipenv.Tool, c.find(pipenv.Tool, ""), how, "pipenv "+verb)

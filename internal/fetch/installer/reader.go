@@ -102,3 +102,11 @@ func asksForHelp(c *model.Command) bool {
 	}
 	return false
 }
+
+// ownArgs returns the arguments before --, after which they are for another program.
+func ownArgs(c *model.Command) []model.Word {
+	if end := slices.IndexFunc(c.Args, func(w model.Word) bool { return w.Value == "--" }); end >= 0 {
+		return c.Args[:end]
+	}
+	return c.Args
+}

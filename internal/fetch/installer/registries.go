@@ -57,9 +57,7 @@ func (c *call) addRegistries(role model.RegistryRole, list model.Word) {
 			address = address.Slice(strings.IndexByte(scheme, '=')+1, len(address.Value))
 		}
 		if remote && scheme != "file" || strings.HasPrefix(address.Value, "$") || role == model.UnverifiedRegistry && address.Value != "" {
-			if address.Span.File == nil {
-				address.Span = c.Span
-			}
+			address.Span = address.Span.Or(c.Span)
 			c.registries = append(c.registries, model.Registry{URL: address, Role: role})
 		}
 	}

@@ -11,7 +11,6 @@ func spacyCommand(c *call) {
 	if line.Shift() != "download" || len(line.Operands) == 0 {
 		return
 	}
-	c.loose(model.PyPI, "spacy download", line.Operands[:1], pythonName, func([]string) string {
-		return "lock the model's wheel as `NAME @ URL#sha256=HEX`, and install it with the other packages"
-	}).Python = c.environment("")
+	const help = "lock the model's wheel as `NAME @ URL#sha256=HEX`, and install it with the other packages"
+	c.loose(model.PyPI, "spacy download", line.Operands[:1], pythonName, advice(help)).Python = c.environment("")
 }

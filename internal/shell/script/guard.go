@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/engine/model"
 )
 
 // This file puts a check into a site, so that the script ends if it fails and goes on as before if not.
@@ -36,9 +37,24 @@ func (t *Site) Split(check func(file string) string) (engine.Edit, bool) {
 	if t.substitution != nil {
 		use = t.substituted(use, file)
 	}
-	steps := []string{
-		t.Shell(name + "=$(mktemp)"), t.text(t.script.stageExtent(t.own)) + " > " + file, t.guarded(check(t.Shell("$"+name)), ""), use, "rm " + file,
+	return t.throughFile(name, t.text(t.script.stageExtent(t.own)), use, check)
+}
+
+// Feed is like [Site.Split] for a command that is given an address, and takes - for its standard input. fetcher prints what that serves.
+func (t *Site) Feed(fetcher string, address model.Word, check func(file string) string) (engine.Edit, bool) {
+	written, text := t.Word(address), t.Span.File.Text()
+	if written == "" || !t.Alone() || slices.ContainsFunc(t.own.Redirs, reads) {
+		return engine.Edit{}, false
 	}
+	name := t.freeName()
+	use := text[t.Span.Start:address.Span.Start] + "-" + text[address.Span.End:t.Span.End] + " < " + t.Shell(`"$`+name+`"`)
+	return t.throughFile(name, t.Shell(fetcher)+" "+written, use, check)
+}
+
+// throughFile returns the edit that saves what one command prints in the file that a variable names, checks that, and runs another.
+func (t *Site) throughFile(name, fetch, use string, check func(file string) string) (engine.Edit, bool) {
+	file := t.Shell(`"$` + name + `"`)
+	steps := []string{t.Shell(name + "=$(mktemp)"), fetch + " > " + file, t.guarded(check(t.Shell("$"+name)), ""), use, "rm " + file}
 	if !t.chained() && !t.strict { // the status of the whole stays that of the use
 		steps = append(steps[:3], use+" && "+steps[4])
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/results/claims"
 	"github.com/lockcheck/lockcheck/internal/results/notebook"
 )
@@ -53,11 +54,7 @@ func inventory(s, other *engine.Snapshot) []Input {
 }
 
 func lockAt(s *engine.Snapshot, name string) *model.Lock {
-	locks := inputs.Locks.Get(s)
-	if i, found := slices.BinarySearchFunc(locks, name, func(l *model.Lock, name string) int { return cmp.Compare(l.File.Path, name) }); found {
-		return locks[i]
-	}
-	return nil
+	return locks.At(inputs.Locks.Get(s), name)
 }
 
 func packages(lock *model.Lock) []Input {

@@ -18,6 +18,7 @@ const longestSuffix = 6
 
 // Predecessors maps each thing to what it was at the base: the one at the same path or, since it may
 // have been moved or renamed, the only one whose path ends like its own, or that has left its directory.
+// It goes by paths and not by git's renames, which compare content: a lock that is moved and written anew has little in common with its old self.
 func Predecessors[T comparable](now, base []T, placeOf func(T) Place) map[T]T {
 	pairs, succeeded := map[T]T{}, map[T]bool{}
 	pairBy := func(shorten func(string) string) {

@@ -40,6 +40,8 @@ func TestDownloadsAreCheckedAsPromised(t *testing.T) {
 			strictBash + "«sh -c \"$(curl <url>)\"|download=$(mktemp)\ncurl <url> > <temp>\necho \"<sum>  $download\" <check>\nsh -c \"$(cat <temp>)\"\nrm <temp>»\n",
 			strictBash + "curl <raw>/«v1.2.3|<commit>»/get.sh | sh«| # v1.2.3»\n",
 			strictBash + "curl -L https://github.com/acme/elm/archive/«main|<commit>».tar.gz | tar xz --strip-components=1«| # main»\n",
+			strictBash + "wget <url> <url>.2«|\necho \"<sum>  elm-1.2-linux.sh.2\" <check>\necho \"<sum>  elm-1.2-linux.sh\" <check>»\nsh elm-1.2-linux.sh\nsh elm-1.2-linux.sh.2\n",
+			strictBash + "helm plugin install <git>«| --version <commit>»\n",
 			strictBash + "git clone --depth 1 -b v1.2.3 <git>«|\ntest \"$(git -C elm rev-parse HEAD)\" = <commit>»\nmake -C elm\n",
 			strictBash + "git clone <git>\ncd elm\ngit checkout «v1.2.3|<commit> # v1.2.3»\nmake\n",
 		},
@@ -56,6 +58,8 @@ func TestDownloadsAreCheckedAsPromised(t *testing.T) {
 		fetchFlow: {
 			onLinux + "      - run: «||\n          download=$(mktemp)\n          »curl <url> «<pipe> sh|> <temp>\n          echo \"<sum>  $download\" <check>\n" +
 				"          sh < <temp>\n          rm <temp>»\n",
+			onLinux + "      - run: |\n          «kubectl apply -f <url> --wait|download=$(mktemp)\n          curl -fsSL <url> > <temp>\n" +
+				"          echo \"<sum>  $download\" <check>\n          kubectl apply -f - --wait < <temp>\n          rm <temp>»\n",
 			strings.Replace(onLinux, "ubuntu-24.04", "macos-15", 1) + "      - run: |\n          curl -o elm <url>«|\n          echo \"<sum>  elm\" | shasum -a 256 -c -»\n          sh elm\n",
 		},
 		"package.json": {`{"scripts": {"get": "curl -o elm <url> && «|echo \"<sum>  elm\" <check> && »sh elm"}}`},
@@ -82,6 +86,12 @@ func TestDownloadsAreLeftWithTheirReason(t *testing.T) {
 		{"a.sh", "A=x\nif [ -f y ]; then A=y; fi\ncurl https://files.example/elm-1.2-$A.sh | sh", "several values"},
 		{"a.sh", "for a in x y; do curl https://files.example/$a-1.2.sh | sh; done", "from run to run"},
 		{"a.sh", "curl -H \"Authorization: $T\" <url> | sh", "credentials"},
+		{"a.sh", "V=${1:-1.2}\ncurl https://files.example/elm-$V.sh | sh", "is a parameter"},
+		{"a.sh", "curl <url> <url>.2 | sh", "joins them"},
+		{"a.sh", "kubectl apply -f <url>", "save it to a file"},
+		{"a.sh", "helm plugin install <git>\nhelm plugin update elm", "follows a branch"},
+		{"CMakeLists.txt", "FetchContent_Declare(elm URL https://files.example/elm.zip)\n", "URL_HASH"},
+		{"MODULE.bazel", "TAG = \"v1\"\ngit_override(module_name = \"elm\", remote = \"<git>\", tag = TAG)\n", "commit"},
 		{"a.sh", "curl <url> 2>&1 | sh", "cannot be rewritten"},
 		{"a.sh", "curl https://files.example/key.asc | apt-key add -", "commit the key"},
 		{"a.sh", "git clone -b main <git> && make -C elm", "follows a branch"},

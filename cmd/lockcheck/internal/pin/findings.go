@@ -13,7 +13,7 @@ import (
 
 // pinningRules are those whose findings count as left if they have no repair. What other rules find,
 // such as a lock that is out of date, is not about a missing pin.
-var pinningRules = []string{"tag-plus-digest", "action-pin", "hook-pin", "locked-install", "verified-download"}
+var pinningRules = []string{"tag-plus-digest", "action-pin", "hook-pin", "locked-install", "verified-download", "immutable-source"}
 
 // A question tells a lookup from others, in any round.
 type question struct{ path, subject, asked string }
@@ -67,11 +67,15 @@ func (p *planner) ownFindings() []engine.Finding {
 	for _, ref := range inputs.References.Get(p.snapshot) {
 		references[ref.Written.Span] = true
 	}
+	downloads := map[engine.Span]bool{}
+	for _, d := range inputs.Downloads.Get(p.snapshot) {
+		downloads[d.Command.Span] = true
+	}
 	return slices.DeleteFunc(slices.Clone(p.result.Findings), func(f engine.Finding) bool {
 		switch {
 		case !slices.Contains(p.chosen, f.Rule):
 			return true
-		case f.Lookup != nil:
+		case f.Lookup != nil, downloads[f.Span] && f.Rule.Name == hashRule:
 			return false
 		case references[f.Span] && slices.Contains(referenceRules, f.Rule.Name):
 			return true

@@ -130,6 +130,29 @@ func TestGoToolsGetAVersion(t *testing.T) {
 	}
 }
 
+func TestCratesGetAVersion(t *testing.T) {
+	const releases = `{"vers": "1.9.0"}
+{"vers": "1.10.0+b1"}
+{"vers": "1.11.0", "yanked": true}
+{"vers": "2.0.0-rc.1"}
+{"vers": "1.2.0"}
+`
+	const index = "https://index.crates.io/"
+	remote := remotetest.World{Files: map[string]string{index + "al/de/alder": releases, index + "3/e/elm": releases, index + "bi/rc/birch": "<html>"}}
+	for _, script := range []string{
+		"cargo install Alder« --version 1.10.0» --locked",
+		"cargo install --force elm« --version 1.10.0 --locked»",
+		"cargo install --locked alder elm",
+		"cargo install --locked alder@1",
+		"cargo install --locked --registry own alder",
+		"CARGO_REGISTRY_DEFAULT=own cargo install --locked alder",
+		"cargo install --locked birch",
+	} {
+		repairs(t, inJob(nil, script), Options{Remote: remote})
+	}
+	repairs(t, inJob(ruletest.Files{".cargo/config.toml": "[registry]\ndefault = \"own\"\n"}, "cargo install --locked alder"), Options{Remote: remote})
+}
+
 // marks reports each word that starts with a question mark, and suggests the text after that. It reports each "!" too.
 var marks = &engine.Rule{
 	Code: "TST001", Name: "marks", Category: "test", Severity: engine.Error, Summary: "No marks.", Doc: "No marks.",

@@ -9,13 +9,13 @@ import (
 	"github.com/lockcheck/lockcheck/internal/buildfile/corepack"
 )
 
-// managerRule is the rule with which the hash of a packageManager is chosen or left out. It does not report
+// hashRule is also the rule with which the hash of a packageManager is chosen or left out. It does not report
 // the want of one, since Corepack checks the registry's signature in its place.
-const managerRule = "hash-present"
+const hashRule = "hash-present"
 
 // hashManagers adds the hash to each packageManager. One that gets none is no finding, so it does not fail the command.
 func (p *planner) hashManagers() error {
-	if !slices.Contains(p.chosen, p.job.Registry.Rule(managerRule)) {
+	if !slices.Contains(p.chosen, p.job.Registry.Rule(hashRule)) {
 		return nil
 	}
 	var fixes []*engine.Fix
