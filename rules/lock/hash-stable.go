@@ -25,7 +25,7 @@ const acceptHelp = "restore it from the base or, once the registry confirms the 
 
 func checkHashStable(p *engine.Pass) {
 	for lock, old := range history.Locks(p.Snapshot, p.Base) {
-		if lock.File.Text() != old.File.Text() {
+		if !history.Unchanged(lock, old) {
 			compareIndexes(p, lock, old)
 			compareLocks(p, lock, old)
 		}
@@ -93,7 +93,7 @@ func compareLocks(p *engine.Pass, lock, old *model.Lock) {
 		published.at = ""
 		for _, pkg := range entries {
 			switch {
-			case pkg.Pin() == model.Unpinned && !pkg.HashOptional && p.Running("pin-kept"):
+			case pkg.Pin() == model.Unpinned && (!pkg.HashOptional || lock.Hashless) && p.Running("pin-kept"):
 			case len(before[r]) > 0:
 				reportChange(p, pkg, since.change(before[r], pkg))
 			case len(before[published]) > 0 && len(now[published]) == 0 && pkg.Source.Kind == model.FromVCS && r.version != "":

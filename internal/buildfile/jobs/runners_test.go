@@ -218,6 +218,34 @@ func TestTox(t *testing.T) {
 	})
 }
 
+const sampleDeno = `{"tasks": {
+	"setup": "probe ready", // a comment
+	"build": {"command": "probe 'a b' && deno task setup", "dependencies": ["lint"]},
+	"lint": {"command": "probe lint", "dependencies": ["build"]}
+}}`
+
+const sampleMise = `[vars]
+tree = "alder"
+
+[tasks]
+lint = "probe lint"
+python = {run = "probe(1)", shell = "python -c"}
+
+[tasks.build]
+alias = "b"
+depends = ["lint"]
+run = ["probe {{ vars.tree }}", "{% if ci %}probe maybe{% endif %}"]
+`
+
+func TestDenoAndMiseTasks(t *testing.T) {
+	reaches(t, ruletest.Files{"deno.jsonc": sampleDeno, "mise.toml": sampleMise}, map[string]string{
+		"deno task build":          "lint ; a b ; ready",
+		"deno task --cwd web lint": "",
+		"mise run b":               "lint ; alder ; maybe",
+		"mise run python ::: lint": "lint",
+	})
+}
+
 func TestTasksThatMultiplyEndAtALimit(t *testing.T) {
 	just, task, scripts := "v0 := 'x'\n", "tasks:\n", ""
 	for i := range 60 {
@@ -240,13 +268,14 @@ func TestTasksThatMultiplyEndAtALimit(t *testing.T) {
 func FuzzRunners(f *testing.F) {
 	samples := ruletest.Files{
 		"package.json": sampleManifest, "justfile": sampleJustfile, "Taskfile.yml": sampleTaskfile, "tox.ini": sampleTox, "tox.toml": sampleToxTOML,
+		"deno.jsonc": sampleDeno, "mise.toml": sampleMise,
 	}
 	names := slices.Sorted(maps.Keys(samples))
 	for i, name := range names {
 		f.Add(uint8(i), samples[name])
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
-		files := ruletest.Files{workflow: step("npm ci; npm run build -- x; just build; task build; tox"), names[int(which)%len(names)]: text}
+		files := ruletest.Files{workflow: step("npm ci; npm run build -- x; just build; task build; tox; deno task build; mise run build"), names[int(which)%len(names)]: text}
 		for _, finding := range lint(t, files) {
 			if at := finding.Span; at.Start < 0 || at.End < at.Start || at.End > len(at.File.Text()) {
 				t.Errorf("%s: %q is placed at %d to %d", at.File.Path, finding.Message, at.Start, at.End)

@@ -163,13 +163,6 @@ func (p *project) manifest() *model.Manifest {
 	return m
 }
 
-func command(words string, project *engine.File) string {
-	if strings.Contains(project.Path, " ") {
-		return words + " '" + project.Path + "'"
-	}
-	return words + " " + project.Path
-}
-
 func loadManifest(s *engine.Snapshot, f *engine.File) *model.Manifest {
 	if p := projects.Get(s).byPath[f.Path]; p != nil {
 		return p.manifest()
@@ -213,4 +206,8 @@ func loadUnlocked(s *engine.Snapshot, f *engine.File) *model.Lock {
 		lock.Packages = append(lock.Packages, computed)
 	}
 	return lock
+}
+
+func command(words string, project *engine.File) string {
+	return words + " " + locks.Quote(project.Path)
 }

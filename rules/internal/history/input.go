@@ -46,11 +46,27 @@ func (in Input) pinnedIf(pinned bool) Input {
 func inventory(s, other *engine.Snapshot) []Input {
 	var all []Input
 	for _, lock := range inputs.Locks.Get(s) {
-		if twin := lockAt(other, lock.File.Path); twin == nil || twin.File.Text() != lock.File.Text() || twin.Hashless != lock.Hashless {
+		if twin := lockAt(other, lock.File.Path); twin == nil || !Unchanged(lock, twin) {
 			all = append(all, packages(lock)...)
 		}
 	}
 	return slices.Concat(all, requirements(s), packageManagers(s), references(s), commands(s), hashedFiles(s))
+}
+
+// Unchanged reports whether two locks pin the same. Their text does not show that where other files hold the hashes.
+func Unchanged(a, b *model.Lock) bool {
+	return a.File.Text() == b.File.Text() && a.Hashless == b.Hashless && (!a.Hashless || slices.Equal(digests(a), digests(b)))
+}
+
+// digests returns the hashes of a lock's packages. Those of a hashless lock are of committed archives.
+func digests(lock *model.Lock) []string {
+	var all []string
+	for _, pkg := range lock.Packages {
+		for hash := range pkg.Hashes() {
+			all = append(all, hash.Digest)
+		}
+	}
+	return all
 }
 
 func lockAt(s *engine.Snapshot, name string) *model.Lock {

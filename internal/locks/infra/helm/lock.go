@@ -9,7 +9,6 @@ import (
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/locks"
 	"github.com/lockcheck/lockcheck/internal/locks/js"
 	"github.com/lockcheck/lockcheck/internal/version"
 )
@@ -20,13 +19,12 @@ func load(s *engine.Snapshot, f *engine.File) *model.Lock {
 	if !ok {
 		return nil
 	}
-	lock := &model.Lock{File: f, Format: "helm", Ecosystem: model.Helm, Relock: relock(f), AddHashes: commitArchives}
+	lock := &model.Lock{File: f, Format: "helm", Ecosystem: model.Helm, Relock: relock(f), Hashless: true, AddHashes: commitArchives}
 	named := map[string][]dependency{} // a chart is there once for each alias
 	for _, d := range locked.dependencies {
 		lock.Packages = append(lock.Packages, d.packageOf(s))
 		named[d.name.Value] = append(named[d.name.Value], d)
 	}
-	lock.Hashless = locks.Hashless(lock.Packages)
 	asked := requested(s, f.Dir())
 	if asked == nil {
 		return lock

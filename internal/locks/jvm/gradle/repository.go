@@ -90,10 +90,10 @@ func (r *repository) root(start string) string {
 func (r *repository) command(dir, arguments string) string {
 	program := "gradle"
 	if wrapper := path.Join(r.root(dir), "gradlew"); r.Listed(wrapper) {
-		program = "./" + wrapper
+		program = locks.Quote("./" + wrapper)
 	}
 	if dir != "." {
-		program += " -p " + dir
+		program += " -p " + locks.Quote(dir)
 	}
 	return program + " " + arguments
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/format/digest"
 	"github.com/lockcheck/lockcheck/internal/locks"
-	"github.com/lockcheck/lockcheck/internal/locks/jvm"
 )
 
 const (
-	sumsDir = ".mvn/checksums"
+	sumsDir     = ".mvn/checksums"
+	optionsName = ".mvn/maven.config"
 	// Checking is the option that makes Maven check trusted checksums, and starts the names of those that say how.
-	Checking = "aether.artifactResolver.postProcessor.trustedChecksums"
+	Checking    = "aether.artifactResolver.postProcessor.trustedChecksums"
+	algorithms  = Checking + ".checksumAlgorithms"
+	summaryFile = "aether.trustedChecksumsSource.summaryFile"
 )
 
 // sumsParser reads the lines HEX  GROUP/PATH/NAME/VERSION/FILE. The extension of the file gives the algorithm.
@@ -51,85 +53,6 @@ var sumsParser = &engine.Parser[[]*model.Package]{Parse: func(r *engine.Reading)
 	return packages, nil
 }}
 
-// optionsParser reads the properties that .mvn/maven.config sets.
-var optionsParser = &engine.Parser[map[string]model.Text]{Parse: func(r *engine.Reading) (map[string]model.Text, error) {
-	r.Comments("#")
-	options := map[string]model.Text{}
-	for line := range format.Lines(r.File) {
-		for line = line.Trim(); line.Value != "" && line.Value[0] != '#'; line = line.Trim() {
-			var word model.Text
-			word, line, _ = line.Cut(" ")
-			name, value, valued := word.Cut("=")
-			if !valued {
-				value = model.Text{Value: "true", Span: word.Span}
-			}
-			if property, ok := strings.CutPrefix(name.Value, "-D"); ok {
-				options[property] = value
-			}
-		}
-	}
-	return options, format.Damage(r)
-}}
-
-// A build is a directory that has .mvn, with the projects below it.
-type build struct {
-	root    string
-	options map[string]model.Text
-	// sums are the trusted checksums that it checks, and first the file that answers for them all.
-	sums  jvm.Sums
-	first string
-	// listed has a version of each name in them.
-	listed map[string]model.Text
-}
-
-func (b *build) says(option string) bool { return strings.EqualFold(b.options[option].Value, "true") }
-
-func (b *build) checks() bool {
-	return b.says(Checking) && b.says("aether.trustedChecksumsSource.summaryFile")
-}
-
-// checksFile reports whether the build checks the sums of a file. By default it checks only SHA-1.
-func (b *build) checksFile(name string) bool {
-	algorithms := "sha1"
-	if option, set := b.options[Checking+".checksumAlgorithms"]; set {
-		algorithms = strings.ToLower(strings.ReplaceAll(option.Value, "-", ""))
-	}
-	return b.checks() && strings.Contains(algorithms, path.Ext(name)[1:])
-}
-
-// buildOf returns the build that a directory lies in.
-func (r *reactor) buildOf(dir string) *build {
-	return r.builds.Get(dir, func() *build {
-		b := &build{root: dir, sums: jvm.Sums{}, listed: map[string]model.Text{}}
-		if r.IsDir(path.Join(dir, ".mvn")) {
-			r.readBuild(b)
-		} else if dir != "." {
-			return r.buildOf(path.Dir(dir))
-		}
-		return b
-	})
-}
-
-func (r *reactor) readBuild(b *build) {
-	b.options, _ = optionsParser.Get(r.Snapshot, r.File(path.Join(b.root, ".mvn/maven.config")))
-	for _, name := range r.Glob(path.Join(b.root, sumsDir), "*.{sha1,sha256,sha512,md5}") {
-		if !b.checksFile(name) {
-			continue
-		}
-		packages, ok := sumsParser.Get(r.Snapshot, r.File(name))
-		if !ok {
-			b.first = "" // nothing can be called unlisted
-			return
-		}
-		for _, pkg := range packages {
-			b.sums[pkg.Name.Value+":"+pkg.Version.Value], b.listed[pkg.Name.Value] = pkg, pkg.Version
-		}
-		if b.first == "" || strings.Contains(path.Base(name), "-central.") {
-			b.first = name
-		}
-	}
-}
-
 func (r *reactor) loadSums(f *engine.File) *model.Lock {
 	packages, ok := sumsParser.Get(r.Snapshot, f)
 	if !ok {
@@ -143,6 +66,11 @@ func (r *reactor) loadSums(f *engine.File) *model.Lock {
 		lock.Waivers = []model.Text{{Value: Checking + ".record", Span: b.options[Checking+".record"].Span}}
 	case set && !b.says(Checking):
 		lock.Waivers = []model.Text{{Value: Checking + "=" + off.Value, Span: off.Span}}
+	case b.lacks(f.Path) != "": // the option may be given on the command line, or in a person's settings
+		problem := engine.Problemf(f.Whole(), "%s does not have Maven check these checksums, so they may pin nothing", path.Join(b.root, optionsName))
+		problem.Help = "add the line -D" + b.lacks(f.Path) + " to it"
+		r.Reject(problem.Of(engine.Doubtful))
+		return nil
 	case f.Path == b.first:
 		for _, p := range r.poms {
 			if j := r.project(p); j.build == b {

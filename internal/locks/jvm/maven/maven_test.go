@@ -50,6 +50,7 @@ func generate(r *rand.Rand) locktest.Repository {
 	}
 	first := graph.Direct[0]
 	options := fmt.Sprintf("-Daether.trustedChecksumsSource.summaryFile -D%s=true\n-D%[1]s.checksumAlgorithms=SHA-256\n-D%[1]s.failIfMissing=true\n", maven.Checking)
+	options += "-Daether.trustedChecksumsSource.summaryFile.basedir=${session.rootDirectory}/.mvn/checksums\n"
 	return locktest.Repository{
 		Files: ruletest.Files{
 			sumsName: all, configName: options, "sub/pom.xml": child(dependency(first.Name, "${v}")),

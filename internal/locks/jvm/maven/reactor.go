@@ -169,7 +169,7 @@ func (r *reactor) loadPOM(f *engine.File) *model.Lock {
 		return nil
 	}
 	j := r.project(p)
-	lock := &model.Lock{Hashless: !j.build.checks(), AddHashes: "have Maven check trusted checksums in " + path.Join(j.build.root, sumsDir)}
+	lock := &model.Lock{Hashless: len(j.build.sums) == 0, AddHashes: "have Maven check trusted checksums in " + path.Join(j.build.root, sumsDir)}
 	var computed *model.Package
 	for _, a := range j.uses() {
 		switch pkg := r.entry(j, a); {

@@ -11,7 +11,7 @@ import (
 // scriptSuffix follows the name of a script in that of its lock.
 const scriptSuffix = ".lock"
 
-func lockScript(name string) string { return create + " --script " + name }
+func lockScript(name string) string { return create + " --script " + locks.Quote(name) }
 
 // ForScript returns uv as it works on a script that lists its own dependencies.
 func ForScript(name string) locks.Tool {
