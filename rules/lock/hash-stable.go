@@ -92,8 +92,9 @@ func compareLocks(p *engine.Pass, lock, old *model.Lock) {
 		published := r
 		published.at = ""
 		for _, pkg := range entries {
+			lostHash := lock.Hashless && slices.ContainsFunc(before[r], func(was *model.Package) bool { return was.Pin() == model.PinnedByHash })
 			switch {
-			case pkg.Pin() == model.Unpinned && (!pkg.HashOptional || lock.Hashless) && p.Running("pin-kept"):
+			case pkg.Pin() == model.Unpinned && (!pkg.HashOptional || lostHash) && p.Running("pin-kept"):
 			case len(before[r]) > 0:
 				reportChange(p, pkg, since.change(before[r], pkg))
 			case len(before[published]) > 0 && len(now[published]) == 0 && pkg.Source.Kind == model.FromVCS && r.version != "":
