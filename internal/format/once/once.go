@@ -14,3 +14,20 @@ func (m *Map[K, V]) Get(key K, compute func() V) V {
 	}
 	return get.(func() V)()
 }
+
+// Attempts is a [Map] for work that can fail. A failure is kept too.
+type Attempts[K comparable, V any] struct{ outcomes Map[K, outcome[V]] }
+
+type outcome[V any] struct {
+	value V
+	err   error
+}
+
+// Get is like [Map.Get].
+func (a *Attempts[K, V]) Get(key K, compute func() (V, error)) (V, error) {
+	o := a.outcomes.Get(key, func() (o outcome[V]) {
+		o.value, o.err = compute()
+		return o
+	})
+	return o.value, o.err
+}

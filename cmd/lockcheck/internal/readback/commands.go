@@ -11,15 +11,6 @@ import (
 	"github.com/lockcheck/lockcheck/internal/shell/script"
 )
 
-// Commands applies fixes in memory, and returns the error of [Trial.Commands].
-func Commands(s *engine.Snapshot, fixes ...*engine.Fix) error {
-	t, err := Try(s, fixes...)
-	if err != nil {
-		return err
-	}
-	return t.Commands()
-}
-
 // Commands returns a problem unless every job runs the same commands as before, but for what
 // [model.Command.Edit], Insert and Replace were asked to change.
 func (t *Trial) Commands() error {

@@ -125,7 +125,7 @@ func change(c *model.Command, round int, word string) (e engine.Edit, ok bool, w
 func wantWords(t *testing.T, s *engine.Snapshot, e engine.Edit, want []string) {
 	t.Helper()
 	text := applied(e)
-	if err := readback.Commands(s, fix(e)); err != nil {
+	if err := readBack(s, fix(e)); err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	var got []string
@@ -208,8 +208,16 @@ func TestCarelessEditsAreCaught(t *testing.T) {
 	} {
 		s, start := ruletest.Files{c.path: c.text}.Snapshot(), strings.Index(c.text, c.old)
 		e := engine.Edit{Span: s.File(c.path).Span(start, start+len(c.old)), NewText: c.with}
-		if readback.Commands(s, fix(e)) == nil {
+		if readBack(s, fix(e)) == nil {
 			t.Errorf("accepted:\n%s", applied(e))
 		}
 	}
+}
+
+func readBack(s *engine.Snapshot, fix *engine.Fix) error {
+	trial, err := readback.Try(s, fix)
+	if err != nil {
+		return err
+	}
+	return trial.Commands()
 }

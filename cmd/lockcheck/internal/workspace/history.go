@@ -3,9 +3,9 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/once"
 	"github.com/lockcheck/lockcheck/internal/git"
 )
 
@@ -19,17 +19,9 @@ type Revision struct {
 // A history reads the commits of one directory. A gate names the same one up to three times, so git is asked each thing once.
 type history struct {
 	repo      *git.Repo
-	commits   onceEach[Revision, string]
-	trees     onceEach[string, *git.Tree]
+	commits   once.Attempts[Revision, string]
+	trees     once.Attempts[string, *git.Tree]
 	snapshots map[*git.Tree]*engine.Snapshot
-}
-
-// onceEach computes the value of each key once, for any number of goroutines.
-type onceEach[K comparable, V any] struct{ known sync.Map }
-
-func (o *onceEach[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	get, _ := o.known.LoadOrStore(key, sync.OnceValues(compute))
-	return get.(func() (V, error))()
 }
 
 func newHistory(repo *git.Repo) *history {
@@ -37,7 +29,7 @@ func newHistory(repo *git.Repo) *history {
 }
 
 func (h *history) commit(ctx context.Context, r Revision) (string, error) {
-	return h.commits.get(r, func() (string, error) {
+	return h.commits.Get(r, func() (string, error) {
 		switch {
 		case h.repo == nil:
 			return "", fmt.Errorf("cannot read revision %q: %w", r.Name, git.ErrNoRepository)
@@ -53,7 +45,7 @@ func (h *history) tree(ctx context.Context, r Revision) (*git.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.trees.get(commit, func() (*git.Tree, error) { return h.repo.Tree(ctx, commit) })
+	return h.trees.Get(commit, func() (*git.Tree, error) { return h.repo.Tree(ctx, commit) })
 }
 
 // prepare starts to list commits, so that git does that while it lists the work tree.

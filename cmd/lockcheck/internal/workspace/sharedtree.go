@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/format/once"
 	"github.com/lockcheck/lockcheck/internal/git"
 )
 
@@ -24,7 +25,7 @@ type sharedTree struct {
 	*git.Tree
 	w    *Workspace
 	dir  string
-	same onceEach[*engine.File, bool]
+	same once.Attempts[*engine.File, bool]
 
 	hashed atomic.Int64
 	index  func() git.Index
@@ -44,7 +45,7 @@ func (t *sharedTree) Borrow(name string) *engine.File {
 	if f == nil || f.Target() != "" || f.Absence() != nil {
 		return nil
 	}
-	if same, err := t.same.get(f, func() (bool, error) { return t.hasID(f, id) }); err != nil || !same {
+	if same, err := t.same.Get(f, func() (bool, error) { return t.hasID(f, id) }); err != nil || !same {
 		return nil
 	}
 	return f
