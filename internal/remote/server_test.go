@@ -137,6 +137,7 @@ func TestAServerThatNeverRelentsIsGivenUp(t *testing.T) {
 		{429, "1", "still refuses", longestGuess},
 		{429, "-5", "still refuses", longestGuess},
 		{429, "60", "still refuses after 1m0s", longestWait},
+		{500, "", "answered 500 Internal Server Error, 4 times", 5 * time.Second},
 		{503, "", "answered 503 Service Unavailable, 4 times", 5 * time.Second},
 		{0, "", "was silent for 15s", 16 * time.Second},
 	} {
@@ -157,6 +158,21 @@ func TestAServerThatNeverRelentsIsGivenUp(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOneRefusedRequestHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var refused atomic.Pointer[string]
+		s := newStage(func(_ int64, req *http.Request) (*http.Response, error) {
+			if refused.CompareAndSwap(nil, &req.URL.Path); *refused.Load() == req.URL.Path {
+				return status(http.StatusTooManyRequests, "1")
+			}
+			return status(http.StatusOK, "")
+		})
+		if failures, took := s.getAll(t.Context(), 200); len(failures) != 1 || took > 5*time.Minute {
+			t.Errorf("%d failures in %s", len(failures), took)
+		}
+	})
 }
 
 var errReset = &net.OpError{Op: "read", Err: syscall.ECONNRESET}

@@ -28,7 +28,8 @@ func setbackOf(host string, status int, header http.Header) *setback {
 		return &setback{reason: host + " has had too many requests", limit: true, wait: wait}
 	case status == http.StatusServiceUnavailable && stated && header.Get("Retry-After") != "":
 		return &setback{reason: statusError(host, status).Error(), limit: true, wait: wait}
-	case status == http.StatusBadGateway, status == http.StatusServiceUnavailable, status == http.StatusGatewayTimeout:
+	case status == http.StatusInternalServerError, status == http.StatusBadGateway, status == http.StatusServiceUnavailable,
+		status == http.StatusGatewayTimeout:
 		return &setback{reason: statusError(host, status).Error()}
 	}
 	return nil
