@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/internal/secret"
 )
 
 // Severity is a finding's verdict. Higher values are graver.
@@ -100,7 +102,7 @@ func (f *Finding) redact() {
 		// What is hidden must still tell two facts apart, though no hash may confirm a guess at a secret.
 		if shown := printable(f.Span, fact); shown != fact {
 			sum := sha256.Sum256([]byte(f.Span.Redact(fact)))
-			f.Facts[i] = shown + " " + hex.EncodeToString(sum[:4]) + hiddenValues(fact)
+			f.Facts[i] = shown + " " + hex.EncodeToString(sum[:4]) + secret.Digest(fact)
 		}
 	}
 	f.Subject, f.Message, f.Help = printable(f.Span, f.Subject), printable(f.Span, f.Message), printable(f.Span, f.Help)

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"cmp"
-	"slices"
 	"strings"
+
+	"github.com/lockcheck/lockcheck/engine/internal/secret"
 )
 
 // A Secret is a password or token written into a URL.
@@ -16,77 +16,51 @@ type Secret struct {
 	User string
 }
 
-// A suspect is a part of a URL that may be a secret. All are hidden, and the sure ones reported.
-type suspect struct {
-	Secret
-	sure bool
-}
-
 // Secrets finds what are surely passwords and tokens in the URLs of a text, in order, however they
 // are escaped. A variable is no secret. To print a text, use [Redact], which hides more than these.
-func Secrets(text string) []Secret {
-	if !mayHoldSecret(text) {
-		return nil
-	}
-	return merged(slices.DeleteFunc(suspects(text, deepestEscape), func(s suspect) bool { return !s.sure }))
-}
-
-// mayHoldSecret rules out most of a lock's URLs at little cost. Each Contains is faster than ContainsAny.
-func mayHoldSecret(text string) bool {
-	for _, mark := range [...]string{"?", "%", `\`, "/t/", cloudsmith} {
-		if strings.Contains(text, mark) {
-			return true
-		}
-	}
-	at := strings.IndexByte(text, '@')
-	return at > 0 && (text[at-1] != '/' || strings.Count(text[:at], ":") > 1 || strings.Contains(text[at+1:], "@")) // not npm's /@scope
-}
+func Secrets(text string) []Secret { return exported(secret.Sure(text)) }
 
 // Hidden returns the parts of a text that [Redact] hides, in order. None holds a line end.
 // It is meant for lockcheck's own commands and reporters, not for rules.
-func Hidden(text string) []Secret {
-	var parts []Secret
-	for _, whole := range merged(suspects(text, deepestEscape)) {
-		start := whole.Start
-		for line := range strings.Lines(text[whole.Start:whole.End]) {
-			if kept := len(strings.TrimRight(line, "\\\r\n")); kept > 0 {
-				parts = append(parts, Secret{Start: start, End: start + kept, Host: whole.Host})
-			}
-			start += len(line)
-		}
-	}
-	return parts
-}
+func Hidden(text string) []Secret { return exported(secret.Hidden(text)) }
 
-// merged sorts suspects, and joins those that overlap.
-func merged(found []suspect) []Secret {
-	slices.SortStableFunc(found, func(a, b suspect) int { return cmp.Compare(a.Start, b.Start) })
-	var secrets []Secret
+func exported(found []secret.Secret) (secrets []Secret) {
 	for _, s := range found {
-		if last := len(secrets) - 1; last >= 0 && s.Start <= secrets[last].End {
-			secrets[last].End = max(secrets[last].End, s.End)
-		} else {
-			secrets = append(secrets, s.Secret)
-		}
+		secrets = append(secrets, Secret(s))
 	}
 	return secrets
 }
 
-const stars = "***"
-
 // Redact puts three stars for each part of a URL that could be a secret: the user part, the values
 // of the query, and a token in the path. Variables and the values of keys such as ref stay.
 // The engine applies it to findings; whatever else prints text from a repository must apply it too.
-func Redact(text string) string {
-	hidden := Hidden(text)
-	if len(hidden) == 0 {
-		return text
+func Redact(text string) string { return secret.Redact(text) }
+
+// Redact is like the function [Redact], for a text that tells of what is written at the span.
+// It also hides the pieces of a secret there that the text quotes without their URL, as happens
+// when a reader takes a password for a tag or a file's name.
+func (s Span) Redact(text string) string {
+	if s.File == nil || s.Start == s.End {
+		return Redact(text)
 	}
-	var out strings.Builder
-	from := 0
-	for _, part := range hidden {
-		out.WriteString(text[from:part.Start] + stars)
-		from = part.End
+	return secret.RedactPieces(Redact(text), s.words())
+}
+
+// urlReach is how far a URL is followed on each side of a span's start.
+const urlReach = 1024
+
+// words returns the span's text, widened to whole words, which may go on in other lines.
+func (s Span) words() string {
+	text := s.File.Text()
+	breaksAt := func(i int) bool {
+		return text[i] == ' ' || text[i] == '\n' && !strings.HasSuffix(strings.TrimSuffix(text[:i], "\r"), `\`)
 	}
-	return out.String() + text[from:]
+	start, end := min(s.Start, len(text)), min(s.End, s.Start+urlReach, len(text))
+	for start > max(s.Start-urlReach, 0) && !breaksAt(start-1) {
+		start--
+	}
+	for end < min(s.Start+urlReach, len(text)) && !breaksAt(end) {
+		end++
+	}
+	return text[start:end]
 }
