@@ -28,6 +28,8 @@ linters:
       rules:
         engine:
           files: ["${base-path}/engine/**", "${base-path}/reporters/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/lockcheck/lockcheck/internal/words]
           deny:
             - {pkg: github.com/lockcheck/lockcheck/internal}
             - {pkg: github.com/lockcheck/lockcheck/inputs}

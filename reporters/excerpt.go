@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 // How many bytes of a long line are shown.

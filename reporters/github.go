@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/internal/group"
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
 )
 
 var (

@@ -1,6 +1,6 @@
 package reporters
 
-import "github.com/lockcheck/lockcheck/reporters/internal/words"
+import "github.com/lockcheck/lockcheck/internal/words"
 
 // Plain makes text from a repository safe to print as part of one line. It hides secrets, and
 // spells out whatever could move a terminal's cursor, reorder the line or form a CI command.

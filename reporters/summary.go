@@ -8,7 +8,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 // summary ends the text report with the counts of findings and inputs, and the next step.
@@ -80,19 +80,12 @@ func leftOut(r *Report) string {
 		dirs, files = append(dirs, r.pathFrom(r.WorkDir, dir.Path)), files+dir.Files
 	}
 	if len(kinds) > 0 {
-		parts = append(parts, "not read: "+few(kinds))
+		parts = append(parts, "not read: "+words.Few(kinds, 3))
 	}
 	if len(dirs) > 0 {
-		parts = append(parts, "passed over: "+words.Count(files, "file")+" in "+few(dirs))
+		parts = append(parts, "passed over: "+words.Count(files, "file")+" in "+words.Few(dirs, 3))
 	}
 	return strings.Join(parts, "; ")
-}
-
-func few(names []string) string {
-	if len(names) > 3 {
-		return fmt.Sprintf("%s, %s and %d more", names[0], names[1], len(names)-2)
-	}
-	return strings.Join(names, ", ")
 }
 
 // accounts gives the state of every input, and leaves out the states that none is in.

@@ -9,8 +9,8 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/internal/group"
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
 )
 
 // writeText writes findings for people: the place, the source line, the cause and a next step.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/internal/group"
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/page"
 	"github.com/lockcheck/lockcheck/reporters/saved"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
+	"github.com/lockcheck/lockcheck/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/page"
 	"github.com/lockcheck/lockcheck/reporters/saved"
 )

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
+	"github.com/lockcheck/lockcheck/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/page"
 	"github.com/lockcheck/lockcheck/reporters/saved"
 )

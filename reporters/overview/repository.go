@@ -4,10 +4,9 @@ package overview
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
+	"github.com/lockcheck/lockcheck/internal/words"
 	"github.com/lockcheck/lockcheck/reporters/page"
 	"github.com/lockcheck/lockcheck/reporters/saved"
 )
@@ -112,13 +111,13 @@ func (r Repository) remarks() (remarks []string) {
 	return remarks
 }
 
+// listed writes names as code.
 func listed(names []string) string {
-	const most = 12
-	list := "`" + strings.Join(names[:min(len(names), most)], "`, `") + "`"
-	if len(names) > most {
-		list += fmt.Sprintf(" and %d more", len(names)-most)
+	code := make([]string, len(names))
+	for i, name := range names {
+		code[i] = "`" + name + "`"
 	}
-	return list
+	return words.Few(code, 12)
 }
 
 func lines(texts []string) (lines []page.Line) {

@@ -8,7 +8,7 @@ import (
 
 	g "maragu.dev/gomponents"
 
-	"github.com/lockcheck/lockcheck/reporters/internal/words"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 // A Page is a whole document.

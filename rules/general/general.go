@@ -2,11 +2,10 @@
 package general
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 const category = "general"
@@ -24,10 +23,7 @@ func Rules() []*engine.Rule {
 	}
 }
 
-// listed names a few things in a sentence, and counts the rest.
+// listed names a few things in a sentence, each once.
 func listed(names []string) string {
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 3 {
-		return fmt.Sprintf("%s, %s and %d others", names[0], names[1], len(names)-2)
-	}
-	return strings.Join(names, ", ")
+	return words.Few(slices.Compact(slices.Sorted(slices.Values(names))), 3)
 }

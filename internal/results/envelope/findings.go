@@ -3,10 +3,10 @@ package envelope
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format/fact"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 // findings collects what a check has to say.
@@ -52,15 +52,6 @@ func Gravest(found []engine.Finding) engine.Severity {
 	return gravest
 }
 
-// some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
-
 // unreadable returns the finding for a file that cannot be read.
 func unreadable(problem *engine.Problem) engine.Finding {
 	f := engine.Finding{
@@ -81,3 +72,6 @@ func Refusal(heading string, cause engine.Finding) error {
 	}
 	return fmt.Errorf("%s\n%s%s\nhelp: %s", heading, place, cause.Message, cause.Help)
 }
+
+// some lists the first few names, and counts the rest.
+func some(names []string) string { return words.Few(names, 6) }

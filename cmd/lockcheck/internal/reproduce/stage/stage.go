@@ -15,6 +15,7 @@ import (
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/reproduce/archive"
 	"github.com/lockcheck/lockcheck/internal/git"
 	"github.com/lockcheck/lockcheck/internal/results/vaibify"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 // maxBytes bounds the history, and again the files of the commit.
@@ -126,16 +127,12 @@ func checkClean(ctx context.Context, git gitRunner, source Source) error {
 			dirty = append(dirty, name+map[byte]string{'?': " (untracked)", '!': " (ignored)", 'D': " (deleted)"}[state])
 		}
 	}
-	const shown = 8
-	if len(dirty) > shown {
-		dirty = append(dirty[:shown], fmt.Sprint("and ", len(dirty)-shown, " more"))
-	}
 	if len(dirty) > 0 {
 		help := "commit or remove these, or rerun a fresh clone: `git clone . ../fresh`, then `lockcheck envelope reproduce ../fresh`"
 		if source.Authoring {
 			help = "commit these; have git ignore any that are not to be published"
 		}
-		return fmt.Errorf("the clone is not clean, and only what is committed counts: %s\n%s", strings.Join(dirty, ", "), help)
+		return fmt.Errorf("the clone is not clean, and only what is committed counts: %s\n%s", words.Few(dirty, 8), help)
 	}
 	return nil
 }

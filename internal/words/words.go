@@ -1,4 +1,4 @@
-// Package words has the wording that all reports share.
+// Package words has the wording that messages and reports share.
 package words
 
 import (
@@ -16,6 +16,14 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+// Few lists at most so many names, as in "a, b and 7 more".
+func Few(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
 }
 
 // Plain hides the secrets of a text, and spells out whatever a terminal or a CI log would act on.
