@@ -8,6 +8,7 @@ import (
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/format"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
+	"github.com/lockcheck/lockcheck/internal/words"
 )
 
 // report adds an install. A verdict other than [model.Fixed] needs a subject and a message.
@@ -60,13 +61,7 @@ func (r *reader) elsewhere(base string) bool {
 }
 
 // listed names a few things in a sentence.
-func listed(names []string) string {
-	const most = 4
-	if len(names) > most {
-		return strings.Join(names[:most-1], ", ") + " and others"
-	}
-	return strings.Join(names, ", ")
-}
+func listed(names []string) string { return words.Few(names, 4) }
 
 // loose reports packages that a command fetches by name, outside any lock. Words that are wholly
 // unknown make it unknowable if there are no others.
