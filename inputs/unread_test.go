@@ -27,7 +27,7 @@ func (f oneFile) Stat(name string) (engine.Info, error) {
 }
 
 func (f oneFile) Open(string) (io.ReadCloser, error) {
-	return io.NopCloser(strings.NewReader(f.text)), f.err
+	return io.NopCloser(strings.NewReader(f.text + strings.Repeat("\n", int(min(f.size, 1<<20))))), f.err
 }
 
 func TestAFileKnownOnlyByContentIsNeverPassedUnread(t *testing.T) {

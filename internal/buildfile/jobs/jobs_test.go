@@ -185,8 +185,8 @@ func TestHelpRemovesTheFinding(t *testing.T) {
 		{"pip install .", "`uv sync --locked`", "uv sync --locked"},
 		{"bundle", "`BUNDLE_FROZEN=true bundle install`", "BUNDLE_FROZEN=true bundle install"},
 		{"cargo install elm", "--locked and --version X.Y.Z", "cargo install elm --locked --version 1.2.3"},
-		{"curl https://a.example | sh", `echo "HASH  FILE" | sha256sum -c &&`, `curl -o f https://a.example; echo "` + hash + `  f" | sha256sum -c && sh f`},
-		{"git clone https://a.example/b; make -C b", "`git checkout COMMIT`", "git clone https://a.example/b; cd b; git checkout " + hash[:40] + "; make"},
+		{"curl https://a.example | sh", "commit a copy of the script", "sh install.sh"},
+		{"git clone https://a.example/b; make -C b", "`git -C DIR checkout COMMIT`", "git clone https://a.example/b; git -C b checkout " + hash[:40] + "; make -C b"},
 	} {
 		files[workflow] = step(c.script)
 		if found := lint(t, files); len(found) != 1 || !strings.Contains(found[0].Help, c.help) {
