@@ -28,7 +28,7 @@ func (r *Run) ignored(target string) *engine.Note {
 	if at := r.call.IgnoresErrors; at.File != nil {
 		return &engine.Note{Span: at, Message: "make is told to ignore errors"}
 	}
-	for _, rule := range r.rules[".IGNORE"] {
+	for _, rule := range r.rulesOf(".IGNORE") {
 		if len(rule.prerequisites) == 0 || slices.Contains(rule.prerequisites, target) {
 			return &engine.Note{Span: rule.span, Message: ".IGNORE tells make to ignore its failure"}
 		}

@@ -53,7 +53,8 @@ func (r *Run) expand(text string) string {
 		i := strings.IndexByte(text, '$')
 		if i < 0 {
 			r.spend(out.Len() + len(text))
-			return out.String() + text
+			out.WriteString(text)
+			return out.String()
 		}
 		end := referenceEnd(text, i)
 		r.spend((end - i) / scannedPerByte)

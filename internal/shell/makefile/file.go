@@ -150,6 +150,7 @@ func directive(text string) (keyword, rest string) {
 func outside(text, chars string) int {
 	for i := 0; i < len(text); i++ {
 		switch {
+		case text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z': // as most are
 		case text[i] == '\\' && strings.HasPrefix(text[i+1:], "#"):
 			i++
 		case text[i] == '$':

@@ -120,10 +120,10 @@ func (r *Run) borrow(d *definitions) {
 
 // lookup returns the variable of a name, or nil.
 func (r *Run) lookup(name string) *variable {
-	if v := r.variables[name]; v != nil {
+	if v := r.own(name); v != nil {
 		return v
 	}
-	if word, ok := r.call.Env[name]; ok && name != "SHELL" {
+	if word, ok := r.inherited(name); ok && name != "SHELL" {
 		return &variable{value: word.Value, simple: true, varies: word.Varies}
 	}
 	for _, d := range r.borrowed {
@@ -137,6 +137,9 @@ func (r *Run) lookup(name string) *variable {
 // rulesOf returns the rules that name a target.
 func (r *Run) rulesOf(target string) []*rule {
 	rules := r.rules[target]
+	if rules == nil && r.base != nil {
+		return slices.Clip(r.base.rulesOf(target))
+	}
 	if rules == nil {
 		for _, d := range r.borrowed {
 			rules = append(rules, d.rules[target]...)
@@ -148,9 +151,12 @@ func (r *Run) rulesOf(target string) []*rule {
 // variableNames returns the name of every variable that the Makefiles set.
 func (r *Run) variableNames() []string {
 	names := slices.Collect(maps.Keys(r.variables))
+	if r.base != nil {
+		names = slices.AppendSeq(names, maps.Keys(r.base.variables))
+	}
 	for _, d := range r.borrowed {
 		names = slices.AppendSeq(names, maps.Keys(d.variables))
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }

@@ -36,7 +36,7 @@ func (r *Run) Targets() []string { return r.targets }
 
 // DefaultGoal returns the target that make takes when it is given none.
 func (r *Run) DefaultGoal() string {
-	if r.variables[".DEFAULT_GOAL"] != nil {
+	if r.own(".DEFAULT_GOAL") != nil {
 		return strings.TrimSpace(r.value(".DEFAULT_GOAL"))
 	}
 	return r.firstGoal
@@ -106,20 +106,20 @@ func (r *Run) recipe(target, matched string, prerequisites []string, lines []rec
 	}
 	r.at = lines[0].span
 	recipe := Recipe{Target: target, Shell: "sh", Env: r.environment(), Ignored: r.ignored(target)}
-	if r.variables["SHELL"] != nil {
+	if r.own("SHELL") != nil {
 		if words := script.Shebang("#!" + r.value("SHELL")); words != nil {
 			recipe.Shell, recipe.Flags = words[0], words[1:]
 		}
 	}
-	if r.variables[".SHELLFLAGS"] != nil {
+	if r.own(".SHELLFLAGS") != nil {
 		recipe.Flags = append(recipe.Flags, strings.Fields(r.value(".SHELLFLAGS"))...)
-	} else if r.rules[".POSIX"] != nil {
+	} else if r.rulesOf(".POSIX") != nil {
 		recipe.Flags = append(recipe.Flags, "-e")
 	}
 	for _, l := range lines {
 		r.at = l.span
 		for _, shell := range r.shells(l.line) {
-			if shell.Conditional = l.conditional; len(recipe.Shells) == 0 || r.rules[".ONESHELL"] == nil {
+			if shell.Conditional = l.conditional; len(recipe.Shells) == 0 || r.rulesOf(".ONESHELL") == nil {
 				recipe.Shells = append(recipe.Shells, shell)
 			} else {
 				recipe.Shells[0].Source.Append(shell.Source, 0, len(shell.Source.Text()))
@@ -199,7 +199,7 @@ func (r *Run) environment() map[string]model.Word {
 	maps.Copy(env, r.call.Env)
 	r.spend(len(env) + len(names))
 	for _, name := range names {
-		if v := r.lookup(name); r.variables[name] != nil {
+		if v := r.lookup(name); r.own(name) != nil {
 			env[name] = model.Word{Text: model.Text{Value: r.value(name), Span: r.at}, Varies: v.varies}
 		}
 	}

@@ -31,6 +31,12 @@ type Run struct {
 	included  map[*engine.File]bool
 	made      map[string]bool
 
+	// base, if there is one, is the [reading] that has the variables and rules which this run has not touched.
+	base *Run
+	// opened and asked are the files, and the variables of the environment, that reading has depended on.
+	opened []opening
+	asked  map[string]bool
+
 	// captured has the commands of $(shell) that are yet to be followed, and everCaptured all of them.
 	captured     []*script.Source
 	everCaptured map[string]bool
@@ -51,6 +57,11 @@ type Call struct {
 	Overrides []model.Word
 	// IgnoresErrors is where it is given -i, if it is.
 	IgnoresErrors engine.Span
+}
+
+type opening struct {
+	name string
+	file *engine.File
 }
 
 type variable struct {
@@ -81,7 +92,7 @@ type recipeLine struct {
 func Start(view *script.View, call Call, names ...string) *Run {
 	r := &Run{
 		view: view, parser: Parser, call: call, rules: map[string][]*rule{}, included: map[*engine.File]bool{}, made: map[string]bool{},
-		variables: map[string]*variable{"MAKE": {value: "make"}, "CURDIR": {value: call.Dir, simple: true}},
+		variables: map[string]*variable{"MAKE": {value: "make"}, "CURDIR": {value: call.Dir, simple: true}}, asked: map[string]bool{},
 	}
 	for _, override := range call.Overrides {
 		name, value, _ := strings.Cut(override.Value, "=")
@@ -92,7 +103,7 @@ func Start(view *script.View, call Call, names ...string) *Run {
 		}
 	}
 	for name := range strings.FieldsSeq(string(flagVariables)) {
-		if flags := call.Env[name]; ignoresErrors(flags.Value) {
+		if flags, _ := r.inherited(name); ignoresErrors(flags.Value) {
 			r.call.IgnoresErrors = flags.Span
 		}
 	}
@@ -105,7 +116,7 @@ func Start(view *script.View, call Call, names ...string) *Run {
 // include reads a file. Of a library, it borrows what it can.
 func (r *Run) include(name string, library bool) {
 	file := r.call.Open(name)
-	if r.included[file] {
+	if r.opened = append(r.opened, opening{name, file}); r.included[file] {
 		return
 	}
 	r.included[file] = true
@@ -147,13 +158,13 @@ func (r *Run) read(l line, at *place) {
 		*at.recipe = append(*at.recipe, recipeLine{l, at.unknown()})
 	case keyword == "define":
 		name := strings.TrimRight(rest, " :?+=")
-		if r.assign(name+" = "+l.body, at.unknown()); r.variables[name] != nil {
-			r.variables[name].body = l.bodySpan
+		if r.assign(name+" = "+l.body, at.unknown()); r.own(name) != nil {
+			r.own(name).body = l.bodySpan
 		}
 		at.recipe = nil
 	case keyword == "include" || keyword == "-include" || keyword == "sinclude":
 		for name := range strings.FieldsSeq(r.expand(rest)) {
-			r.include(name, true)
+			r.include(name, r.base == nil) // borrowing takes a list of the variables
 		}
 		at.recipe = nil
 	default:
@@ -224,7 +235,7 @@ func (r *Run) assign(text string, varies bool) {
 	}
 	name := words[len(words)-1]
 	old := r.lookup(name)
-	if _, inherited := r.call.Env[name]; inherited || slices.Contains(words, "export") {
+	if _, inherited := r.inherited(name); inherited || slices.Contains(words, "export") {
 		r.exported = append(r.exported, name)
 	}
 	if old != nil && old.fixed && !slices.Contains(words, "override") {

@@ -70,7 +70,7 @@ func runMake(w *shell.Walker, start shell.Start, call Call, names []string, goal
 	call.Dir, call.Env = start.Dir, start.Env
 	call.Open = func(name string) *engine.File { return w.OpenTasks(start.Dir, name) }
 	w.Tasks(func(tasks *shell.Tasks) {
-		run := Start(w.View, call, names...)
+		run := restart(w.View, call, names)
 		for _, goal := range goals(run) {
 			run.Make(goal, func(recipe Recipe) {
 				run.followCaptured(tasks, start)
