@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"reflect"
 	"sync/atomic"
 
 	"github.com/sourcegraph/conc/iter"
@@ -44,11 +45,17 @@ func (d driver) runAll(tasks []Task) []*model.Job {
 	return jobs
 }
 
-func weight(jobs []*model.Job) (commands int64) {
+// weight returns the memory of jobs, in commands. An environment that commands share counts once.
+func weight(jobs []*model.Job) int64 {
+	commands, variables := 0, 0
+	counted := map[uintptr]bool{}
 	for _, job := range jobs {
-		if n := len(job.Commands); n > 0 {
-			commands += int64(n + len(job.Commands[n-1].Env)/variablesPerCommand)
+		commands += len(job.Commands)
+		for _, c := range job.Commands {
+			if env := reflect.ValueOf(c.Env).Pointer(); !counted[env] {
+				variables, counted[env] = variables+len(c.Env), true
+			}
 		}
 	}
-	return commands
+	return int64(commands + variables/variablesPerCommand)
 }
