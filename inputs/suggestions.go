@@ -73,10 +73,15 @@ func dropUnless[T any](s *engine.Snapshot, kept, runs []*T, parts func(*T) (*mod
 	// A line's commands are asked, and not its runs, since with other values it may fetch nothing.
 	line := func(c *model.Command) engine.Span { return engine.Span{File: c.Span.File, Start: c.Span.Start} }
 	commands, echoed := map[engine.Span][]*model.Command{}, judgedElsewhere.Get(s)
+	for _, run := range kept {
+		if c, repair := parts(run); *repair != (model.Repair{}) {
+			commands[line(c)] = nil
+		}
+	}
 	for _, job := range Commands.Get(s) {
 		for _, c := range job.Commands {
-			if !echoed[c] {
-				commands[line(c)] = append(commands[line(c)], c)
+			if others, repaired := commands[line(c)]; repaired && !echoed[c] {
+				commands[line(c)] = append(others, c)
 			}
 		}
 	}
