@@ -68,7 +68,8 @@ type Command struct {
 	// Dir is the working directory as the command sees it. [Command.Locate] leads from there to the repository.
 	Dir    string
 	Mounts *Mount
-	// Env has the variables of its environment that the repository sets.
+	// Env has the variables of its environment that the repository sets. A builtin that
+	// only tests or steers, such as test or exit, has those that its shell started with.
 	Env map[string]Word
 
 	// Pipe has the commands that write to its standard input. Input is a here-document or

@@ -112,13 +112,14 @@ func (p *process) changeDir(c *model.Command) {
 }
 
 func (p *process) setBuiltin(c *model.Command) {
-	words := argv.Strings(c.Args)
-	if i := slices.Index(words, "--"); i >= 0 {
-		if words, p.args = words[:i], c.Args[i+1:]; c.Conditional {
-			p.args = append(slices.Clip(p.args), p.unknown("args"))
+	options := c.Args
+	if i := slices.IndexFunc(options, func(w model.Word) bool { return w.Value == "--" }); i >= 0 {
+		if options, p.args = c.Args[:i], c.Args[i+1:]; c.Conditional {
+			more := p.unknown("args") // once, however often a loop adds to them
+			p.args = append(slices.DeleteFunc(slices.Clone(p.args), func(w model.Word) bool { return w.Value == more.Value }), more)
 		}
 	}
-	p.options(words)
+	p.options(argv.Strings(options))
 }
 
 func (p *process) shift(c *model.Command, f flow) {

@@ -60,7 +60,7 @@ func (p *process) pipeline(links []*syntax.BinaryCmd, f flow) []*model.Command {
 	var failures, heeded *model.Sequel
 	for _, link := range links {
 		early := f
-		early.outputFile = nil
+		early.outputFile, early.piped = nil, true
 		if !p.pipefail {
 			early.mask = p.noteAt(link.OpPos, "the pipe hides its failure, as pipefail is not set")
 			early.unheeded = f.unheeded || !isTest(link.Y)

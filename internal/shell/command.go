@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,11 +15,12 @@ import (
 // simple follows assignments, or a command with the assignments in front of it.
 func (p *process) simple(call *syntax.CallExpr, f flow) []*model.Command {
 	words := make([]model.Word, 0, len(call.Args))
-	for _, arg := range call.Args {
+	for i, arg := range call.Args {
 		if text := arg.Lit(); text != "" && text[0] != '~' && !strings.Contains(text, `\`) { // as most are
 			words = append(words, model.Word{Text: model.Text{Value: text, Span: p.script.At(arg)}})
 		} else {
-			words = append(words, p.fields(arg, f)...)
+			fields := p.fields(arg, f)
+			words = append(slices.Grow(words, len(fields)+len(call.Args)-i-1), fields...)
 		}
 	}
 	if len(words) == 0 {
@@ -35,7 +37,7 @@ func (p *process) simple(call *syntax.CallExpr, f flow) []*model.Command {
 			env[a.Name.Value] = p.value(a, f)
 		}
 	}
-	if fn := p.function(words[0].Value); fn != nil && !p.active["function "+words[0].Value] {
+	if fn := p.function(words[0].Value); fn != nil && !p.calling[fn.decl] {
 		if len(call.Assigns) == 0 {
 			return p.call(fn, words[1:], f)
 		}
@@ -101,8 +103,21 @@ func (p *process) emit(words []model.Word, env map[string]model.Word, f flow) *m
 			*redirect[0] = *redirect[1]
 		}
 	}
-	p.ownEnv = false
+	if ignoresEnv(c.Name) {
+		c.Env = p.start.Env // so that the next export need not copy the shell's own
+	} else {
+		p.ownEnv = false
+	}
 	p.step(c)
 	p.Job.Commands = append(p.Job.Commands, c)
 	return c
+}
+
+// ignoresEnv reports whether a command is a part of the shell that only tests or steers.
+func ignoresEnv(name string) bool {
+	switch name {
+	case "[", "test", "true", "false", ":", "set", "shift", "return", "exit", "break", "continue":
+		return true
+	}
+	return false
 }

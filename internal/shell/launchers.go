@@ -81,6 +81,9 @@ func runs(c *model.Command) []model.Word {
 }
 
 func (l launcher) command(c *model.Command) []model.Word {
+	if l.verbs != "" && !slices.ContainsFunc(c.Args, func(w model.Word) bool { return l.verbs.Has(w.Value) }) {
+		return nil // quickly, since most runs of go or uv launch nothing
+	}
 	options := argv.Syntax{Valued: l.valued, Ordered: true}
 	line := options.Parse(c.Args)
 	if l.verbs != "" {
@@ -97,7 +100,7 @@ func (l launcher) command(c *model.Command) []model.Word {
 	if end >= 0 {
 		return c.Args[end+1:]
 	}
-	if asked := (argv.Syntax{Valued: l.text}); asked.Parse(own).Has(l.text) {
+	if asked := (argv.Syntax{Valued: l.text}); l.text != "" && asked.Parse(own).Has(l.text) {
 		return inShell(c, asked.Parse(c.Args).Value(l.text))
 	}
 	if l.after != "" || l.text != "" && l.skip == 0 {

@@ -1,9 +1,10 @@
 package shell
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/lockcheck/lockcheck/engine/model"
+	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
 // This file links each command to those that may come next, for when it succeeds and for when it fails.
@@ -114,11 +115,4 @@ func (w *Walker) job(start Start, follow func()) {
 }
 
 // soundsFatal reports whether a program may be a function, from a file that is not followed, that ends the script.
-func soundsFatal(name string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if fatalWords.Has(word) {
-			return true
-		}
-	}
-	return false
-}
+func soundsFatal(name string) bool { return slices.ContainsFunc(argv.WordsOf(name), fatalWords.Has) }

@@ -30,6 +30,8 @@ type flow struct {
 	followed  bool
 	carriesOn *engine.Note
 
+	// piped says that the next command of a pipeline reads its output.
+	piped                        bool
 	pipe                         []*model.Command
 	input, inputFile, outputFile *model.Word
 }

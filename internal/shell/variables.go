@@ -33,10 +33,17 @@ func (p *process) forget(name string, from []*model.Command) {
 }
 
 func (p *process) export(name string, word model.Word) {
+	if old, ok := p.env[name]; ok && sameWord(old, word) {
+		return
+	}
 	if !p.ownEnv {
 		p.env, p.ownEnv = p.copyOf(p.env), true
 	}
 	p.env[name] = word
+}
+
+func sameWord(a, b model.Word) bool {
+	return a.Text == b.Text && a.Origin == b.Origin && a.Varies == b.Varies && slices.Equal(a.From, b.From)
 }
 
 func (p *process) copyOf(env map[string]model.Word) map[string]model.Word {
@@ -84,7 +91,7 @@ func (p *process) assign(a *syntax.Assign, f flow) {
 // value expands the right side of a plain assignment.
 func (p *process) value(a *syntax.Assign, f flow) model.Word {
 	word := p.word(a.Value, f)
-	if word.Opaque() && len(word.From) > 0 { // so that two results of one program, such as mktemp, differ
+	if word.Opaque() && (len(word.From) > 0 || word.Value == noOutput) { // so that two results of one program, such as mktemp, differ
 		word.Value = script.Placeholder(a.Name.Value)
 	}
 	if word.Origin.File == nil || strings.Contains(word.Span.Text(), "://") {

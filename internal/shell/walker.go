@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/shell/script"
@@ -36,8 +38,9 @@ type Walker struct {
 	// now is how the job may have come to the statement that is being followed.
 	now  ends
 	read map[engine.Span]bool
-	// active has the scripts, functions and tasks under way, so that none is followed into itself.
-	active map[string]bool
+	// active has the scripts and tasks under way, and calling the functions, so that none is followed into itself.
+	active  map[string]bool
+	calling map[*syntax.FuncDecl]bool
 	// printed has the output of commands that depend on nothing but their arguments.
 	printed map[*model.Command]string
 }
@@ -46,7 +49,7 @@ type Walker struct {
 func NewWalker(v *script.View, runners Runners, job *model.Job, mounts *model.Mount) *Walker {
 	return &Walker{
 		View: v, Job: job, Mounts: mounts, runners: runners,
-		read: map[engine.Span]bool{}, active: map[string]bool{}, printed: map[*model.Command]string{},
+		read: map[engine.Span]bool{}, active: map[string]bool{}, calling: map[*syntax.FuncDecl]bool{}, printed: map[*model.Command]string{},
 	}
 }
 

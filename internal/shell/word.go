@@ -14,6 +14,9 @@ import (
 // maxSources bounds how many commands a word remembers having come from.
 const maxSources = 16
 
+// noOutput is the value of a $(…) in which no command was followed.
+const noOutput = "${output}"
+
 // An expansion collects the fields that one written word comes to.
 type expansion struct {
 	*process
@@ -117,6 +120,9 @@ func (e *expansion) add(part model.Word) {
 
 // values appends the words of a variable, which are split further unless they are quoted.
 func (e *expansion) values(words []model.Word, quoted bool) {
+	if e.split && len(words) > 1 {
+		e.fields = slices.Grow(e.fields, len(words))
+	}
 	for i, word := range words {
 		switch {
 		case i > 0 && !e.split:
@@ -160,7 +166,7 @@ func (p *process) substitute(stmts []*syntax.Stmt, asText bool, f flow) model.Wo
 	p.last = last
 	word := model.Word{From: commands[max(len(commands)-maxSources, 0):]}
 	if len(commands) == 0 {
-		return p.unknown("output")
+		return model.Word{Text: model.Text{Value: noOutput}}
 	}
 	for _, c := range commands {
 		text, known := p.printed[c]

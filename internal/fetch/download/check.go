@@ -20,7 +20,10 @@ const (
 
 // check reports whether a command verifies, or pretends to verify, a download, and notes which.
 func (t *tracker) check(c *model.Command) bool {
-	line := argv.Syntax{Valued: "-a --algorithm"}.Parse(c.Args)
+	var line argv.Line
+	if hashers.Has(c.Name) {
+		line = argv.Syntax{Valued: "-a --algorithm"}.Parse(c.Args)
+	}
 	switch {
 	case hashers.Has(c.Name) && line.Has("-c --check"):
 		t.list(c, line)
@@ -49,11 +52,12 @@ func (t *tracker) check(c *model.Command) bool {
 
 // looksLikeCheck reports whether a program that is not known may be there to verify a file.
 func looksLikeCheck(c *model.Command) bool {
-	return slices.ContainsFunc(append([]model.Word{c.Program}, c.Args...), func(w model.Word) bool {
+	suggests := func(w model.Word) bool {
 		name := strings.ToLower(path.Base(w.Value))
 		return len(name) >= 64 && model.IsHex(name) || strings.Contains(name, "verify") || strings.Contains(name, "checksum") ||
 			strings.Contains(name, "sha256")
-	})
+	}
+	return suggests(c.Program) || slices.ContainsFunc(c.Args, suggests)
 }
 
 // mayCheck reports whether scripts that are not followed speak of hashes, signatures or commits.

@@ -39,7 +39,7 @@ const (
 
 // hasWord reports whether one of the words in a name such as log_info or --base-url is in a set.
 func hasWord(name string, set argv.Set) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }), set.Has)
+	return slices.ContainsFunc(argv.WordsOf(name), set.Has)
 }
 
 // sends reports whether a command's subcommand is one that fetches and installs nothing.

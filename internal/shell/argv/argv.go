@@ -27,6 +27,11 @@ func (s Set) Has(word string) bool {
 	return false
 }
 
+// WordsOf returns the words, in lower case, of a name such as log_info or --base-url.
+func WordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
 // A Syntax is how a program reads its arguments.
 type Syntax struct {
 	// Valued has the options that take a value. Any other takes one only after an equals sign.
@@ -56,12 +61,15 @@ func (s Syntax) Parse(args []model.Word) Line {
 	var line Line
 	for len(args) > 0 {
 		arg := args[0]
+		if isOption(arg) && line.Options == nil {
+			line.Options = make([]Option, 0, s.countOptions(args))
+		}
 		switch args = args[1:]; {
 		case arg.Value == "--":
 			line.Operands = append(line.Operands, args...)
 			return line
-		case len(arg.Value) < 2 || arg.Value[0] != '-':
-			line.Operands = append(line.Operands, arg)
+		case !isOption(arg):
+			line.Operands = append(slices.Grow(line.Operands, 1+len(args)), arg)
 			if s.Ordered {
 				line.Operands = append(line.Operands, args...)
 				return line
@@ -71,6 +79,22 @@ func (s Syntax) Parse(args []model.Word) Line {
 		}
 	}
 	return line
+}
+
+func isOption(arg model.Word) bool { return len(arg.Value) > 1 && arg.Value[0] == '-' }
+
+// countOptions estimates how many options arguments hold. Words are large, so a list of them is costly to grow.
+func (s Syntax) countOptions(args []model.Word) (n int) {
+	for _, arg := range args {
+		switch {
+		case !isOption(arg):
+		case arg.Value[1] == '-' || s.Words:
+			n++
+		default:
+			n += min(len(arg.Value)-1, 8)
+		}
+	}
+	return n
 }
 
 // option adds the options of one argument, and reports whether the last takes the next argument.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -86,12 +87,17 @@ func Parse(v *View, source *Source) *Script {
 // maxText bounds memory: the syntax of a text can take two hundred times its size.
 const maxText = 2 << 20
 
+// parsers are reused, since one is larger than the syntax of most texts.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func parse(text string) (p parsed) {
 	if len(text) > maxText {
 		return parsed{err: fmt.Errorf("it is longer than the limit of %d MiB", maxText>>20)}
 	}
 	marked := strings.Contains(text, ignoreMarker)
-	parser := syntax.NewParser(syntax.KeepComments(marked))
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	syntax.KeepComments(marked)(parser)
 	for text = asUTF8(text); ; {
 		file, err := parser.Parse(strings.NewReader(text), "")
 		if err == nil {
