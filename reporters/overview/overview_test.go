@@ -50,6 +50,10 @@ func TestOnlyAWholeCleanRunIsGreen(t *testing.T) {
 		{"**Passed with remarks**", func(r *overview.Repository) { r.Summary.Baselined = 1 }},
 		{"**Passed with remarks**", func(r *overview.Repository) { r.Run.Paths = []string{"web"} }},
 		{"**Passed with remarks**", func(r *overview.Repository) { r.Run.RulesOff = []string{"action-pin"} }},
+		{"**Passed with remarks**", func(r *overview.Repository) { r.Run.Excluded = []string{"**/Dockerfile"} }},
+		{"**Passed with remarks**", func(r *overview.Repository) {
+			r.Run.Overrides = []saved.Override{{Paths: []string{"**"}, Disable: []string{"image"}}}
+		}},
 		{"**Passed with remarks**", func(r *overview.Repository) { r.Run = nil }},
 	} {
 		r := clean("shop", test.change)

@@ -104,6 +104,16 @@ func (r Repository) remarks() (remarks []string) {
 	if off := r.run().RulesOff; len(off) > 0 {
 		remarks = append(remarks, "It ran without "+words.Count(len(off), "standard rule")+": "+listed(off)+".")
 	}
+	if excluded := r.run().Excluded; len(excluded) > 0 {
+		remarks = append(remarks, "The configuration excludes "+listed(excluded)+".")
+	}
+	var eased []string
+	for _, o := range r.run().Overrides {
+		eased = append(eased, o.Paths...)
+	}
+	if len(eased) > 0 {
+		remarks = append(remarks, "The configuration turns off rules in "+listed(eased)+".")
+	}
 	if r.Run == nil {
 		remarks = append(remarks, "The report is from an earlier lockcheck. It does not say whether the run finished, "+
 			"what it left unread or what its ignores are, and each input that is not pinned is counted as unknown.")
