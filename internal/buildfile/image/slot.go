@@ -2,6 +2,7 @@ package image
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
@@ -105,14 +106,30 @@ func slotIn(at engine.Span, ref *model.Reference) model.Slot {
 
 // onlyFor reports whether a definition, as NAME=TAG, is used nowhere in its file but at the end of the reference, however often that is written.
 func onlyFor(definition engine.Span, ref *model.Reference) bool {
-	name, value, _ := strings.Cut(definition.Text(), "=")
-	written := ref.Written.Value
-	if ref.Site != model.InDockerfile || definition.File != ref.Written.Span.File || strings.Trim(value, `"'`) != ref.Tag ||
+	text := definition.File.Text()
+	if ref.Site != model.InDockerfile { // in a script it is only the value. With `export` before it, other programs see it too
+		if !strings.HasPrefix(text, "#!") {
+			return false
+		}
+		definition.Start = strings.LastIndexByte(text[:definition.Start], '\n') + 1
+	}
+	name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(definition.Text()), "readonly "), "=")
+	written := strings.Trim(ref.Written.Span.Text(), `"`)
+	if definition.File != ref.Written.Span.File || strings.Trim(value, `"'`) != ref.Tag ||
 		!strings.HasSuffix(written, ":$"+name) && !strings.HasSuffix(written, ":${"+name+"}") {
 		return false
 	}
-	text := definition.File.Text()
-	return len(text) < maxSearched && strings.Count(text, name) == 1+strings.Count(text, written)
+	return len(text) < maxSearched && countName(text, name) == 1+strings.Count(text, written)
+}
+
+// countName counts a name where it is not part of a longer one.
+func countName(text, name string) (n int) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if word == name {
+			n++
+		}
+	}
+	return n
 }
 
 // After returns the slot that follows the text with which an image that has no digest ends.

@@ -130,6 +130,8 @@ func filesOf(s *engine.Snapshot, c *model.Command) (files []string) {
 	for _, arg := range c.Args {
 		if name, presence := c.Locate(s, arg.Value); presence == model.Present && s.Listed(name) {
 			files = append(files, name)
+		} else if path.Ext(arg.Value) == ".md" { // as *.md, which holds no image
+			files = append(files, arg.Value)
 		}
 	}
 	return files

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"io"
 	"path"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/internal/format"
@@ -48,48 +46,4 @@ func (s *start) Write(p []byte) (int, error) {
 func (s start) isPage() bool {
 	text := strings.ToLower(strings.TrimLeft(string(s), "\ufeff \t\r\n"))
 	return strings.HasPrefix(text, "<") && (strings.Contains(text, "<!doctype html") || strings.Contains(text, "<html") || strings.Contains(text, "<head>"))
-}
-
-var movingWords = strings.Fields("latest nightly snapshot master main trunk develop head heads continuous")
-
-var repositoryWords = strings.Fields("ubuntu debian rhel centos fedora alpine opensuse stable key gpg repo pip")
-
-// Moves reports whether an address is likely to serve other content one day, so that a hash would break the build.
-// One that stays has a version, a date or a hash after its host, and no word such as "latest".
-func Moves(address string) bool {
-	_, location, _ := strings.Cut(strings.ToLower(format.Unescape(address)), "://")
-	_, location, _ = strings.Cut(location, "/")
-	words := strings.FieldsFunc(location, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(movingWords, word) }) {
-		return true
-	}
-	if _, asset, released := strings.Cut(location, "/releases/download/"); released {
-		tag, _, _ := strings.Cut(asset, "/")
-		return !strings.ContainsAny(tag, "0123456789$") && !hasVersion(asset) // a release such as "stable" gets new files
-	}
-	if strings.Contains(location, "/refs/tags/") {
-		return false
-	}
-	// In a package repository, a directory such as 22.04 or v1.29 is that of a series, whose files are replaced.
-	packages := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(repositoryWords, word) })
-	dir, name := path.Split(location)
-	return !hasVersion(name) && !slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool {
-		return hasVersion(part) && (!packages || !isSeries(part))
-	})
-}
-
-func isSeries(part string) bool {
-	major, minor, _ := strings.Cut(strings.TrimLeftFunc(part, func(r rune) bool { return !unicode.IsDigit(r) }), ".")
-	return len(major) <= 2 && minor != "" && strings.Trim(major+strings.TrimSuffix(minor, ".x"), "0123456789") == ""
-}
-
-// hasVersion looks for numbers with a dot between them, or a long one. Neither x86_64 nor /v2/ is a version.
-func hasVersion(text string) bool {
-	const longNumber = 6
-	for run := range strings.FieldsFuncSeq(strings.ReplaceAll(text, ".7z", ""), func(r rune) bool { return !unicode.IsDigit(r) && !strings.ContainsRune("._-", r) }) {
-		if run = strings.Trim(run, "._-"); strings.Contains(run, ".") || len(run) >= longNumber {
-			return true
-		}
-	}
-	return false
 }

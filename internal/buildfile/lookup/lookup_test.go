@@ -44,6 +44,9 @@ func TestRawAddresses(t *testing.T) {
 func TestMoves(t *testing.T) {
 	for location, want := range map[string]bool{
 		"elm-1.2.zip": false, "20240131/elm.zip": false, "elm_1_84_0.zip": false, "a/b/releases/download/r7/elm": false,
+		"get?u=demo&v=1.8.0&id=1234567": true, "get?version=1.8.0": false, "get?filepath=a/elm-1.2.jar": false, "elm-1.2.zip?channel=latest": true,
+		"elm-1.2.zip?x=1": false, "api/1.0/export": true, "current/elm-1.2.zip": true, "setup_3.12.x": true, "debian/pool/main/e/elm_1.9.1.tar.xz": false,
+		"elm-x86_64-glibc2.17.tar.gz": true, "elm-ubuntu22.04.zip": true, "elm-1.2-ubuntu22.04.zip": false, "elm-musl-1.2.3.zip": false, "a/musl-1.2.tar.gz": false,
 		"elm.zip": true, "v2/elm-x86_64.tar.bz2": true, "elm-1.2-SNAPSHOT.zip": true, "a/b/archive/refs/heads/1.2.zip": true,
 		"a/b/releases/latest/download/elm-1.2": true, "ubuntu/22.04/elm.deb": true, "v1.29.0/bin/elm": false, "elm-amd64.7z": true, "elm-x86_64.7z": true,
 	} {

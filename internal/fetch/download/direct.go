@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
-	"github.com/lockcheck/lockcheck/internal/fetch/installer"
 	"github.com/lockcheck/lockcheck/internal/shell/argv"
 )
 
@@ -83,72 +81,6 @@ func namesContent(address string) bool {
 		}
 	}
 	return strings.Contains(address, "@sha256:") || strings.Contains(address, "narHash=")
-}
-
-// applies reports whether a command puts the manifests that it is given into a cluster.
-func applies(c *model.Command) bool {
-	return argv.Set("kubectl oc k3s k0s microk8s minikube kapp ${KUBECTL}").Has(c.Name) &&
-		slices.ContainsFunc(c.Args, func(w model.Word) bool { return argv.Set("apply create replace deploy").Has(w.Value) })
-}
-
-func (t *tracker) manifests(c *model.Command) bool {
-	line := argv.Syntax{Valued: "-f --filename --file -k --kustomize -n --namespace -o --output --context --server -s --image"}.Parse(c.Args)
-	bases, before := line.Values("-k --kustomize"), len(t.payloads)
-	if verb := line.Shift(); verb == "kustomize" || verb == "build" {
-		bases = line.Operands
-	} else if verb == "run" || verb == "debug" {
-		return t.pod(c, line.Value("--image"))
-	} else if !applies(c) {
-		return verb == "delete" || verb == "diff"
-	}
-	for _, file := range line.Values("-f --filename --file") {
-		if t.isAddress(file.Value) {
-			t.direct(c, file, used, "is installed")
-		}
-	}
-	for _, base := range bases {
-		if t.isAddress(base.Value) || strings.HasPrefix(base.Value, "github.com/") {
-			_, ref, _ := strings.Cut(base.Value, "ref=")
-			t.checkout(c, base, ref, used, "is installed", "end the address with ?ref=COMMIT, with a full commit")
-		}
-	}
-	return len(t.payloads) > before
-}
-
-// pod doubts the image of a pod that a command starts, since the cluster may have it already.
-func (t *tracker) pod(c *model.Command, image model.Word) bool {
-	tagged := image
-	if image.Value != "" && !strings.Contains(path.Base(image.Value), ":") {
-		tagged.Value += ":latest"
-	}
-	if !t.isImage("--image", tagged) {
-		return false
-	}
-	p := t.direct(c, image, untraced, "")
-	p.suspected, p.advice = true, "add @sha256:… to the image"+orIgnore
-	return true
-}
-
-func (t *tracker) helm(c *model.Command) bool {
-	line := argv.Syntax{Valued: "--version -f --values --repo --set --set-string --set-json -n --namespace --kube-apiserver"}.Parse(c.Args)
-	verb := line.Shift()
-	if verb != "plugin" && !argv.Set("install upgrade template pull fetch").Has(verb) {
-		return true
-	}
-	for _, url := range slices.Concat(line.Operands, line.Values("-f --values --repo")) {
-		switch archive := argv.Set(".tgz .gz").Has(path.Ext(url.Value)); {
-		case !t.isAddress(url.Value):
-		case strings.HasPrefix(url.Value, "oci://"):
-			t.direct(c, url, used, "is installed").advice = "end the address with @sha256:…, the digest that `helm pull` prints"
-		case verb == "plugin" && !archive:
-			t.checkout(c, url, line.Value("--version").Value, used, "is installed", "add --version COMMIT, with a full commit")
-		case verb != "pull" && verb != "fetch":
-			t.direct(c, url, used, "is installed")
-		default:
-			return false
-		}
-	}
-	return true
 }
 
 // packages follows the files that a system's package manager is given by address. Its repositories are for system-package-pin.
@@ -234,51 +166,4 @@ func (t *tracker) flakes(c *model.Command) bool {
 		}
 	}
 	return true
-}
-
-func (t *tracker) deno(c *model.Command) bool {
-	line := installer.DenoSyntax.Parse(c.Args)
-	u, how := run, "is run"
-	if verb := line.First(); argv.Set("run x serve compile").Has(verb) {
-		if _, line = line.Then(installer.DenoSyntax); verb == "compile" {
-			u, how = used, "is built"
-		}
-	}
-	if module := line.First(); t.isAddress(module) || u == run && (strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:")) {
-		if line.Has("--no-lock") || !t.inDenoLock(c, module) {
-			t.direct(c, line.Operands[0], u, how).advice = "record it in deno.lock with `deno install --entrypoint ADDRESS`, and add --frozen"
-		}
-	}
-	return true
-}
-
-// inDenoLock reports whether the nearest lock records a module, which Deno then compares with its hash.
-// The members of a workspace share the lock at its root.
-func (t *tracker) inDenoLock(c *model.Command, module string) bool {
-	var lock *engine.File
-	for up := 0; lock == nil && up <= strings.Count(c.Dir, "/"); up++ {
-		if name, presence := c.Locate(t.snapshot, strings.Repeat("../", up)+"deno.lock"); presence == model.Present {
-			lock = t.snapshot.File(name)
-		}
-	}
-	if lock == nil {
-		return false
-	}
-	if !t.isAddress(module) {
-		module = denoPackage(module)
-	}
-	text := lock.Text()
-	return strings.Contains(text, `"`+module+`"`) || strings.Contains(text, `"`+module+`@`)
-}
-
-// denoPackage cuts the version and the path within the package off a specifier such as jsr:@std/http@1/file-server.
-func denoPackage(specifier string) string {
-	scope := ""
-	if first, rest, _ := strings.Cut(specifier, "/"); strings.Contains(first, ":@") {
-		scope, specifier = first+"/", rest
-	}
-	if end := strings.IndexAny(specifier, "@/"); end >= 0 {
-		specifier = specifier[:end]
-	}
-	return scope + specifier
 }

@@ -80,9 +80,27 @@ func (t *tracker) repair(p *payload, d *model.Download) (*engine.Lookup, obstacl
 		return nil, why
 	}
 	return t.ask(p.command, variables, p.url.Value, "check the SHA-256 of "+fileName(p.url), write, func(ctx context.Context, remote engine.Remote) (string, error) {
+		if err := notOfBranch(ctx, remote, p.url); err != nil {
+			return "", err
+		}
 		sum, err := lookup.SHA256(ctx, remote, p.url.Value)
 		return hex.EncodeToString(sum), err
 	})
+}
+
+// notOfBranch returns an error for GitHub's archive of a branch that is named like a version, such as release-1.2.
+func notOfBranch(ctx context.Context, remote engine.Remote, address model.Word) error {
+	name := revision(address.Value)
+	repository, _ := repositoryAt(address)
+	if !repository.OnGitHub || name == "" || strings.HasPrefix(name, "refs/") {
+		return nil
+	}
+	refs, err := remote.Refs(ctx, repository)
+	_, isTag := refs["refs/tags/"+name]
+	if _, isBranch := refs["refs/heads/"+name]; isBranch && !isTag {
+		return engine.Unpinnable(name + " is a branch, so a hash would break at its next commit; name a tag or a commit")
+	}
+	return err
 }
 
 // A writer returns the edit that puts a hash or a commit into a file.
@@ -163,6 +181,9 @@ func isPersonal(p *payload) bool {
 	}
 	if p.command.Name == "wget" {
 		return wgetSyntax.Parse(p.command.Args).Has("--header --user --password --http-user --load-cookies -S --save-headers -r -m")
+	}
+	if p.target == "" { // the options of a program that uses what it fetches are not about the request
+		return false
 	}
 	line := curlSyntax.Parse(p.command.Args)
 	return line.Has("-H --header -u --user -b --cookie -n --netrc --netrc-file --oauth2-bearer --aws-sigv4 -E --cert -K --config -r --range -i --include -G") ||

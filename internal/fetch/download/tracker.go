@@ -161,7 +161,7 @@ func (t *tracker) fetch(c *model.Command, fetches []fetch) bool {
 
 // write notes that a command puts a download at a path, or on its output.
 func (t *tracker) write(c *model.Command, p *payload, target string) {
-	if target == stdout || target == "/dev/stdout" {
+	if isStdout(target) {
 		if t.streams[c], target = p, c.OutputFile.Value; target == "" {
 			return
 		}

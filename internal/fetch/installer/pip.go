@@ -80,7 +80,7 @@ func (p *pipInstall) judge() {
 	if len(p.installs) == from {
 		install := p.report(model.Install{Ecosystem: model.PyPI, HashesOptional: !required && p.hashMode})
 		if install.HashesOptional && p.Name != "pip-sync" && p.Name != "piptools" && p.underPolicy() {
-			install.Suggestion = p.withOption(p.typed[strings.LastIndexByte(p.typed, ' ')+1:], "--require-hashes")
+			install.Suggestion = p.withOption(lastField(p.typed), "--require-hashes")
 		}
 	}
 	for _, install := range p.installs[from:] {

@@ -3,6 +3,7 @@ package script
 import (
 	"strings"
 
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 )
 
@@ -66,7 +67,7 @@ func madeUp(name, text string) bool {
 func writtenForm(word model.Word) string {
 	known, _, _ := strings.Cut(word.Value, "${")
 	known = known[:min(len(known), len("https://"))]
-	for _, text := range []string{word.Span.Text(), word.Origin.Text()} {
+	for _, text := range []string{word.Span.Text(), word.Origin.Text(), definition(word.Span)} {
 		if text != "" && !strings.Contains(text, "\n") && strings.HasPrefix(strings.TrimLeft(text, `"'`), known) {
 			if len(text) > 1 && strings.Count(text, `"`) == 2 {
 				text = strings.ReplaceAll(text, `"`, "")
@@ -75,4 +76,21 @@ func writtenForm(word model.Word) string {
 		}
 	}
 	return ""
+}
+
+// definition returns the text that a word's file assigns, once, to the variable of make which that word is, or "".
+func definition(word engine.Span) (text string) {
+	name, ok := strings.CutPrefix(strings.Trim(word.Text(), `"'`), "$(")
+	if !ok {
+		return ""
+	}
+	for line := range strings.Lines(word.File.Text()) {
+		if left, value, _ := strings.Cut(line, "="); strings.Trim(left, " \t:?")+")" == name {
+			if text != "" {
+				return ""
+			}
+			text = strings.TrimSpace(value)
+		}
+	}
+	return text
 }

@@ -35,7 +35,7 @@ func (s servers) Refs(ctx context.Context, repository engine.Repository) (engine
 	if repository.Head {
 		return engine.Refs{"HEAD": refs["refs/heads/main"]}, err
 	}
-	refs["refs/heads/master"] = refs["refs/heads/main"]
+	refs["refs/heads/master"], refs["refs/heads/release-1.2"] = refs["refs/heads/main"], refs["refs/heads/main"]
 	return refs, err
 }
 

@@ -58,8 +58,8 @@ func TestDownloadsAreCheckedAsPromised(t *testing.T) {
 		fetchFlow: {
 			onLinux + "      - run: «||\n          download=$(mktemp)\n          »curl <url> «<pipe> sh|> <temp>\n          echo \"<sum>  $download\" <check>\n" +
 				"          sh < <temp>\n          rm <temp>»\n",
-			onLinux + "      - run: |\n          «kubectl apply -f <url> --wait|download=$(mktemp)\n          curl -fsSL <url> > <temp>\n" +
-				"          echo \"<sum>  $download\" <check>\n          kubectl apply -f - --wait < <temp>\n          rm <temp>»\n",
+			onLinux + "      - run: |\n          «kubectl apply -f <url> -n a|download=$(mktemp)\n          curl -fsSL <url> > <temp>\n" +
+				"          echo \"<sum>  $download\" <check>\n          kubectl apply -f - -n a < <temp>\n          rm <temp>»\n",
 			strings.Replace(onLinux, "ubuntu-24.04", "macos-15", 1) + "      - run: |\n          curl -o elm <url>«|\n          echo \"<sum>  elm\" | shasum -a 256 -c -»\n          sh elm\n",
 		},
 		"package.json": {`{"scripts": {"get": "curl -o elm <url> && «|echo \"<sum>  elm\" <check> && »sh elm"}}`},
@@ -92,6 +92,7 @@ func TestDownloadsAreLeftWithTheirReason(t *testing.T) {
 		{"a.sh", "helm plugin install <git>\nhelm plugin update elm", "follows a branch"},
 		{"CMakeLists.txt", "FetchContent_Declare(elm URL https://files.example/elm.zip)\n", "URL_HASH"},
 		{"MODULE.bazel", "TAG = \"v1\"\ngit_override(module_name = \"elm\", remote = \"<git>\", tag = TAG)\n", "commit"},
+		{"a.sh", "curl -L https://github.com/acme/elm/archive/release-1.2.tar.gz | tar xz", "is a branch"},
 		{"a.sh", "curl <url> 2>&1 | sh", "cannot be rewritten"},
 		{"a.sh", "curl https://files.example/key.asc | apt-key add -", "commit the key"},
 		{"a.sh", "git clone -b main <git> && make -C elm", "follows a branch"},
@@ -135,6 +136,14 @@ func TestEveryPromisedCheckReadsBack(t *testing.T) {
 		if plan := pinAll(t, ruletest.Files{in[0]: text}); len(plan.Changes) != 1 || len(plan.Left) > 0 {
 			t.Errorf("%s\nleft %v", text, plan.Left)
 		}
+	}
+}
+
+func TestAComputedAddressIsQuotedAsMakeIsGivenIt(t *testing.T) {
+	const address = "https://files.example/elm-1.2-$(OS).tgz"
+	plan := pinAll(t, ruletest.Files{"Makefile": "OS = $(shell uname)\nELM := " + address + "\nall:\n\tcurl $(ELM) | tar xz\n"})
+	if len(plan.Left) != 1 || plan.Left[0].Reference != address {
+		t.Errorf("left %v", plan.Left)
 	}
 }
 

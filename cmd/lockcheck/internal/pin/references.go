@@ -2,6 +2,7 @@ package pin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -122,5 +123,26 @@ func referenceFaults(t *readback.Trial, tried []*repair) (faults []fault) {
 			faults = append(faults, fault{path: r.at.File.Path, reason: reason})
 		}
 	}
+	if strayDigests(t.After) > strayDigests(t.Before) {
+		faults = append(faults, fault{reason: reason})
+	}
 	return faults
 }
+
+// strayDigests counts the arguments that get a digest from a variable in files that use no image, as where one script reads in another.
+func strayDigests(s *engine.Snapshot) (n int) {
+	usesImages := map[*engine.File]bool{}
+	for _, ref := range inputs.References.Get(s) {
+		usesImages[ref.Written.Span.File] = true
+	}
+	for _, job := range inputs.Commands.Get(s) {
+		for _, c := range job.Commands {
+			if job.Kind == model.Standalone && !usesImages[c.Span.File] && slices.ContainsFunc(c.Args, hasDigest) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func hasDigest(w model.Word) bool { return strings.Contains(w.Value, "@sha256:") }
