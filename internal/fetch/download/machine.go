@@ -53,7 +53,7 @@ func checker(p *payload) string {
 		return linuxCheck
 	case mac(p.url.Value) && !own:
 		return macCheck
-	case !mac(text) && mentions(text, "apt-get ", "apt install", "apk add", "dnf ", "yum ", "sha256sum"):
+	case !mac(text) && !mentions(text, "shasum") && mentions(text, "apt-get ", "apt install", "apk add", "dnf ", "yum ", "sha256sum"):
 		return linuxCheck
 	}
 	return eitherCheck

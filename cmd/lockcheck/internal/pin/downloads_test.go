@@ -41,6 +41,8 @@ func TestDownloadsAreCheckedAsPromised(t *testing.T) {
 			strictBash + "curl <raw>/«v1.2.3|<commit>»/get.sh | sh«| # v1.2.3»\n",
 			strictBash + "curl -L https://github.com/acme/elm/archive/«main|<commit>».tar.gz | tar xz --strip-components=1«| # main»\n",
 			strictBash + "wget <url> <url>.2«|\necho \"<sum>  elm-1.2-linux.sh.2\" <check>\necho \"<sum>  elm-1.2-linux.sh\" <check>»\nsh elm-1.2-linux.sh\nsh elm-1.2-linux.sh.2\n",
+			strictBash + "wget https://files.example/1.2/a https://files.example/1.2/b«|\necho \"<sum>  b\" | { sha256sum -c - || shasum -a 256 -c -; }\n" +
+				"echo \"<sum>  a\" | { sha256sum -c - || shasum -a 256 -c -; }»\nsh a\nsh b\n",
 			strictBash + "helm plugin install <git>«| --version <commit>»\n",
 			strictBash + "git clone --depth 1 -b v1.2.3 <git>«|\ntest \"$(git -C elm rev-parse HEAD)\" = <commit>»\nmake -C elm\n",
 			strictBash + "git clone <git>\ncd elm\ngit checkout «v1.2.3|<commit> # v1.2.3»\nmake\n",
@@ -121,6 +123,7 @@ func TestEveryPromisedCheckReadsBack(t *testing.T) {
 	forms := []string{
 		"curl <url> | sudo bash -s -- a", "wget -qO- <url> | tar xz", "curl -o elm <url> && sh elm", "bash <(curl <url>)",
 		"wget -O elm <url>; sh elm", "git clone -b v1.2.3 <git> && make -C elm", "curl <raw>/v1/get.sh | sh",
+		"curl --version && sudo kubectl apply -f <url> --wait",
 	}
 	around := []string{"%", "first && %", "% && last", "first; %; last", "% || true", "if first; then %; fi", "(cd in && %); last", "first || %"}
 	holders := [][2]string{

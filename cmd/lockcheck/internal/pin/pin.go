@@ -45,6 +45,7 @@ type planner struct {
 	// reported has the findings of referenceRules by place. What the configuration exempts is not there.
 	reported map[engine.Span]engine.Finding
 
+	passed  passed
 	plan    Plan
 	written engine.Overlay
 }
@@ -136,9 +137,12 @@ func (p *planner) apply(fixes []*engine.Fix) error {
 	if len(fixes) == 0 {
 		return nil
 	}
-	trial, err := readback.Try(p.snapshot, fixes...)
-	if err != nil {
-		return err
+	trial := p.passed.trial
+	if trial == nil || trial.Before != p.snapshot || p.passed.fixes != len(fixes) { // the ledger's fixes come on top of those tried
+		var err error
+		if trial, err = readback.Try(p.snapshot, fixes...); err != nil {
+			return err
+		}
 	}
 	for _, rewrite := range trial.Rewrites {
 		p.written[rewrite.Path] = rewrite.Data

@@ -28,6 +28,12 @@ type fault struct {
 // A check returns the faults of a trial.
 type check func(t *readback.Trial, after *engine.Result, tried []*repair) []fault
 
+// passed is the last trial that had no fault, and the number of its fixes. Its snapshot has been read, which is most of the work.
+type passed struct {
+	trial *readback.Trial
+	fixes int
+}
+
 type sieve struct {
 	*planner
 	check check
@@ -99,7 +105,11 @@ func (s *sieve) try(repairs []*repair) ([]fault, error) {
 			return []fault{{path: f.Span.File.Path, reason: "the edit would add a finding: " + f.Message}}, nil
 		}
 	}
-	return s.check(trial, after, repairs), nil
+	faults := s.check(trial, after, repairs)
+	if len(faults) == 0 {
+		s.passed = passed{trial, len(repairs)}
+	}
+	return faults, nil
 }
 
 // passing reports whether a finding that an edit adds goes again before the plan is complete.
