@@ -92,12 +92,9 @@ func (b *branches) follow(from ends, stmts []*syntax.Stmt, f flow) []*model.Comm
 	if b.dir, b.now = b.from, from; len(stmts) == 0 {
 		b.now = from.as(succeeds)
 	}
-	allexport := b.allexport
 	commands := b.list(stmts, f)
 	b.jump(&b.done)
-	if len(stmts) > 0 && leaves(stmts[len(stmts)-1]) {
-		b.allexport = allexport || b.allexport && !f.mayReturn // what follows is reached only without this branch
-	} else if b.dir != b.from {
+	if b.dir != b.from && (len(stmts) == 0 || !leaves(stmts[len(stmts)-1])) {
 		b.to = b.dir
 	}
 	return commands

@@ -76,9 +76,6 @@ func (p *process) reachOfCall(call *syntax.CallExpr, sets map[string]bool) reach
 		maps.Copy(sets, fn.sets)
 		return inner
 	}
-	if name == "command" && literal(call, 1) != "-v" {
-		name = literal(call, 1)
-	}
 	switch {
 	case len(call.Args) == 0:
 		for _, a := range call.Assigns {
@@ -86,7 +83,7 @@ func (p *process) reachOfCall(call *syntax.CallExpr, sets map[string]bool) reach
 		}
 	case name == "", name == "eval":
 		return indirect
-	case !idlePrograms.Has(name):
+	case !idlePrograms.Has(name), name == "command" && literal(call, 1) != "-v":
 		return anything
 	}
 	return idle

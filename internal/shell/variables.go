@@ -91,7 +91,7 @@ func (p *process) assign(a *syntax.Assign, f flow) {
 // value expands the right side of a plain assignment.
 func (p *process) value(a *syntax.Assign, f flow) model.Word {
 	word := p.word(a.Value, f)
-	if word.Opaque() && (len(word.From) > 0 || word.Value == noOutput) { // so that two results of one program, such as mktemp, differ
+	if word.Opaque() && len(word.From) > 0 { // so that two results of one program, such as mktemp, differ
 		word.Value = script.Placeholder(a.Name.Value)
 	}
 	if word.Origin.File == nil || strings.Contains(word.Span.Text(), "://") {

@@ -14,9 +14,6 @@ import (
 // maxSources bounds how many commands a word remembers having come from.
 const maxSources = 16
 
-// noOutput is the value of a $(…) in which no command was followed.
-const noOutput = "${output}"
-
 // An expansion collects the fields that one written word comes to.
 type expansion struct {
 	*process
@@ -166,7 +163,7 @@ func (p *process) substitute(stmts []*syntax.Stmt, asText bool, f flow) model.Wo
 	p.last = last
 	word := model.Word{From: commands[max(len(commands)-maxSources, 0):]}
 	if len(commands) == 0 {
-		return model.Word{Text: model.Text{Value: noOutput}}
+		return p.unknown("output")
 	}
 	for _, c := range commands {
 		text, known := p.printed[c]

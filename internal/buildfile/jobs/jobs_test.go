@@ -70,7 +70,6 @@ func TestShell(t *testing.T) {
 		`cd a; pushd b; probe $PWD; popd; probe "$(cd ..; pwd)"`:                             "/repository/a/b ; /repository",
 		`f() { sh -c 'f() { probe 1; }; f'; }; f`:                                            "1",
 		`export A=1; [ -t 1 ]; export A=2; sh -c 'probe $A'; (export A=3); sh -c 'probe $A'`: "2 ; 2",
-		`if [ "$B" ]; then set -a; exit; fi; A=1; sh -c 'probe $A'`:                          "${A}",
 		`set -- a; for i in b c; do [ "$B" ] && set -- "$@" $i; done; probe "$@"`:            "a,b,c,${args}",
 		`f() { f; probe 1; }; f`:                                                             "1",
 		`say() { v=$1; }; say 1; say 2; say 3; say 4; probe $v`:                              "${v}",

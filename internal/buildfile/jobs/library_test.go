@@ -110,7 +110,7 @@ func TestJobsShareAMakefile(t *testing.T) {
 
 func TestHelpersAreFollowedWhileTheyMatter(t *testing.T) {
 	for script, want := range map[string]int{
-		`say() { command printf "$1"; }` + strings.Repeat("\nsay a", 40):                    3,
+		`say() { printf "$1"; }` + strings.Repeat("\nsay a", 40):                            3,
 		`say() { printf "$1"; }` + strings.Repeat("\nsay a | cat", 40):                      40,
 		`say() { printf "$1"; }` + strings.Repeat("\nsay $(date)", 40):                      40,
 		`log() { printf "$1" >>"$LOG"; }` + strings.Repeat("\nlog $(date)", 40):             20,
