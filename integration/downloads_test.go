@@ -21,6 +21,7 @@ func TestRepairedDownloadsRunTheSameAndStopOnAChange(t *testing.T) {
 		{"bash", strict + "curl -fsSo elm URL && chmod +x elm\n./elm\necho after\n"},
 		{"bash", strict + "get() {\n  wget -qO elm URL\n  sh elm\n}\nget || true\necho after\n"},
 		{"bash", strict + "bash <(curl -fsS URL) a\nsh -c \"$(wget -qO- URL)\" -- b\necho after\n"},
+		{"bash", strict + "curl -fsS -o elm URL -o oak URL.2\nsh oak && sh elm\necho after\n"},
 		{"sh", lax + "curl -fsS URL | sh || true\necho after\n"},
 		{"sh", lax + "if curl -fsS URL >'an elm'; then echo got; fi\nsh 'an elm'\necho after\n"},
 		{"make", "A = a\nall:\n\t@curl -fsS URL \\\n\t  | sh -s $(A)\n\t@echo after\n"},

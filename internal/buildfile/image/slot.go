@@ -106,6 +106,9 @@ func slotIn(at engine.Span, ref *model.Reference) model.Slot {
 
 // onlyFor reports whether a definition, as NAME=TAG, is used nowhere in its file but at the end of the reference, however often that is written.
 func onlyFor(definition engine.Span, ref *model.Reference) bool {
+	if definition.File != ref.Written.Span.File {
+		return false
+	}
 	text := definition.File.Text()
 	if ref.Site != model.InDockerfile { // in a script it is only the value. With `export` before it, other programs see it too
 		if !strings.HasPrefix(text, "#!") {
@@ -115,7 +118,7 @@ func onlyFor(definition engine.Span, ref *model.Reference) bool {
 	}
 	name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(definition.Text()), "readonly "), "=")
 	written := strings.Trim(ref.Written.Span.Text(), `"`)
-	if definition.File != ref.Written.Span.File || strings.Trim(value, `"'`) != ref.Tag ||
+	if strings.Trim(value, `"'`) != ref.Tag ||
 		!strings.HasSuffix(written, ":$"+name) && !strings.HasSuffix(written, ":${"+name+"}") {
 		return false
 	}
