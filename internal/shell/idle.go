@@ -12,116 +12,65 @@ import (
 
 // Scripts call their helpers for messages and tests far more often than anything that matters.
 
-const (
-	// maxIdleCalls is how often a function that only tests and prints is followed.
-	maxIdleCalls = 3
-	// maxLoggerCalls is how often one that is named as a logger is, if it has done no more than that.
-	maxLoggerCalls = 20
+// maxIdleCalls is how often a function that only tests and prints is followed.
+const maxIdleCalls = 3
 
-	idlePrograms argv.Set = "echo printf [ test true false : return exit shift grep zgrep egrep command type which tput date sleep " +
-		"break continue sed tr cut awk cat wc head tail stat uname logger caller"
-	loggerWords argv.Set = "log debug trace info warn warning err error"
-)
+const idlePrograms argv.Set = "echo printf [ test true false : return exit shift grep zgrep egrep command type which tput date sleep " +
+	"break continue sed tr cut awk cat wc head tail stat uname"
 
-// A reach is the most that a call of a function can do.
-type reach int
-
-const (
-	unasked reach = iota
-	// idle is to test, print and set variables.
-	idle
-	// indirect is also to run a program, or write a file, that a variable names.
-	indirect
-	anything
-)
-
-// reachOf judges a function by its text.
-func (p *process) reachOf(fn *function) reach {
-	if fn.reach != unasked {
-		return fn.reach
+// isIdle reports whether a function does nothing but test, print and set variables.
+func (p *process) isIdle(fn *function) bool {
+	if fn.judged {
+		return fn.idle
 	}
-	fn.reach, fn.sets = anything, map[string]bool{} // should it call itself
-	most, locals := idle, []string{}
+	fn.judged = true // and not idle, should it call itself
+	idle, locals := true, []string{}
+	fn.sets = map[string]bool{}
 	syntax.Walk(fn.decl.Body, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
-			most = max(most, p.reachOfCall(node, fn.sets))
-		case *syntax.WordIter:
-			fn.sets[node.Name.Value] = true
+			idle = idle && p.isIdleCall(node, fn.sets)
 		case *syntax.DeclClause:
-			if node.Variant.Value != "local" {
-				most = anything
-			}
+			idle = idle && node.Variant.Value == "local"
 			for _, a := range node.Args {
 				if a.Name != nil {
 					locals = append(locals, a.Name.Value)
 				}
 			}
 		case *syntax.Redirect:
-			most = max(most, reachOfRedirect(node))
+			idle = idle && (node.Op != syntax.RdrOut && node.Op != syntax.AppOut || node.Word.Lit() == "/dev/null")
 		}
-		return most != anything
+		return idle
 	})
 	for _, name := range locals {
 		delete(fn.sets, name)
 	}
-	fn.reach = most
-	return most
-}
-
-func (p *process) reachOfCall(call *syntax.CallExpr, sets map[string]bool) reach {
-	name := literal(call, 0)
-	if fn := p.function(name); fn != nil {
-		inner := p.reachOf(fn)
-		maps.Copy(sets, fn.sets)
-		return inner
-	}
-	switch {
-	case len(call.Args) == 0:
-		for _, a := range call.Assigns {
-			sets[a.Name.Value] = true
-		}
-	case name == "", name == "eval":
-		return indirect
-	case !idlePrograms.Has(name), name == "command" && literal(call, 1) != "-v":
-		return anything
-	}
+	fn.idle = idle
 	return idle
 }
 
-func reachOfRedirect(r *syntax.Redirect) reach {
+func (p *process) isIdleCall(call *syntax.CallExpr, sets map[string]bool) bool {
+	name := literal(call, 0)
 	switch {
-	case r.Op != syntax.RdrOut && r.Op != syntax.AppOut, r.Word.Lit() == "/dev/null":
+	case p.function(name) != nil:
+		idle := p.isIdle(p.function(name))
+		maps.Copy(sets, p.function(name).sets)
 		return idle
-	case r.Word.Lit() == "":
-		return indirect
+	case name == "command":
+		return literal(call, 1) == "-v"
+	case len(call.Args) > 0:
+		return idlePrograms.Has(name)
 	}
-	return anything
-}
-
-// acts reports whether a command does more than test and print. What eval runs are commands of their own.
-func acts(c *model.Command) bool { return !idlePrograms.Has(c.Name) && c.Name != "eval" }
-
-// isSpent reports whether a further call of a function would show nothing new.
-func (p *process) isSpent(fn *function, args []model.Word) bool {
-	if fn.calls <= maxIdleCalls || p.reachOf(fn) == anything {
-		return false
+	for _, a := range call.Assigns {
+		sets[a.Name.Value] = true
 	}
-	if fn.calls > maxLoggerCalls && !fn.acted && isLogger(fn.decl.Name.Value) {
-		return true
-	}
-	// The output of a command may be a hash, which the function compares.
-	return fn.reach == idle && !slices.ContainsFunc(args, func(word model.Word) bool { return len(word.From) > 0 })
-}
-
-// isLogger reports whether a name, such as _debug2 or log_error, says nothing else.
-func isLogger(name string) bool {
-	return !slices.ContainsFunc(argv.WordsOf(name), func(word string) bool { return !loggerWords.Has(word) })
+	return true
 }
 
 // skips reports whether a call of a function need not be followed. The variables that it sets are then unknown.
 func (p *process) skips(fn *function, args []model.Word, f flow) bool {
-	if f.pipe != nil || f.piped || f.outputFile != nil || !p.isSpent(fn, args) {
+	carries := func(word model.Word) bool { return len(word.From) > 0 }
+	if fn.calls <= maxIdleCalls || f.pipe != nil || f.piped || f.outputFile != nil || !p.isIdle(fn) || slices.ContainsFunc(args, carries) {
 		return false
 	}
 	for name := range fn.sets {

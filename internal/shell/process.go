@@ -66,11 +66,11 @@ type function struct {
 	script *script.Script
 	decl   *syntax.FuncDecl
 	calls  int
-	// reach is what its text can do, once that has been asked, and sets has the variables that it assigns.
-	reach reach
-	sets  map[string]bool
-	// succeeded and failed say how its calls have come back so far, and acted that one has done more than test and print.
-	succeeded, failed, acted bool
+	// idle says that it only tests, prints and assigns, and sets has the variables. judged says that this is known.
+	judged, idle bool
+	sets         map[string]bool
+	// succeeded and failed say how its calls have come back so far.
+	succeeded, failed bool
 }
 
 func (w *Walker) process(start Start) *process {
@@ -153,12 +153,11 @@ func (p *process) call(fn *function, args []model.Word, f flow) (commands []*mod
 	if fn.calls++; p.skips(fn, args, f) {
 		return nil
 	}
-	script, outerArgs, outerLocals, first := p.script, p.args, p.locals, len(p.Job.Commands)
+	script, outerArgs, outerLocals := p.script, p.args, p.locals
 	p.script, p.args, p.locals, p.calling[fn.decl] = fn.script, args, nil, true
 	f.mayReturn = false
 	p.returning(func() { commands = p.statement(fn.decl.Body, f) })
 	fn.succeeded, fn.failed = fn.succeeded || p.now.ok != nil, fn.failed || p.now.failed != nil
-	fn.acted = fn.acted || slices.ContainsFunc(p.Job.Commands[first:], acts)
 	for _, local := range slices.Backward(p.locals) {
 		p.bind(local.name, local.old)
 	}

@@ -113,9 +113,7 @@ func TestHelpersAreFollowedWhileTheyMatter(t *testing.T) {
 		`say() { printf "$1"; }` + strings.Repeat("\nsay a", 40):                            3,
 		`say() { printf "$1"; }` + strings.Repeat("\nsay a | cat", 40):                      40,
 		`say() { printf "$1"; }` + strings.Repeat("\nsay $(date)", 40):                      40,
-		`log() { printf "$1" >>"$LOG"; }` + strings.Repeat("\nlog $(date)", 40):             20,
 		`add() { printf "$1" >>"$LIST"; }` + strings.Repeat("\nadd a", 40):                  40,
-		`debug() { printf a; "$@"; }; debug curl` + strings.Repeat("\ndebug true", 39):      40,
 		`err() { printf a; if [ $1 = b ]; then curl; fi; }` + strings.Repeat("\nerr a", 40): 40,
 	} {
 		got := 0
