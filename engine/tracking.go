@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"path"
-	"slices"
-)
+import "slices"
 
 // A Tracker is a [Source] that lists files which version control does not hold yet. It may leave
 // out those in [ForeignDirs], which take the longest to look for.
@@ -63,7 +60,7 @@ func (s *Snapshot) Holds(name string) bool { return s.answer(question{isHeld, na
 
 func (s *Snapshot) holds(name string) bool {
 	return len(below(s.paths, name)) > 0 || s.Listed(name) ||
-		s.IsDir(path.Dir(name)) && s.hasDir(name) && s.mayHideNewFiles(name, "*/*") && len(s.Below(name)) > 0 // only this starts git
+		s.hasDir(name) && s.mayHideNewFiles(name, "*/*") && len(s.Below(name)) > 0 // only this starts git
 }
 
 // hasDir is like [Snapshot.IsDir], but false in an absent submodule, where there is nothing to search.
