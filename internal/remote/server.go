@@ -70,7 +70,7 @@ func (a *attempts) next(ctx context.Context, try func() error) error {
 	}
 	if failure.limit {
 		a.throttle.refused(failure)
-		a.endTurn() // the server may refuse only this one, as a mirror does what it must fetch from elsewhere
+		a.endTurn()                       // the server may refuse only this one, as a mirror does what it must fetch from elsewhere
 		return &backoff.RetryAfterError{} // the next call finds out how long to wait
 	}
 	if a.failed++; a.failed < maxTries {
