@@ -53,22 +53,10 @@ func onlyDefines(stmt *syntax.Stmt) bool {
 		return cmd.Name != nil
 	case *syntax.CallExpr:
 		return len(cmd.Args) == 0 && !stmt.Background && !slices.ContainsFunc(cmd.Assigns, func(a *syntax.Assign) bool {
-			return a.Append || a.Index != nil || a.Array != nil || a.Value != nil && !isLiteral(a.Value.Parts)
+			return a.Append || a.Index != nil || a.Array != nil || a.Value != nil && !script.IsLiteral(a.Value.Parts)
 		})
 	}
 	return false
-}
-
-func isLiteral(parts []syntax.WordPart) bool {
-	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
-		switch part := part.(type) {
-		case *syntax.Lit, *syntax.SglQuoted:
-			return false
-		case *syntax.DblQuoted:
-			return !isLiteral(part.Parts)
-		}
-		return true
-	})
 }
 
 func index(s *script.Script, start, end int) *definitions {

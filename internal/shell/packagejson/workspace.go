@@ -59,9 +59,6 @@ func workspaceOf(w *shell.Walker, file *engine.File, own string) (string, []memb
 			continue
 		}
 		if members := workspaces.Get(w.Snapshot)(root); slices.ContainsFunc(members, func(m member) bool { return m.file == file }) {
-			for _, m := range members {
-				w.File(m.file.Path) // what the job runs depends on each
-			}
 			return dir, members
 		}
 	}

@@ -81,16 +81,17 @@ func (s *Script) literal(w model.Word) ([]syntax.Node, bool) {
 	}
 	word := path[len(path)-1].(*syntax.Word)
 	_, written := s.written(s.extent(word))
-	return path, written && constant(word.Parts) && unquoted(w.Span.Text()) == unquoted(w.Value)
+	return path, written && IsLiteral(word.Parts) && unquoted(w.Span.Text()) == unquoted(w.Value)
 }
 
-func constant(parts []syntax.WordPart) bool {
+// IsLiteral reports whether the parts of a word are all text, with nothing to expand.
+func IsLiteral(parts []syntax.WordPart) bool {
 	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
 		switch part := part.(type) {
 		case *syntax.Lit, *syntax.SglQuoted:
 			return false
 		case *syntax.DblQuoted:
-			return !constant(part.Parts)
+			return !IsLiteral(part.Parts)
 		}
 		return true
 	})

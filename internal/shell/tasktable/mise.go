@@ -52,12 +52,8 @@ func values(n *tree.Node) (all []string) {
 
 // isShell reports whether a script is for a shell, by its first line or else by the task's program.
 func isShell(text, program string) bool {
-	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(first, "#!") {
-		for word := range strings.FieldsSeq(first[2:]) {
-			if program = path.Base(word); program != "env" && program[0] != '-' {
-				break
-			}
-		}
+	if shebang := script.Shebang(strings.TrimSpace(text)); shebang != nil {
+		program = shebang[0]
 	}
 	return script.IsShell(path.Base(program))
 }
