@@ -27,7 +27,7 @@ func loadReferences(s *engine.Snapshot) []*model.Reference {
 	image.SpareOwn(s, references, all.Builds)
 	image.SpareRewritten(s, references, Commands.Get(s))
 	image.Place(references)
-	generatedFiles{s, map[*engine.File]generator{}}.spareReferences(references)
+	generatedIn(s).spareReferences(references)
 	for _, ref := range references {
 		tallyReference(s, ref)
 	}

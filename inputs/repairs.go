@@ -15,6 +15,10 @@ type generatedFiles struct {
 	known    map[*engine.File]generator
 }
 
+func generatedIn(s *engine.Snapshot) generatedFiles {
+	return generatedFiles{s, map[*engine.File]generator{}}
+}
+
 // A generator is what findings say about a generated file. It is zero for any other.
 type generator struct{ help, cause string }
 
@@ -42,7 +46,7 @@ func (g generatedFiles) spareReferences(references []*model.Reference) {
 // adviseDeclared settles the help and repair of the downloads that a setting calls for, or that stand in a generated file.
 // Runs are shared, so it changes copies.
 func adviseDeclared(s *engine.Snapshot, downloads []*model.Download) {
-	generated := generatedFiles{s, map[*engine.File]generator{}}
+	generated := generatedIn(s)
 	for i, d := range downloads {
 		if d.Verdict != model.Floating {
 			continue

@@ -29,7 +29,7 @@ func spareInstalls(s *engine.Snapshot, installs, runs []*model.Install) {
 	}
 	before := slices.Clone(installs)
 	dropUnless(s, installs, runs, func(i *model.Install) (*model.Command, *model.Repair) { return i.Command, &i.Repair }, suits)
-	generated := generatedFiles{s, map[*engine.File]generator{}}
+	generated := generatedIn(s)
 	for i, install := range installs {
 		if install != before[i] {
 			install.Help += ", if that suits every job and directory that runs this line"
