@@ -29,7 +29,9 @@ func (t *tracker) check(c *model.Command) bool {
 		t.signature(c)
 	case hashers.Has(c.Name), c.Is("openssl dgst"), c.Is("openssl sha256"):
 		for _, p := range t.given(c) {
-			t.digests[c] = p
+			if t.digests[c] = p; c.Caller != nil { // a script may only print it, for its caller to compare
+				t.digests[c.Caller] = p
+			}
 			p.badCheck = &engine.Note{Span: c.Span, Message: "its hash is worked out, but compared with nothing"}
 			t.note(p, read, "")
 		}
@@ -136,7 +138,7 @@ func couldBe(pattern, name string) bool {
 
 // fileNames returns the words of a list of hashes, as the last parts of paths.
 func fileNames(text string) []string {
-	words := strings.FieldsFunc(strings.ReplaceAll(text, `\n`, " "), func(r rune) bool { return strings.ContainsRune(" \t\r\n()*^", r) })
+	words := strings.Fields(strings.NewReplacer(`\n`, " ", "(", " ", ")", " ", "*", " ", "^", " ").Replace(text))
 	for i, word := range words {
 		words[i] = path.Base(strings.TrimSuffix(word, "$"))
 	}

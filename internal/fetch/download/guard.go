@@ -16,9 +16,14 @@ func (t *tracker) trusted(p *payload) bool {
 	if len(p.checks) == 0 || p.pinned {
 		return p.pinned
 	}
-	if slices.ContainsFunc(p.checks, func(check *model.Command) bool { return t.guards(check, p) }) {
+	if slices.ContainsFunc(p.checks, func(check *model.Command) bool { return t.guards(check, p, false) }) {
 		p.guarded = true
 		return true
+	}
+	for _, check := range p.checks {
+		if check.Caller != nil && check.Span.File != p.command.Span.File && t.guards(check, p, true) {
+			p.unknown = "a further test in " + check.Span.File.Path + " decides whether a wrong hash stops it"
+		}
 	}
 	p.dropChecks()
 	return false
@@ -33,8 +38,9 @@ func (p *payload) dropChecks() {
 // unheeded reports whether a failure of a command makes no difference to its script, or to one that called that.
 func unheeded(c *model.Command) bool { return c != nil && (c.Unheeded || unheeded(c.Caller)) }
 
-// guards reports whether no way leads from a mismatch in a check to the current command.
-func (t *tracker) guards(check *model.Command, p *payload) bool {
+// guards reports whether no way leads from a mismatch in a check to the current command. If lenient, a way
+// ends at a further test in the check's script, such as of a switch for recording new hashes.
+func (t *tracker) guards(check *model.Command, p *payload, lenient bool) bool {
 	ways, seen := []*model.Sequel{&check.OnFailure}, map[*model.Sequel]bool{}
 	if seeksMismatch(check) {
 		ways[0] = &check.OnSuccess
@@ -50,6 +56,7 @@ func (t *tracker) guards(check *model.Command, p *payload) bool {
 			ways = append(ways, way.Next, way.Or)
 		case c == t.current:
 			return false
+		case lenient && c.Caller == check.Caller && (c.Name == "[" || c.Name == "test"):
 		case t.passed[c] && !t.reacts(c, check, p):
 			ways = append(ways, &c.OnSuccess, &c.OnFailure)
 		}

@@ -22,19 +22,28 @@ type source struct {
 	fetched, hashed []*payload
 	untraced        bool
 	seen            map[*model.Command]bool
+	// files are those of the repository whose text it has.
+	files     []string
+	isOutside *bool
 }
 
 // outside reports whether the hashes come from a variable to which the repository gives no value.
 func (s *source) outside() bool {
-	text := s.text.String()
-	if len(s.fetched) > 0 || !strings.Contains(text, "${") {
-		return false
+	if s.isOutside == nil { // one check may cover many downloads
+		text := s.text.String()
+		s.isOutside = new(len(s.fetched) == 0 && strings.Contains(text, "${") && !holdsDigest(text))
 	}
+	return *s.isOutside
+}
+
+func holdsDigest(text string) bool {
 	const shortestBase64 = 43 // of SHA-256
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' })
-	return !slices.ContainsFunc(words, func(word string) bool {
-		return len(word) >= 32 && model.IsHex(word) || len(word) >= shortestBase64 && strings.ContainsFunc(word, unicode.IsUpper)
-	})
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' }) {
+		if len(word) >= 32 && model.IsHex(word) || len(word) >= shortestBase64 && strings.ContainsFunc(word, unicode.IsUpper) {
+			return true
+		}
+	}
+	return false
 }
 
 // trace adds what a command reads and is given.
@@ -90,7 +99,10 @@ func (t *tracker) traceFile(s *source, c *model.Command, name string) bool {
 		t.trace(s, writer)
 	}
 	if found, presence := c.Locate(t.snapshot, name); presence == model.Present && t.snapshot.File(found) != nil {
-		s.text.WriteString(t.snapshot.File(found).Text())
+		if !slices.Contains(s.files, found) {
+			s.files = append(s.files, found)
+			s.text.WriteString(t.snapshot.File(found).Text())
+		}
 		return true
 	}
 	return len(writers) > 0

@@ -20,7 +20,8 @@ func XML(r *engine.Reading) (*Node, error) {
 	if err := roomAhead(r, r.Text, "<", `="`, "='"); err != nil {
 		return nil, err
 	}
-	x := xmlReader{builder: newBuilder(r), decoder: xml.NewDecoder(strings.NewReader(lossy(r.Text)))}
+	r.Text = lossy(r.Text)
+	x := xmlReader{builder: newBuilder(r), decoder: xml.NewDecoder(strings.NewReader(r.Text))}
 	x.decoder.Entity = xml.HTMLEntity // Maven knows them
 	// The text has been decoded, whatever its declaration says.
 	x.decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }

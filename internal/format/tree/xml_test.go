@@ -60,6 +60,7 @@ func TestXMLRefuses(t *testing.T) {
 }
 
 func FuzzXML(f *testing.F) {
+	f.Add("<\xf9/>")
 	f.Add(xmlSample)
 	f.Fuzz(func(_ *testing.T, text string) {
 		root, _ := readXML(text)

@@ -27,7 +27,7 @@ func outline(text string, read func(*yamlReader) ([]*Node, error)) string {
 }
 
 func samePiecesAndWhole(t *testing.T, text string, size int) {
-	whole := outline(text, func(y *yamlReader) ([]*Node, error) { return y.documents(0, len(text)) })
+	whole := outline(text, func(y *yamlReader) ([]*Node, error) { return y.documents(0, len(y.Text)) })
 	if joined := outline(text, func(y *yamlReader) ([]*Node, error) { return y.inPieces(size) }); joined != whole {
 		t.Fatalf("%q in pieces of %d:\n%s\nas a whole:\n%s", text, size, joined, whole)
 	}

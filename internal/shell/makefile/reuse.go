@@ -40,7 +40,7 @@ func restart(view *script.View, call Call, names []string) *Run {
 		readings.Store(file, struct{}{}, earlier)
 		return run
 	}
-	run.view, run.call.Open = nil, nil // they would keep the snapshot alive
+	run.view, run.call.Open, run.call.Glob = nil, nil, nil // they would keep the snapshot alive
 	kept := reading{run, names}
 	readings.Store(file, struct{}{}, append([]reading{kept}, earlier[:min(len(earlier), maxReadings-1)]...))
 	return kept.resume(view, call)
@@ -52,7 +52,8 @@ func (r reading) serves(call Call, names []string) bool {
 		r.heeds(call.Env, r.call.Env) || r.heeds(r.call.Env, call.Env) {
 		return false
 	}
-	return !slices.ContainsFunc(r.opened, func(o opening) bool { return call.Open(o.name) != o.file })
+	return !slices.ContainsFunc(r.opened, func(o opening) bool { return call.Open(o.name) != o.file }) &&
+		!slices.ContainsFunc(r.globbed, func(g globbing) bool { return !slices.Equal(call.Glob(g.pattern), g.names) })
 }
 
 // heeds reports whether the reading depends on a variable that one environment has, and another lacks or gives another value.
@@ -80,7 +81,7 @@ func (r reading) resume(view *script.View, call Call) *Run {
 	run.variables, run.rules, run.made = map[string]*variable{}, map[string][]*rule{}, map[string]bool{}
 	run.included, run.everCaptured = maps.Clone(r.included), maps.Clone(r.everCaptured)
 	run.exported, run.patterns, run.targets = slices.Clip(r.exported), slices.Clip(r.patterns), slices.Clip(r.targets)
-	run.borrowed, run.captured, run.opened = slices.Clip(r.borrowed), slices.Clip(r.captured), nil
+	run.borrowed, run.captured, run.opened, run.globbed = slices.Clip(r.borrowed), slices.Clip(r.captured), nil, nil
 	return &run
 }
 

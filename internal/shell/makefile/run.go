@@ -33,9 +33,10 @@ type Run struct {
 
 	// base, if there is one, is the [reading] that has the variables and rules which this run has not touched.
 	base *Run
-	// opened and asked are the files, and the variables of the environment, that reading has depended on.
-	opened []opening
-	asked  map[string]bool
+	// opened, globbed and asked are the files, the patterns and the variables of the environment, that reading has depended on.
+	opened  []opening
+	globbed []globbing
+	asked   map[string]bool
 
 	// captured has the commands of $(shell) that are yet to be followed, and everCaptured all of them.
 	captured     []*script.Source
@@ -52,6 +53,8 @@ type Call struct {
 	// Dir is its working directory, and Open finds a file from there.
 	Dir  string
 	Open func(name string) *engine.File
+	// Glob, unless nil, returns the names that match a pattern from there.
+	Glob func(pattern string) []string
 	Env  map[string]model.Word
 	// Overrides are the NAME=VALUE arguments.
 	Overrides []model.Word
@@ -163,7 +166,7 @@ func (r *Run) read(l line, at *place) {
 		}
 		at.recipe = nil
 	case keyword == "include" || keyword == "-include" || keyword == "sinclude":
-		for name := range strings.FieldsSeq(r.expand(rest)) {
+		for _, name := range r.includedBy(rest) {
 			r.include(name, r.base == nil) // borrowing takes a list of the variables
 		}
 		at.recipe = nil

@@ -69,6 +69,7 @@ func makeGoals(w *shell.Walker, start shell.Start, call Call, names []string, go
 func runMake(w *shell.Walker, start shell.Start, call Call, names []string, goals func(*Run) []string) {
 	call.Dir, call.Env = start.Dir, start.Env
 	call.Open = func(name string) *engine.File { return w.OpenTasks(start.Dir, name) }
+	call.Glob = func(pattern string) []string { return w.Matching(start.Dir, pattern) }
 	w.Tasks(func(tasks *shell.Tasks) {
 		run := restart(w.View, call, names)
 		for _, goal := range goals(run) {
