@@ -104,17 +104,26 @@ func fit(all []section, failOn engine.Severity, lines int, height func(section) 
 		}
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.turn, b.turn) })
+	heights, full := make([]int, len(all)), make([]bool, len(all))
+	for i, s := range all {
+		heights[i] = height(s)
+	}
 	for _, c := range claims {
 		more := all[c.section]
+		if full[c.section] && !c.detail {
+			continue
+		}
 		if c.detail {
 			more.detailed = 1
 		} else {
 			more.shown++
 		}
-		if cost := height(more) - height(all[c.section]); cost <= lines {
-			all[c.section], lines = more, lines-cost
+		if cost := height(more) - heights[c.section]; cost <= lines {
+			all[c.section], heights[c.section], lines = more, heights[c.section]+cost, lines-cost
 		} else if c.turn == 0 {
 			return // or something less grave would take its place
+		} else if !c.detail {
+			full[c.section] = true
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (y *yamlReader) attach(documents []*Node, p piece, loaded []*yaml.Node) ([]
 	}
 	into := documents[len(documents)-1]
 	if members := into.Members(); p.joins == toSection {
-		if len(members) == 0 || int(members[len(members)-1].keyStart) != p.section {
+		if len(members) == 0 || !y.isKeyAt(members[len(members)-1], p.section) {
 			return nil, errMiscut
 		}
 		into = members[len(members)-1]
@@ -102,6 +102,12 @@ func (y *yamlReader) attach(documents []*Node, p piece, loaded []*yaml.Node) ([]
 		}
 	}
 	return documents, err
+}
+
+// isKeyAt reports whether a member's key is the one that opens the line at an offset.
+func (y *yamlReader) isKeyAt(member *Node, offset int) bool {
+	start := int(member.keyStart)
+	return start >= offset && strings.Trim(y.Text[offset:start], `"'`) == ""
 }
 
 // isBlock reports whether a list or map is written by indentation, with no anchor or tag.

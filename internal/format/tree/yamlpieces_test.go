@@ -34,7 +34,7 @@ func samePiecesAndWhole(t *testing.T, text string, size int) {
 }
 
 func TestPiecesJoinToTheWhole(t *testing.T) {
-	usual := []string{"kN:\n  aN: 1\n  bN:\n    c: [d]\n  'cN': {d: e}", "kN:\n- aN: é\n  b: 2\n- c", "kN:\n  aN:\n  - b\n  bN: |+\n    c\n", "kN: v", "# note", ""}
+	usual := []string{"kN:\n  aN: 1\n  bN:\n    c: [d]\n  'cN': {d: e}", "kN:\n- aN: é\n  b: 2\n- c", "kN:\n  aN:\n  - b\n  bN: |+\n    c\n", "\"k@N\":\n  a: 1\n  b: 2", "kN: v", "# note", ""}
 	odd := []string{
 		"kN:", "  aN: 1", "  - b", "- c", "    deep: N", "kN: \"open", "close\"", "  end\"", "kN: [", "]", "  {a: 1}", "{a: 1}", "kN: |", "  text",
 		"kN: &x", "  aN: *x", "kN: *x", "  aN: &x 1", "---", "--- a", "...", "? kN", ": v", "  ? aN", "  : v", "k: twice", "\tkN: 1", "plain", "  <<: {zN: 1}", "kN: a\rlN:",
@@ -66,6 +66,20 @@ func TestPiecesJoinToTheWhole(t *testing.T) {
 	}
 	if joined < 1000 {
 		t.Errorf("only %d texts were joined from pieces", joined)
+	}
+}
+
+// A miscut text is still read rightly, so only this shows that the usual locks are not parsed twice.
+func TestLocksAreCutCleanly(t *testing.T) {
+	for _, text := range []string{
+		"# note\n\n__metadata:\n  version: 8\n\n\"a@npm:1\":\n  version: 1\n  resolution: \"a@npm:1\"\n\n\"b@npm:1\":\n  version: 1\n",
+		"---\nv: 9\n\npackages:\n\n  '@a/b@1':\n    resolution: {integrity: c}\n\n  d@1: {}\n---\nv: 9\nsnapshots:\n  d@1: {}\n",
+		"version: 6\npackages:\n- conda: a\n  depends:\n  - b\n- conda: b\n",
+	} {
+		pieces := cut(text, 1)
+		if got := outline(text, func(y *yamlReader) ([]*Node, error) { return y.join(pieces) }); len(pieces) < 3 || strings.Contains(got, errMiscut.Error()) {
+			t.Errorf("%q in %d pieces: %s", text, len(pieces), got)
+		}
 	}
 }
 
