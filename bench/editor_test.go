@@ -83,6 +83,7 @@ func (e *editor) Handle(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.R
 
 func (e *editor) close() {
 	e.check(e.server.Process.Kill())
+	<-e.conn.DisconnectNotify()
 	_ = e.server.Wait() // it has been killed
 }
 

@@ -34,6 +34,7 @@ func newObjectReader(ctx context.Context, r *Repo) *objectReader {
 func (o *objectReader) size(id string) (int64, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	_ = o.contents.start() // it is needed next, and starts while the other answers; an error comes again then
 	return o.sizes.ask(id)
 }
 
@@ -59,10 +60,8 @@ func (o *objectReader) close() error {
 
 // ask requests a blob and returns its size.
 func (b *batch) ask(id string) (size int64, err error) {
-	if b.out == nil {
-		if err := b.start(); err != nil {
-			return 0, err
-		}
+	if err := b.start(); err != nil {
+		return 0, err
 	}
 	_, writeErr := fmt.Fprintln(b.in, id)
 	header, readErr := b.out.ReadString('\n')
@@ -73,6 +72,9 @@ func (b *batch) ask(id string) (size int64, err error) {
 }
 
 func (b *batch) start() (err error) {
+	if b.out != nil {
+		return nil
+	}
 	if b.in, err = b.cmd.StdinPipe(); err != nil {
 		return err
 	}

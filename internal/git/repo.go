@@ -89,15 +89,17 @@ func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 
 // MergeBase returns the id of the commit from which HEAD and a revision parted.
 func (r *Repo) MergeBase(ctx context.Context, revision string) (string, error) {
-	commit, err := r.Commit(ctx, revision)
-	if err != nil {
+	id, err := r.output(ctx, "merge-base", "--end-of-options", revision+"^{commit}", "HEAD")
+	if err == nil {
+		return strings.TrimSpace(id), nil
+	}
+	if _, err := r.Commit(ctx, revision); err != nil {
 		return "", err
 	}
-	id, err := r.output(ctx, "merge-base", commit, "HEAD")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return "", fmt.Errorf("this clone has no commit that %q and HEAD share; %s", revision, fetchHelp)
 	}
-	return strings.TrimSpace(id), err
+	return "", err
 }
 
 const fetchHelp = "get it with `git fetch origin BRANCH` or, in a shallow clone, `git fetch --unshallow` " +

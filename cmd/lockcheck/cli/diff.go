@@ -4,12 +4,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sourcegraph/conc/iter"
 	"github.com/spf13/cobra"
 
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/inventory"
 	"github.com/lockcheck/lockcheck/cmd/lockcheck/internal/workspace"
-	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/reporters"
 )
 
@@ -32,9 +30,8 @@ func (a *app) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pins := iter.Map([]*engine.Snapshot{old, w.Snapshot}, func(s **engine.Snapshot) []inventory.Pin { return inventory.List(*s) })
 		// A file that one side cannot read would look as if all its pins had come or gone.
-		changes := slices.DeleteFunc(inventory.Compare(pins[0], pins[1]), func(c inventory.Change) bool {
+		changes := slices.DeleteFunc(inventory.Compare(old, w.Snapshot), func(c inventory.Change) bool {
 			return old.Unreadable(c.Path) || w.Snapshot.Unreadable(c.Path)
 		})
 		switch format.value {

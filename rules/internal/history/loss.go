@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/inputs"
 )
@@ -34,8 +36,8 @@ const (
 
 // Losses compares a snapshot with its base.
 func Losses(s, base *engine.Snapshot) []Loss {
-	inputs.LoadAll(s)
-	if inputs.LoadAll(base); s == base {
+	iter.ForEach([]*engine.Snapshot{s, base}, func(side **engine.Snapshot) { inputs.LoadAll(*side) })
+	if s == base {
 		return nil
 	}
 	c := change{was: inventory(base, s), now: inventory(s, base)}

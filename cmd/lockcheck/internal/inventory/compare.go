@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/internal/locks/tools"
 )
@@ -40,11 +43,12 @@ type Change struct {
 	After  *Pin   `json:"after"`
 }
 
-// Compare returns the changes between two results of [List]: by file, and there the most notable first.
-func Compare(before, after []Pin) []Change {
+// Compare returns the changes between the pins of two snapshots: by file, and there the most notable first.
+func Compare(old, now *engine.Snapshot) []Change {
 	type subject struct{ path, kind, name string }
 	type sides struct{ before, after []*Pin }
-	before, after = withoutUnchanged(before, after), withoutUnchanged(after, before)
+	files := iter.Map([]*engine.Snapshot{old, now}, func(s **engine.Snapshot) map[string][]Pin { return pinsByFile(gather(*s)) })
+	before, after := printable(withoutUnchanged(files[0], files[1])), printable(withoutUnchanged(files[1], files[0]))
 	subjects := map[subject]*sides{}
 	of := func(pin Pin) *sides {
 		key := subject{pin.Path, pin.Kind, pin.Name}
@@ -71,24 +75,23 @@ func Compare(before, after []Pin) []Change {
 	return changes
 }
 
-// withoutUnchanged leaves out the files in which another list has the very same pins, as it has in most.
-func withoutUnchanged(pins, others []Pin) []Pin {
-	var rest []Pin
-	for len(pins) > 0 {
-		own := inFile(pins, pins[0].Path)
-		if !slices.EqualFunc(own, inFile(others, pins[0].Path), Pin.equal) {
-			rest = append(rest, own...)
-		}
-		pins = pins[len(own):]
+func pinsByFile(pins []Pin) map[string][]Pin {
+	files := map[string][]Pin{}
+	for _, pin := range pins {
+		files[pin.Path] = append(files[pin.Path], pin)
 	}
-	return rest
+	return files
 }
 
-func inFile(sorted []Pin, path string) []Pin {
-	byPath := func(pin Pin, path string) int { return cmp.Compare(pin.Path, path) }
-	start, _ := slices.BinarySearchFunc(sorted, path, byPath)
-	end, _ := slices.BinarySearchFunc(sorted, path+"\x00", byPath)
-	return sorted[start:end]
+// withoutUnchanged returns the pins of the files in which the other side has not the very same, as it has in most.
+func withoutUnchanged(files, other map[string][]Pin) []Pin {
+	var rest []Pin
+	for path, pins := range files {
+		if !slices.EqualFunc(pins, other[path], Pin.equal) {
+			rest = append(rest, pins...)
+		}
+	}
+	return rest
 }
 
 func (p Pin) equal(q Pin) bool {

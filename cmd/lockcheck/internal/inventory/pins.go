@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/lockcheck/lockcheck/engine"
 	"github.com/lockcheck/lockcheck/engine/model"
 	"github.com/lockcheck/lockcheck/inputs"
@@ -29,15 +31,29 @@ type Pin struct {
 	// It is made from one of these, whose text may hold secrets.
 	pkg *model.Package
 	ref *model.Reference
+	// at and sourceAt are where its name and its source are written.
+	at, sourceAt engine.Span
 }
 
 // List returns the pins of the files that the snapshot covers, by place. Secrets are hidden.
-func List(s *engine.Snapshot) []Pin {
+func List(s *engine.Snapshot) []Pin { return printable(gather(s)) }
+
+// printable hides the secrets of pins, which is most of the work, and sorts them by place.
+func printable(pins []Pin) []Pin {
+	iter.ForEach(pins, func(pin *Pin) {
+		pin.Line = pin.at.File.Position(pin.at.Start).Line
+		pin.Name, pin.Version, pin.Source = pin.at.Redact(pin.Name), pin.at.Redact(pin.Version), pin.sourceAt.Redact(pin.Source)
+	})
+	slices.SortStableFunc(pins, func(a, b Pin) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
+	return pins
+}
+
+// gather returns the pins with their secrets.
+func gather(s *engine.Snapshot) []Pin {
 	pins := []Pin{}
 	add := func(at engine.Span, pin Pin) {
 		if s.Covers(at.File.Path) {
-			pin.Path, pin.Line = at.File.Path, at.File.Position(at.Start).Line
-			pin.Name, pin.Version = at.Redact(pin.Name), at.Redact(pin.Version)
+			pin.Path, pin.at = at.File.Path, at
 			pins = append(pins, pin)
 		}
 	}
@@ -51,7 +67,6 @@ func List(s *engine.Snapshot) []Pin {
 	for _, ref := range inputs.References.Get(s) {
 		add(ref.Written.Span, ofReference(ref))
 	}
-	slices.SortStableFunc(pins, func(a, b Pin) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
 	return pins
 }
 
@@ -62,7 +77,7 @@ func ofPackage(lock *model.Lock, pkg *model.Package) Pin {
 	}
 	pin := Pin{
 		Kind: string(cmp.Or(pkg.Ecosystem, lock.Ecosystem)), Name: pkg.Name.Value, Version: pkg.Version.Value, Build: pkg.Build,
-		Source: source.Span.Redact(source.Value), Grade: pkg.Pin().String(), Hashes: []string{}, pkg: pkg,
+		Source: source.Value, sourceAt: source.Span, Grade: pkg.Pin().String(), Hashes: []string{}, pkg: pkg,
 	}
 	pin.incidental = slices.ContainsFunc(pkg.Artifacts, func(a model.Artifact) bool { return a.Incidental })
 	for hash := range pkg.Hashes() {
@@ -74,8 +89,8 @@ func ofPackage(lock *model.Lock, pkg *model.Package) Pin {
 	}
 	if revision := pkg.Source.Revision.Value; model.IsCommit(revision) {
 		pin.Hashes = append(pin.Hashes, "commit:"+revision)
-	} else {
-		pin.Version = cmp.Or(pin.Version, pkg.Source.Revision.Span.Redact(revision))
+	} else if pin.Version == "" {
+		pin.Version = pkg.Source.Revision.Span.Redact(revision)
 	}
 	slices.Sort(pin.Hashes)
 	pin.Hashes = slices.Compact(pin.Hashes)

@@ -9,7 +9,7 @@ import (
 
 func verbsBetween(name, before, after string) string {
 	var found []string
-	for _, c := range Compare(List(ruletest.Files{name: before}.Snapshot()), List(ruletest.Files{name: after}.Snapshot())) {
+	for _, c := range Compare(ruletest.Files{name: before}.Snapshot(), ruletest.Files{name: after}.Snapshot()) {
 		found = append(found, string(c.Verb))
 	}
 	return strings.Join(found, " ")
