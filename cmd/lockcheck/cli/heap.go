@@ -7,8 +7,14 @@ import (
 	"runtime/metrics"
 )
 
-// budget is the size up to which time matters more than memory.
-const budget = 440 << 20
+const (
+	// budget is the size up to which time matters more than memory.
+	budget = 440 << 20
+	// settled is how much of a larger heap we take to be files and packages, which stay until the end.
+	settled = 300 << 20
+	// crowded is the size from which it grows by only a third, so that the largest locks fit in 1 GiB.
+	crowded = 800 << 20
+)
 
 // paceCollector fits the garbage collector to a short run that keeps most of what it allocates,
 // unless the user has set the pace.
@@ -26,11 +32,12 @@ func paceCollector() {
 	})
 }
 
-// limitGrowth lets a heap that is past the budget grow by a third, since most of it stays until the end.
+// limitGrowth lets a heap that is past the budget double, but for what is settled.
 func limitGrowth() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(budget, int64(live[0].Value.Uint64())*4/3))
+	size := int64(live[0].Value.Uint64())
+	debug.SetMemoryLimit(min(max(budget, 2*size-settled), max(crowded, size*4/3)))
 	afterCollection(limitGrowth)
 }
 
