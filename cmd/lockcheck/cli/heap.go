@@ -22,8 +22,6 @@ func paceCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
-	useHugePages(64 << 20)
 	// The first collection comes at this share of 4 MB. Most runs end before, which saves a third of their time.
 	debug.SetGCPercent(1500)
 	afterCollection(func() {
