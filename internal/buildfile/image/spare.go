@@ -97,9 +97,13 @@ type rewrite struct {
 // maxRewrites keeps the comparison with each image linear.
 const maxRewrites = 256
 
+// rewritesIn leaves out the scripts that no job runs. A person commits what those write, and `hash-stable` then sees the old digest.
 func rewritesIn(s *engine.Snapshot, jobs []*model.Job) (all []rewrite) {
 	seen := map[engine.Span]bool{}
 	for _, job := range jobs {
+		if job.Kind == model.Standalone {
+			continue
+		}
 		for _, c := range job.Commands {
 			if c.Name != "sed" && c.Name != "gsed" && c.Name != "perl" || seen[c.Span] || len(all) >= maxRewrites {
 				continue

@@ -85,13 +85,11 @@ func (f finder) superseded(old candidate) (model.Leftover, bool) {
 func (f finder) coversProject(next, old candidate) bool {
 	dir, manifest := old.file.Dir(), old.tool.Manifests[0]
 	switch {
-	case next.tool.Ecosystem != old.tool.Ecosystem:
+	case next.tool.Ecosystem != old.tool.Ecosystem, next.tool == old.tool:
 		return false
 	case next.file.Dir() == dir: // a Pipfile may be for other packages than the pyproject.toml beside it
-		return next.tool != old.tool && (next.tool.Manifests[0] == manifest || !f.Listed(path.Join(dir, manifest)))
+		return next.tool.Manifests[0] == manifest || !f.Listed(path.Join(dir, manifest))
 	case next.tool.Ecosystem.Name != model.NPM, !old.stale(): // a member that keeps its lock in step may also be installed alone
-		return false
-	case next.tool == old.tool && old.lock != nil && old.lock.HashScheme.Value != "": // Yarn 2 and later stop at the nearest lock
 		return false
 	}
 	compared := func(m *model.Manifest) bool { return m.File.Path == path.Join(dir, manifest) }
