@@ -111,7 +111,9 @@ func (e *containerEngine) other(c *model.Command) {
 	if c.Name != "echo" && c.Name != "printf" {
 		e.mention(c)
 	}
-	mayTag := func(w model.Word) bool { return strings.HasPrefix(w.Value, "-t") || strings.HasPrefix(w.Value, "--tag") }
+	mayTag := func(w model.Word) bool {
+		return strings.HasPrefix(w.Value, "-t") || strings.HasPrefix(w.Value, "--tag")
+	}
 	if !c.Program.Known() && slices.ContainsFunc(c.Args, mayTag) && c.Args[0].Value != "run" { // as in `$BUILD -t NAME .`
 		if named := (argv.Syntax{Valued: buildValued}).Parse(c.Args).Values("-t --tag"); slices.ContainsFunc(named, isImageName) {
 			e.usage.Builds = append(e.usage.Builds, usage.Build{From: c.Span.File, Tags: e.tags(named)})

@@ -105,7 +105,7 @@ func (e *evaluator) build(s *engine.Snapshot) usage.Build {
 func (e *evaluator) describedImages() (names []string) {
 	for _, st := range e.job.Steps {
 		if st.action() == "docker/metadata-action" {
-			for _, name := range strings.Fields(strings.ReplaceAll(e.interpolate(st.With["images"].Value).Text, ",", " ")) {
+			for name := range strings.FieldsSeq(strings.ReplaceAll(e.interpolate(st.With["images"].Value).Text, ",", " ")) {
 				names = append(names, strings.TrimPrefix(name, "name="))
 			}
 		}
