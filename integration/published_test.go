@@ -204,7 +204,8 @@ func TestPublishedWithNoAnswer(t *testing.T) {
 			p := publishMoths(t)
 			p.zenodo.Misbehave(handler)
 			p.status(2, "", onZenodo)
-			if asked := p.zenodo.Requests(); len(asked) > 2 || name == "429" && len(asked) > 1 {
+			most := map[string]int{"stalled": 2, "429": 1, "500": 2 * 4, "not JSON": 2}[name] // a server's fault is tried four times for each record
+			if asked := p.zenodo.Requests(); len(asked) > most {
 				t.Errorf("lockcheck went on asking: %q", asked)
 			}
 			p.lint(2, "unknown: the Zenodo record 42 could not be checked", "unknown: the Zenodo record 52 could not be checked")

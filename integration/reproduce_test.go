@@ -60,7 +60,7 @@ func TestReproduce(t *testing.T) {
 		b.publish()
 		before := registry.requests.Load()
 		b.shows(b.run(0, lockcheck, "envelope", "reproduce", "--engine=podman"),
-			"pass --allow-private-hosts", "warning: using the copy of the image", "in the local image")
+			"--allow-private-hosts for all", "warning: using the copy of the image", "in the local image")
 		if registry.requests.Load() != before {
 			t.Error("a private registry was asked without leave")
 		}
